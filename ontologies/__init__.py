@@ -1,0 +1,1 @@
+"""The `kbc:` vocabulary and the starter ontology, as Turtle."""

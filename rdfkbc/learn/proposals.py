@@ -1,0 +1,40 @@
+"""What learning hands to the reasoner. It accepts nothing itself."""
+
+from dataclasses import dataclass, field
+
+from rdfkbc.documents.document import Span
+from rdfkbc.rdf.terms import Term, Triple
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Where an occurrence stands in its document."""
+
+    document: str
+    subject: Span
+    object: Span
+    quote: Span
+
+
+@dataclass
+class Proposals:
+    certain: list[Triple] = field(default_factory=list)
+    """Occurrences, unambiguous meanings, and whatever else the rules' bodies read."""
+
+    weighted: dict[Triple, float] = field(default_factory=dict)
+    """Candidates with their log-odds: `kbc:states`, `kbc:isPatternFor`, rival `kbc:means`."""
+
+    passages: dict[Term, Passage] = field(default_factory=dict)
+    """By occurrence."""
+
+    new_names: dict[Term, str] = field(default_factory=dict)
+    """The name of each entity that the knowledge base does not know yet."""
+
+    labelled: dict[Triple, bool] = field(default_factory=dict)
+    """Facts that labelled documents affirm or rule out, for learning the weights of users' rules."""
+
+    records: list[Triple] = field(default_factory=list)
+    """What was learned, for users to query. The reasoner does not read it."""
+
+    notes: list[str] = field(default_factory=list)
+    """Sentences for the summary, such as that there was nothing to calibrate on."""

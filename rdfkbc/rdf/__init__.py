@@ -1,0 +1,1 @@
+"""RDF terms and the vocabularies that all stages share."""

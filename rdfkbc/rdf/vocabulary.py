@@ -1,0 +1,42 @@
+"""The namespaces in use. `ontologies/kbc.ttl` defines each `kbc:` term."""
+
+from rdfkbc.rdf.terms import Term
+
+
+class Namespace:
+    """Makes terms: `RDF.type`, or `KBC["if"]` for a name that Python reserves."""
+
+    def __init__(self, address: str) -> None:
+        self.address = address
+        self.opening = f"<{address}"
+
+    def __getitem__(self, name: str) -> Term:
+        return f"{self.opening}{name}>"
+
+    def __getattr__(self, name: str) -> Term:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        term = self.__dict__[name] = self[name]
+        return term
+
+    def __contains__(self, term: Term) -> bool:
+        return term.startswith(self.opening)
+
+
+KBC = Namespace("https://w3id.org/rdfkbc#")
+VAR = Namespace("https://w3id.org/rdfkbc/var#")
+RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
+RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
+OWL = Namespace("http://www.w3.org/2002/07/owl#")
+XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
+SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
+FOAF = Namespace("http://xmlns.com/foaf/0.1/")
+SCHEMA = Namespace("https://schema.org/")
+SCHEMA_HTTP = Namespace("http://schema.org/")  # Wikidata and older files use this spelling
+PROV = Namespace("http://www.w3.org/ns/prov#")
+OA = Namespace("http://www.w3.org/ns/oa#")
+DCTERMS = Namespace("http://purl.org/dc/terms/")
+
+# In order of preference.
+NAME_PROPERTIES = (SKOS.prefLabel, RDFS.label, SCHEMA.name, SCHEMA_HTTP.name, FOAF.name, SKOS.altLabel)
+DESCRIPTION_PROPERTIES = (RDFS.comment, SCHEMA.description, SCHEMA_HTTP.description, SKOS.definition)

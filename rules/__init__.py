@@ -1,0 +1,1 @@
+"""The rules that every knowledge base reasons with, as Turtle."""
