@@ -1,0 +1,56 @@
+"""The class hierarchy, and which classes exclude each other."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import permutations
+
+from rdfkbc.knowledge.graph import Graph, is_built_in, reachable
+from rdfkbc.rdf.terms import Term, is_literal
+from rdfkbc.rdf.vocabulary import OWL, RDF, RDFS
+
+
+@dataclass(frozen=True)
+class Classes:
+    superclasses: dict[Term, frozenset[Term]]
+    """Of every class, itself included."""
+
+    disjoint: dict[Term, frozenset[Term]]
+    """As declared, in both directions. `compatible` takes the hierarchy into account."""
+
+    @classmethod
+    def build(cls, graph: Graph) -> "Classes":
+        parents = defaultdict(set, graph.edges([RDFS.subClassOf], [OWL.equivalentClass]))
+        for union, head in {*graph.pairs(OWL.unionOf), *graph.pairs(OWL.disjointUnionOf)}:
+            for member in graph.members(head):
+                parents[member].add(union)
+        for intersection, head in graph.pairs(OWL.intersectionOf):
+            parents[intersection].update(graph.members(head))
+
+        disjoint = defaultdict(set, graph.edges(both_ways=[OWL.disjointWith, OWL.complementOf]))
+        groups = graph.declared(OWL.AllDisjointClasses)
+        heads = [head for group, head in graph.pairs(OWL.members) if group in groups]
+        for head in heads + [head for _, head in graph.pairs(OWL.disjointUnionOf)]:
+            for first, second in permutations(graph.members(head), 2):
+                disjoint[first].add(second)
+
+        classes = graph.declared(OWL.Class, RDFS.Class).union(parents, disjoint, *parents.values())
+        classes.update(class_ for uses in (RDF.type, RDFS.domain, RDFS.range) for _, class_ in graph.pairs(uses))
+        classes = {class_ for class_ in classes if not is_built_in(class_) and not is_literal(class_)}
+        return cls(
+            {class_: reachable(class_, parents) & classes for class_ in sorted(classes)},
+            {class_: frozenset(others) for class_, others in disjoint.items()},
+        )
+
+    def __contains__(self, term: Term) -> bool:
+        return term in self.superclasses
+
+    def closure(self, classes: Iterable[Term]) -> frozenset[Term]:
+        """The classes with their superclasses. Built-in ones such as `owl:Thing` say nothing and are left out."""
+        empty: frozenset[Term] = frozenset()
+        return empty.union(*(self.superclasses.get(c, (c,)) for c in classes if not is_built_in(c)))
+
+    def compatible(self, first: Iterable[Term], second: Iterable[Term]) -> bool:
+        """Whether no class of the first group excludes one of the second."""
+        others = self.closure(second)
+        return all(others.isdisjoint(self.disjoint.get(class_, ())) for class_ in self.closure(first))

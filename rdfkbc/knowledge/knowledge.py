@@ -1,0 +1,159 @@
+"""Names, types, properties and seed facts, gathered from the loaded triples and the labelled documents."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rdfkbc.documents.document import Document
+from rdfkbc.errors import KbcError
+from rdfkbc.knowledge.classes import Classes
+from rdfkbc.knowledge.graph import Graph, is_built_in
+from rdfkbc.knowledge.properties import Property, declared_properties, describe_properties
+from rdfkbc.rdf.terms import Term, Triple, digest, iri, is_literal, value_of
+from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
+
+_REDIRECTS = iri("http://dbpedia.org/ontology/wikiPageRedirects")
+_BLANK = "<urn:rdfkbc:blank:"
+_NOT_ENTITIES = (OWL.Ontology, OWL.AnnotationProperty, OWL.Axiom, RDFS.Datatype, RDF.Statement, KBC.Rule)
+
+
+@dataclass(frozen=True, slots=True)
+class TaughtName:
+    """A spelling that labelled mentions give a class or an entity, `count` times."""
+
+    text: str
+    class_: Term | None
+    entity: Term | None
+    count: int
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """Every dictionary and tuple is sorted, so nothing that iterates over them depends on the order of loading."""
+
+    language: str
+    names: dict[Term, tuple[str, ...]]
+    """Of entities, the preferred one first. A redirect's names belong to its target."""
+
+    labels: dict[Term, tuple[str, ...]]
+    """Of classes and properties, the preferred one first."""
+
+    descriptions: dict[Term, str]
+    types: dict[Term, frozenset[Term]]
+    """Of entities: declared or implied by the domains and ranges of their seed facts, with superclasses."""
+
+    declared_types: dict[Term, frozenset[Term]]
+    """Only those from `rdf:type`, with superclasses. Unlike `types`, they do not give the seed facts away."""
+
+    classes: Classes
+    properties: dict[Term, Property]
+    facts: tuple[Triple, ...]
+    """The seed: triples of those properties."""
+
+    expressions: tuple[tuple[Term, str], ...]
+    """Users' regular expressions (`kbc:mentionRegex`), each with the class or feature that a match suggests."""
+
+    taught: tuple[TaughtName, ...]
+    digest: str
+    """Changes when any of the above may have."""
+
+    @classmethod
+    def build(cls, triples: Iterable[Triple], labelled: Iterable[Document], language: str) -> "Knowledge":
+        graph = Graph(triples, language)
+        classes = Classes.build(graph)
+        mentions, labelled_properties = _read_labels(labelled)
+        declared = declared_properties(graph)
+        annotations = {*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES, _REDIRECTS, *graph.declared(OWL.AnnotationProperty)}
+        schema = declared.union(classes.superclasses, graph.declared(*_NOT_ENTITIES))
+
+        def is_extractable(predicate: Term) -> bool:
+            return not (is_built_in(predicate) or predicate in annotations or predicate.startswith((_BLANK, '"')))
+
+        facts = sorted(
+            (subject, predicate, object_)
+            for predicate in filter(is_extractable, graph.by_predicate)
+            for subject, object_ in graph.pairs(predicate)
+            if (subject not in schema or predicate in declared) and not is_built_in(subject)
+        )
+        used = {predicate for _, predicate, _ in facts} | labelled_properties
+        properties = describe_properties(filter(is_extractable, declared | used), graph, classes, facts)
+        schema |= used
+
+        all_names = graph.texts(*NAME_PROPERTIES)
+        names = {term: texts for term, texts in all_names.items() if term not in schema and not is_built_in(term)}
+        for source, target in sorted(graph.pairs(_REDIRECTS)):
+            if source in names and not is_literal(target):
+                names[target] = tuple(dict.fromkeys(names.get(target, ()) + names.pop(source)))
+
+        typings = [pair for pair in graph.pairs(RDF.type) if pair[1] in classes]
+        implied = {(subject, class_) for subject, predicate, _ in facts for class_ in properties[predicate].domains}
+        implied.update(
+            (object_, class_)
+            for _, predicate, object_ in facts
+            if not is_literal(object_)
+            for class_ in properties[predicate].ranges
+        )
+        taught = tuple(TaughtName(*key, mentions[key]) for key in sorted(mentions, key=repr))
+        return cls(
+            language=language,
+            names=dict(sorted(names.items())),
+            labels={term: texts for term, texts in all_names.items() if term in classes or term in properties},
+            descriptions={term: " ".join(texts) for term, texts in graph.texts(*DESCRIPTION_PROPERTIES).items()},
+            types=_closed_types([*typings, *implied], classes),
+            declared_types=_closed_types(typings, classes),
+            classes=classes,
+            properties=properties,
+            facts=tuple(facts),
+            expressions=_expressions(graph),
+            taught=taught,
+            digest=digest(language, _digest_of(graph), repr(taught), *sorted(labelled_properties)),
+        )
+
+
+def _read_labels(labelled: Iterable[Document]) -> tuple[Counter[tuple[str, Term | None, Term | None]], set[Term]]:
+    mentions: Counter[tuple[str, Term | None, Term | None]] = Counter()
+    properties: set[Term] = set()
+    for document in labelled:
+        mentions.update((document.text[slice(*each.span)], each.class_, each.entity) for each in document.mentions)
+        properties.update(fact.predicate for fact in document.facts)
+    return mentions, properties
+
+
+def _closed_types(typings: Iterable[tuple[Term, Term]], classes: Classes) -> dict[Term, frozenset[Term]]:
+    """Entities with the same types share one set, which keeps a million of them small."""
+    direct = defaultdict(list)
+    for entity, class_ in typings:
+        direct[entity].append(class_)
+    closures: dict[frozenset[Term], frozenset[Term]] = {}
+    types = {}
+    for entity in sorted(direct):
+        key = frozenset(direct[entity])
+        if key not in closures:
+            closures[key] = classes.closure(key)
+        types[entity] = closures[key]
+    return types
+
+
+def _expressions(graph: Graph) -> tuple[tuple[Term, str], ...]:
+    expressions = tuple((subject, value_of(object_)) for subject, object_ in sorted(graph.pairs(KBC.mentionRegex)))
+    for subject, expression in expressions:
+        try:
+            re.compile(expression)
+        except re.error as error:
+            raise KbcError(
+                f"The kbc:mentionRegex {expression!r} of {subject} is not a regular expression: {error}. "
+                "Correct it and load its file again."
+            ) from error
+    return expressions
+
+
+def _digest_of(graph: Graph) -> str:
+    """A sum of hashes needs no sorting to be independent of order."""
+    total = sum(
+        int.from_bytes(hashlib.blake2b(f"{subject} {predicate} {object_}".encode(), digest_size=16).digest())
+        for predicate, pairs in graph.by_predicate.items()
+        for subject, object_ in pairs
+    )
+    return f"{total:x}"

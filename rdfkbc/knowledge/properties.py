@@ -1,0 +1,122 @@
+"""The properties to extract: those that the ontology declares, and those that the seed or the labels use."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from rdfkbc.knowledge.classes import Classes
+from rdfkbc.knowledge.graph import Graph, is_built_in, reachable
+from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal
+from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
+
+Kind = Literal["entity", "date", "number", "text", "any"]
+
+_DATES = "date dateTime dateTimeStamp gYear gYearMonth"
+_NUMBERS = (
+    "decimal double float integer long int short byte nonNegativeInteger positiveInteger nonPositiveInteger "
+    "negativeInteger unsignedLong unsignedInt unsignedShort unsignedByte"
+)
+_DATATYPE_KINDS: dict[Term, Kind] = {
+    **{XSD[name]: "date" for name in _DATES.split()},
+    **{XSD[name]: "number" for name in _NUMBERS.split()},
+    XSD.string: "text",
+    RDF.langString: "text",
+}
+
+
+def kind_of(term: Term) -> Kind:
+    return _DATATYPE_KINDS.get(datatype_of(term), "text") if is_literal(term) else "entity"
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    iri: Term
+    labels: tuple[str, ...]
+    comment: str | None
+    phrases: tuple[str, ...]
+    """Users' examples of how a text states it (`kbc:examplePhrase`)."""
+
+    domains: frozenset[Term]
+    """The classes of every subject, with superclasses and those of superproperties and inverses."""
+
+    ranges: frozenset[Term]
+    """Likewise for objects. Empty where the values are literals."""
+
+    kind: Kind
+    """What its values are: as most of the seed has them, else as declared. "any" where nothing tells."""
+
+    datatype: Term | None
+    """The declared range, if that is a datatype."""
+
+    symmetric: bool
+    functional: bool
+    inverse_functional: bool
+    inverses: frozenset[Term]
+    superproperties: frozenset[Term]
+    """Itself included."""
+
+
+def declared_properties(graph: Graph) -> set[Term]:
+    characteristics = "Object Datatype Functional InverseFunctional Symmetric Asymmetric Transitive Irreflexive"
+    found = graph.declared(RDF.Property, *(OWL[f"{name}Property"] for name in characteristics.split()))
+    for predicate in (RDFS.domain, RDFS.range, KBC.examplePhrase):
+        found.update(subject for subject, _ in graph.pairs(predicate))
+    for predicate in (RDFS.subPropertyOf, OWL.inverseOf, OWL.equivalentProperty):
+        found.update(*graph.pairs(predicate))
+    return found
+
+
+def describe_properties(
+    iris: Iterable[Term], graph: Graph, classes: Classes, facts: Iterable[Triple]
+) -> dict[Term, Property]:
+    usage: dict[Term, Counter[Kind]] = defaultdict(Counter)
+    for _, predicate, object_ in facts:
+        usage[predicate][kind_of(object_)] += 1
+    parents = graph.edges([RDFS.subPropertyOf], [OWL.equivalentProperty])
+    inverses = graph.edges(both_ways=[OWL.inverseOf])
+    domains, ranges = graph.edges([RDFS.domain]), graph.edges([RDFS.range])
+    iris = sorted(iris)
+    labels = graph.texts(*NAME_PROPERTIES, of=set(iris))
+    comments = graph.texts(*DESCRIPTION_PROPERTIES, of=set(iris))
+    phrases = graph.texts(KBC.examplePhrase)
+    symmetric, functional, inverse_functional, to_entities = (
+        graph.declared(OWL[f"{name}Property"]) for name in ("Symmetric", "Functional", "InverseFunctional", "Object")
+    )
+
+    def describe(iri: Term) -> Property:
+        above = reachable(iri, parents)
+        mirrored = {other for each in above for other in inverses.get(each, ())} | (above & symmetric)
+        mirrored = {each for other in mirrored for each in reachable(other, parents)}
+
+        def gather(own: dict[Term, set[Term]], opposite: dict[Term, set[Term]]) -> set[Term]:
+            return set().union(*(own.get(each, ()) for each in above), *(opposite.get(each, ()) for each in mirrored))
+
+        range_ = gather(ranges, domains)
+        datatype = min((each for each in range_ if each in XSD or each in _DATATYPE_KINDS), default=None)
+        kind: Kind
+        if usage[iri]:
+            kind = max(sorted(usage[iri]), key=usage[iri].__getitem__)
+        elif datatype:
+            kind = _DATATYPE_KINDS.get(datatype, "text")
+        else:
+            # An object property without a range is often a date or an amount in loosely written ontologies.
+            is_to_entity = any(not is_built_in(each) for each in range_) or (iri in to_entities and bool(mirrored))
+            kind = "entity" if is_to_entity else "any"
+        return Property(
+            iri=iri,
+            labels=labels.get(iri, ()),
+            comment=" ".join(comments.get(iri, ())) or None,
+            phrases=phrases.get(iri, ()),
+            domains=classes.closure(gather(domains, ranges)),
+            ranges=classes.closure(range_ if kind == "entity" else ()),
+            kind=kind,
+            datatype=datatype,
+            symmetric=iri in symmetric,
+            functional=not functional.isdisjoint(above) or not inverse_functional.isdisjoint(mirrored),
+            inverse_functional=not inverse_functional.isdisjoint(above) or not functional.isdisjoint(mirrored),
+            inverses=frozenset(inverses.get(iri, ())),
+            superproperties=above,
+        )
+
+    return {iri: describe(iri) for iri in iris}
