@@ -1,0 +1,105 @@
+"""Documents as JSON objects: the rows of a JSON Lines file, and the form in which the store keeps labels."""
+
+from typing import Any
+
+from pyoxigraph import NamedNode
+
+from rdfkbc.documents.document import CompleteRegion, Document, LabelledFact, LabelledMention, Span
+from rdfkbc.rdf.terms import Term, datatype_of, iri, is_literal, literal, value_of
+from rdfkbc.rdf.vocabulary import XSD
+
+Record = dict[str, Any]
+
+
+def from_record(record: object) -> Document:
+    """Raises `ValueError` with the cause and the remedy."""
+    if not isinstance(record, dict):
+        raise ValueError('a row must be a JSON object, such as {"id": "d1", "text": "..."}')
+    fields = {key.strip().lower(): value for key, value in record.items()}
+    name, text = fields.get("id"), fields.get("text")
+    if type(name) not in (str, int) or name == "":
+        raise ValueError('the row needs an "id": a string or a whole number')
+    if not isinstance(text, str):
+        raise ValueError('the row needs a "text": a string')
+    title, url, date = (None if fields.get(key) in (None, "") else str(fields[key]) for key in ("title", "url", "date"))
+    try:
+        f"{name}{text}{title}{url}{date}".encode()
+    except UnicodeEncodeError:
+        raise ValueError("the row holds half of a surrogate pair; remove that \\u escape") from None
+    mentions = tuple(
+        LabelledMention(_span(label.get("span"), text), _optional(label.get("class")), _optional(label.get("entity")))
+        for label in _labels(fields, "mentions")
+    )
+    facts = tuple(
+        LabelledFact(
+            _argument(label.get("subject"), text), _iri(label.get("predicate")), _argument(label.get("object"), text)
+        )
+        for label in _labels(fields, "facts")
+    )
+    complete = tuple(
+        CompleteRegion(_span(label.get("span"), text), _iris(label.get("for"))) for label in _labels(fields, "complete")
+    )
+    return Document(str(name), text, title, url, date, mentions, facts, complete)
+
+
+def labels_of(document: Document) -> Record:
+    """The label fields that `from_record` reads."""
+    return {
+        "mentions": [
+            {"span": label.span, "class": _plain(label.class_), "entity": _plain(label.entity)}
+            for label in document.mentions
+        ],
+        "facts": [
+            {"subject": _plain(label.subject), "predicate": _plain(label.predicate), "object": _plain(label.object)}
+            for label in document.facts
+        ],
+        "complete": [{"span": label.span, "for": list(map(_plain, label.terms))} for label in document.complete],
+    }
+
+
+def _plain(argument: Span | Term | None) -> object:
+    if not isinstance(argument, str):
+        return argument
+    if is_literal(argument):
+        return {"value": value_of(argument), "datatype": value_of(datatype_of(argument))}
+    return value_of(argument)
+
+
+def _labels(fields: Record, key: str) -> list[Record]:
+    labels = fields.get(key) or []
+    if not isinstance(labels, list) or not all(isinstance(label, dict) for label in labels):
+        raise ValueError(f'"{key}" must be a list of objects')
+    return labels
+
+
+def _span(value: object, text: str) -> Span:
+    match value:
+        case [int(start), int(end)] if 0 <= start < end <= len(text):
+            return int(start), int(end)
+    raise ValueError(f"the span {value!r:.60} must be [start, end] within the text's {len(text)} characters")
+
+
+def _iri(value: object) -> Term:
+    try:
+        return iri(NamedNode(value).value)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        raise ValueError(f"the label {value!r:.60} must be a full IRI, such as https://example.org/Person") from None
+
+
+def _optional(value: object) -> Term | None:
+    return None if value is None else _iri(value)
+
+
+def _iris(value: object) -> tuple[Term, ...]:
+    if not isinstance(value, list):
+        raise ValueError('"for" must be a list of the IRIs of properties or classes')
+    return tuple(map(_iri, value))
+
+
+def _argument(value: object, text: str) -> Span | Term:
+    match value:
+        case list():
+            return _span(value, text)
+        case {"value": str() | int() | float() as lexical}:
+            return literal(str(lexical), _optional(value.get("datatype")) or XSD.string)
+    return _iri(value)
