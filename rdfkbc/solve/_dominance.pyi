@@ -1,0 +1,3 @@
+from rdfkbc.solve._partial import Partial
+
+def fix_dominated(partial: Partial) -> None: ...

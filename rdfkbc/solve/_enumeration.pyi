@@ -1,0 +1,8 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from rdfkbc.solve._closure import Closure
+
+def enumerate_small(
+    world: Closure, components: NDArray[np.int32], steps_per_variable: int, clauses: int
+) -> tuple[NDArray[np.bool_], NDArray[np.float64], NDArray[np.float64]]: ...

@@ -1,0 +1,155 @@
+"""Marginal probabilities in Markov logic: exact on small components, and sampled on the others."""
+
+from dataclasses import dataclass, replace
+from itertools import cycle
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rdfkbc.progress import Progress, silent
+from rdfkbc.solve._closure import Closure
+from rdfkbc.solve._components import residual
+from rdfkbc.solve._enumeration import enumerate_small
+from rdfkbc.solve._gibbs import Gibbs
+from rdfkbc.solve._partial import Partial
+from rdfkbc.solve._regrowth import Regrowth
+from rdfkbc.solve.formula import Formula, Residual
+
+# A large problem gets the least work for its size, and a small one shares out the spare work.
+LEAST_STEPS, SPARE_STEPS = 32, 4_000_000
+LEAST_SWEEPS, MOST_SWEEPS, SPARE_UPDATES = 100, 20_000, 4_000_000
+BLOCK_SIZES = (4, 16, 2, 8, 64)
+
+
+def marginals(
+    formula: Formula,
+    start: NDArray[np.bool_],
+    *,
+    entailed: NDArray[np.bool_],
+    scale: float,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> NDArray[np.float64]:
+    """The probability of each variable, where a world that obeys the hard constraints weighs `exp(-cost / scale)`.
+
+    An `entailed` variable is no free choice: it is true just when the hard clauses that start with it derive it.
+    `start` is a good world that obeys the hard constraints, such as `solve` returns.
+    """
+    formula.validate()
+    model = Model(formula, start, entailed, scale)
+    probabilities = model.fixed.astype(np.float64)
+    probabilities[model.open.variables] = model.expect(model.open.formula.weights, seed, progress=progress).variables
+    return probabilities[: formula.variables]
+
+
+@dataclass(frozen=True)
+class Expectations:
+    variables: NDArray[np.float64]
+    """How likely each variable is true."""
+    violations: NDArray[np.float64]
+    """How likely each soft clause is violated, if that was asked for."""
+
+
+class Model:
+    """A formula reduced to what is uncertain (`open`), and the state of a Markov chain over that."""
+
+    def __init__(self, formula: Formula, start: NDArray[np.bool_], entailed: NDArray[np.bool_], scale: float) -> None:
+        if not 0 < scale < np.inf:
+            raise ValueError("scale must be positive")
+        start, entailed = (
+            formula.per_variable("start", start, np.bool_),
+            formula.per_variable("entailed", entailed, np.bool_),
+        )
+        if (formula.violated(start) & formula.hard).any():
+            raise ValueError("start violates a hard clause")
+        formula, start, entailed = _name_negations(formula, start, entailed)
+        horn = _horn_clauses(formula, entailed)
+        # Only Horn clauses may fix a variable: any other could make an entailed one true without a derivation.
+        partial = Partial(replace(formula, hard=horn))
+        if not partial.propagate_units():
+            raise ValueError("start violates a group")
+        self.fixed = partial.true_variables()
+        rest = residual(partial)
+        self.open: Residual = replace(rest, formula=replace(rest.formula, hard=formula.hard[rest.clauses]))
+        self._horn = rest.formula.hard
+        self._entailed, self._world = entailed[rest.variables], start[rest.variables]
+        self._scale = scale
+
+    def expect(
+        self,
+        weights: NDArray[np.int64],
+        seed: int,
+        *,
+        effort: float = 1,
+        clauses: bool = False,
+        progress: Progress = silent,
+    ) -> Expectations:
+        """Under these weights of the open clauses. A further call continues the chain."""
+        formula = replace(self.open.formula, weights=weights)
+        measured = len(weights) if clauses else 0
+        world = Closure(formula, self._horn, self._entailed, self._world, self._scale)
+        progress("Enumerating small components")
+        steps = LEAST_STEPS + int(effort * SPARE_STEPS) // (formula.variables + 1)
+        exact, variables, violations = enumerate_small(world, self.open.components, steps, measured)
+        if not exact.all():
+            free = np.flatnonzero(~exact & ~self._entailed)
+            sweeps = min(MOST_SWEEPS, LEAST_SWEEPS + SPARE_UPDATES // len(free))
+            sampled, violated, self._world = _sample(world, free, int(effort * sweeps), measured, seed, progress)
+            variables = np.where(exact, variables, sampled)
+            if clauses:
+                violations = np.where(exact[self.open.clause_components()], violations, violated)
+        if clauses:
+            units = np.flatnonzero(np.diff(formula.offsets) == 1)
+            literals = formula.literals[formula.offsets[units]]
+            violations[units] = np.abs((literals > 0) - variables[np.abs(literals) - 1])
+        return Expectations(variables.clip(0, 1), violations)
+
+
+def _sample(
+    world: Closure, free: NDArray[np.intp], sweeps: int, clauses: int, seed: int, progress: Progress
+) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.bool_]]:
+    gibbs_seed, block_seed = np.random.SeedSequence(seed % 2**64).generate_state(2, np.uint64).tolist()
+    gibbs, blocks = Gibbs(world, free, clauses, gibbs_seed), Regrowth(world, free, block_seed)
+    sizes = cycle(BLOCK_SIZES)
+    for sweep in range(sweeps):
+        progress("Sampling", sweep, sweeps)
+        if sweep % 2 == 0:
+            blocks.sweep(next(sizes), through_soft=sweep % 8 == 0)
+        gibbs.sweep(measure=sweep >= sweeps // 10)
+    return gibbs.results()
+
+
+def _rules(formula: Formula, entailed: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which clauses derive an entailed variable."""
+    first = np.append(formula.literals, 0)[formula.offsets[:-1]]
+    rules: NDArray[np.bool_] = formula.hard & (np.diff(formula.offsets) > 0)
+    return rules & np.append(False, entailed)[first.clip(0)]
+
+
+def _name_negations(
+    formula: Formula, start: NDArray[np.bool_], entailed: NDArray[np.bool_]
+) -> tuple[Formula, NDArray[np.bool_], NDArray[np.bool_]]:
+    """Make every rule Horn, with a new free variable for each negated atom. The worlds are then its stable models."""
+    in_body = np.repeat(_rules(formula, entailed), np.diff(formula.offsets))
+    in_body[formula.offsets[:-1][np.diff(formula.offsets) > 0]] = False
+    places = np.flatnonzero(in_body & (formula.literals > 0))
+    places = places[
+        formula.literals[places]
+        != formula.literals[formula.offsets[np.searchsorted(formula.offsets, places, "right") - 1]]
+    ]
+    if not len(places):
+        return formula, start, entailed
+    atoms, which = np.unique(formula.literals[places], return_inverse=True)
+    negations = formula.variables + 1 + np.arange(len(atoms))
+    literals = formula.literals.copy()
+    literals[places] = -negations[which]
+    formula = replace(formula, literals=literals).with_clauses([negations, atoms]).with_clauses([-negations, -atoms])
+    return formula, np.append(start, ~start[atoms - 1]), np.append(entailed, np.zeros(len(atoms), np.bool_))
+
+
+def _horn_clauses(formula: Formula, entailed: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The hard clauses that forward chaining may use: rules, and those with at most one, free, positive literal."""
+    demands = formula.count(np.append(False, entailed)[formula.literals.clip(0)])
+    simple = formula.hard & (formula.count(formula.literals > 0) <= 1) & (demands == 0)
+    horn: NDArray[np.bool_] = simple | _rules(formula, entailed)
+    return horn

@@ -1,0 +1,88 @@
+"""Weighted MaxSAT: simplify, solve the small components exactly, anneal the rest, and try to prove it."""
+
+from typing import NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rdfkbc.progress import Progress, silent
+from rdfkbc.solve._components import components, residual
+from rdfkbc.solve._dominance import fix_dominated
+from rdfkbc.solve._exhaustive import solve_small
+from rdfkbc.solve._partial import Partial
+from rdfkbc.solve._trim import trim
+from rdfkbc.solve.deadline import Deadline
+from rdfkbc.solve.formula import Formula, Residual
+from rdfkbc.solve.outcome import Solution, Unsatisfiable
+from rdfkbc.solve.sat import feasible_world, minimal_conflict
+from rdfkbc.solve.search import anneal
+
+
+def solve(
+    formula: Formula,
+    *,
+    seed: int = 0,
+    time_limit: float | None = None,
+    counted: NDArray[np.bool_] | None = None,
+    progress: Progress = silent,
+) -> Solution:
+    """The world of least cost that can be found; among equals, the one with the fewest true `counted` variables.
+
+    Without a time limit the work is counted, not timed, so the result depends only on the arguments. With one, the
+    search goes on until then unless it proves its result. Raises `Unsatisfiable` or `OutOfTime`.
+    """
+    deadline = Deadline(time_limit)
+    formula.validate()
+    progress("Simplifying")
+    positive, _ = formula.without_rewards()
+    tie_break = np.zeros(positive.variables, np.bool_)
+    if counted is not None:
+        tie_break[: formula.variables] = formula.per_variable("counted", counted, np.bool_)
+    simplified = _simplify(positive, tie_break, deadline)
+    if simplified is None:
+        _report_conflict(formula)
+    world, rest = simplified
+    optimal = not len(rest.variables)
+    if not optimal:
+        start, counted = world[rest.variables], tie_break[rest.variables]
+        found = anneal(
+            rest,
+            start,
+            counted,
+            ticks=50 * rest.formula.size + min(30_000_000, 10000 * rest.formula.size),
+            deadline=deadline,
+            seed=seed % 2**64,
+            progress=progress,
+        )
+        world[rest.variables] = trim(rest.formula, found, counted)
+    values = world[: formula.variables]
+    return Solution(values, formula.cost(values), optimal)
+
+
+def _simplify(
+    formula: Formula, counted: NDArray[np.bool_], deadline: Deadline
+) -> tuple[NDArray[np.bool_], Residual] | None:
+    """A feasible world, if there is one, and the part of the formula on which it may not be optimal."""
+    partial = Partial(formula, counted)
+    if not partial.propagate_units():
+        return None
+    fix_dominated(partial)
+    solve_small(partial, *components(partial))
+    rest = residual(partial)
+    completed = partial.complete()
+    world = partial.true_variables()
+    if not completed:
+        found = feasible_world(rest.formula, deadline)
+        if found is None:
+            return None
+        world[rest.variables] = found
+    return world, rest
+
+
+def _report_conflict(formula: Formula) -> NoReturn:
+    partial = Partial(formula)
+    if partial.propagate_units():
+        suspects = np.flatnonzero(formula.hard).tolist(), list(range(len(formula.group_bounds)))
+    else:
+        suspects = partial.conflict_causes()
+    raise Unsatisfiable(*minimal_conflict(formula, *suspects))
