@@ -57,6 +57,8 @@ class Source(Flag):
     """The document defines it."""
     ANAPHOR = auto()
     """It points back: a pronoun, or a description such as "the company"."""
+    EXPRESSION = auto()
+    """It matches a user's regular expression."""
     VALUE = auto()
     """It spells a date or a number."""
 

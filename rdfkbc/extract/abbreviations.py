@@ -1,0 +1,79 @@
+"""Abbreviations that a document defines, as in "acute renal failure (ARF)", and their later uses.
+
+The long form is found as Schwartz and Hearst (PSB 2003) do, by matching the short form's letters from the right.
+"""
+
+import re
+from collections.abc import Sequence
+
+from rdfkbc.extract.english import FUNCTION_WORDS
+from rdfkbc.extract.lexicon import Lexicon
+from rdfkbc.extract.names import WORD
+from rdfkbc.extract.reading import Sentence, Source
+from rdfkbc.extract.spots import Spot, head_of, tokens_of
+from rdfkbc.extract.text import unwrap
+
+_DEFINITION = re.compile(r"\(\s*[\"“]?(?=[^\s)]*[A-Z])(\w[\w&./-]{1,9})[\"”]?\s*[),;]")
+_MOST_DEFINITIONS = 500
+
+
+def resolve_abbreviations(text: str, sentences: Sequence[Sentence], spots: list[list[Spot]], lexicon: Lexicon) -> None:
+    """Makes each use of a defined short form a spot that stands for the long form, whatever else it abbreviates."""
+    meanings: dict[str, Spot] = {}
+    uses = None
+    for number, sentence in enumerate(sentences):
+        for definition in _DEFINITION.finditer(text, *sentence.span):
+            short = definition[1]
+            start = _long_form_start(text, sentence.span[0], definition.start(), short)
+            if start is not None and (short in meanings or len(meanings) < _MOST_DEFINITIONS):
+                span = start, start + len(text[start : definition.start()].rstrip())
+                meanings[short] = _long_form(text, span, sentence, number, spots[number], lexicon, short)
+                uses = re.compile(
+                    rf"(?<!\w)({'|'.join(map(re.escape, sorted(meanings, key=len, reverse=True)))})s?(?!\w)"
+                )
+        for use in uses.finditer(text, *sentence.span) if uses else ():
+            long = meanings[use[1]]
+            first, stop = tokens_of(sentence, use.span())
+            head = head_of(sentence, first, stop)
+            spot = Spot(use.span(), number, first, stop, head, long.name, Source.ABBREVIATION, long.label, long.matches)
+            spot.source |= long.source & (Source.NAME | Source.VARIANT | Source.PHRASE)
+            if not any(other.contains(spot) and Source.NAME in other.source for other in spots[number]):
+                kept = [other for other in spots[number] if not (other.span == spot.span or spot.contains(other))]
+                spots[number] = sorted([*kept, spot], key=lambda each: each.span)
+
+
+def _long_form_start(text: str, earliest: int, end: int, short: str) -> int | None:
+    letters = [letter.lower() for letter in short if letter.isalnum()]
+    words = list(WORD.finditer(text, earliest, end))[-min(len(letters) + 5, 2 * len(letters)) :]
+    if not words or (short[1:].islower() and len(short) > 4):
+        return None
+    position = end
+    for remaining in range(len(letters) - 1, -1, -1):
+        position -= 1
+        while position >= words[0].start() and (
+            text[position].lower() != letters[remaining] or (remaining == 0 and text[position - 1 : position].isalnum())
+        ):
+            position -= 1
+        if position < words[0].start():
+            return None
+    long = text[position:end].split()
+    return position if len("".join(long)) > len(short) and short not in long and long[0] not in FUNCTION_WORDS else None
+
+
+def _long_form(
+    text: str, span: tuple[int, int], sentence: Sentence, number: int, spots: list[Spot], lexicon: Lexicon, short: str
+) -> Spot:
+    """The spot that the short form stands for, added if there is none."""
+    ending = [spot for spot in spots if spot.span[1] == span[1] and spot.value is None]
+    known = [spot for spot in ending if spot.matches]
+    if covering := [spot for spot in known or ending if spot.span[0] <= span[0]]:
+        return covering[-1]
+    first, stop = tokens_of(sentence, span)
+    name = unwrap(text[span[0] : span[1]])
+    matches = lexicon.look_up_variants(name)
+    if known and not matches and name[1:].islower():
+        return known[0]  # "acute renal failure" is a kind of "renal failure"
+    source = (Source.PHRASE if name[1:].islower() else Source.TITLE) | (Source.VARIANT if matches else Source(0))
+    spot = Spot(span, number, first, stop, head_of(sentence, first, stop), name, source, "", matches)
+    spots[:] = [other for other in spots if other.span != span and (other.matches or not spot.contains(other))] + [spot]
+    return spot

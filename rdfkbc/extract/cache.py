@@ -1,0 +1,115 @@
+"""Parses and readings kept beside the store in SQLite, keyed by content.
+
+They are written with `marshal`, which is quick and, unlike `pickle`, runs no code when a shared store is opened.
+"""
+
+import marshal
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from rdfkbc.documents.document import Document, Span
+from rdfkbc.errors import KbcError
+from rdfkbc.extract.reading import Meaning, Mention, Modality, Occurrence, Reading, Referent, Sentence, Source
+from rdfkbc.rdf.terms import digest
+
+Parses = dict[Span, list[Sentence]]
+"""The segments of one text that have been parsed so far."""
+
+_SET_UP = """
+PRAGMA secure_delete = ON;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS parses (key TEXT PRIMARY KEY, version TEXT, content BLOB);
+CREATE TABLE IF NOT EXISTS readings (key TEXT PRIMARY KEY, version TEXT, content BLOB);
+"""
+
+
+def pack_parses(parses: Parses) -> bytes:
+    return marshal.dumps({span: [tuple(each) for each in sentences] for span, sentences in parses.items()})
+
+
+def unpack_parses(content: bytes | None) -> Parses:
+    packed = marshal.loads(content) if content else {}
+    return {span: [Sentence(*each) for each in sentences] for span, sentences in packed.items()}
+
+
+def pack_reading(reading: Reading) -> bytes:
+    return marshal.dumps(
+        (
+            [tuple(sentence) for sentence in reading.sentences],
+            [(mention[:-2], mention.source.value, mention.referent) for mention in reading.mentions],
+            [(referent[:-1], [tuple(each) for each in referent.meanings]) for referent in reading.referents],
+            [(*occurrence[:-1], occurrence.modality.value) for occurrence in reading.occurrences],
+        )
+    )
+
+
+def unpack_reading(document: Document, content: bytes) -> Reading:
+    sentences, mentions, referents, occurrences = marshal.loads(content)
+    modalities = {modality.value: modality for modality in Modality}
+    return Reading(
+        document,
+        tuple(map(Sentence._make, sentences)),
+        tuple(Mention._make((*place, Source(source), referent)) for place, source, referent in mentions),
+        tuple(Referent._make((*naming, tuple(map(Meaning._make, meanings)))) for naming, meanings in referents),
+        tuple(Occurrence(left, right, pattern, modalities[name]) for left, right, pattern, name in occurrences),
+    )
+
+
+def _text_key(document: Document) -> str:
+    return digest(document.text.encode(errors="backslashreplace").decode())
+
+
+def _document_key(document: Document) -> str:
+    return digest(ascii((document.id, document.title)), _text_key(document))
+
+
+class Cache:
+    """Holds one version of each text's parses and of each document's reading. Every write is a transaction."""
+
+    def __init__(self, folder: Path, parse_version: str, reading_version: str) -> None:
+        self._path = folder / "readings.sqlite"
+        self._parse_version = parse_version
+        self._reading_version = reading_version
+
+    def readings(self, documents: Iterable[Document]) -> list[bytes | None]:
+        return self._get("readings", map(_document_key, documents), self._reading_version)
+
+    def parses(self, documents: Iterable[Document]) -> list[bytes | None]:
+        return self._get("parses", map(_text_key, documents), self._parse_version)
+
+    def put(self, results: Iterable[tuple[Document, bytes, bytes]]) -> None:
+        """Keeps the packed parses and reading of each document."""
+        with self._transaction() as database:
+            for document, parses, reading in results:
+                row = _text_key(document), self._parse_version, parses
+                database.execute("REPLACE INTO parses VALUES (?, ?, ?)", row)
+                row = _document_key(document), self._reading_version, reading
+                database.execute("REPLACE INTO readings VALUES (?, ?, ?)", row)
+
+    def keep_only(self, documents: Iterable[Document]) -> None:
+        """`secure_delete` overwrites what is deleted, so that the other documents' words leave the file."""
+        kept = {key for document in documents for key in (_text_key(document), _document_key(document))}
+        with self._transaction() as database:
+            for table in ("parses", "readings"):
+                stale = [row for row in database.execute(f"SELECT key FROM {table}") if row[0] not in kept]
+                database.executemany(f"DELETE FROM {table} WHERE key = ?", stale)
+
+    def _get(self, table: str, keys: Iterable[str], version: str) -> list[bytes | None]:
+        query = f"SELECT content FROM {table} WHERE key = ? AND version = ?"
+        with self._transaction() as database:
+            return [(database.execute(query, (key, version)).fetchone() or [None])[0] for key in keys]
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
+                database.executescript(_SET_UP)
+                yield database
+        except (sqlite3.Error, OSError) as error:
+            raise KbcError(
+                f"{self._path}: the cache of parses cannot be used: {error}. "
+                "Free some disk space, or delete this file, which is then made again."
+            ) from error

@@ -1,0 +1,117 @@
+"""The English words that extraction relies on. In another language they match nothing, and their rules lie idle."""
+
+from rdfkbc.extract.reading import Modality
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Names
+
+ARTICLES = _words("the a an")
+FUNCTION_WORDS = ARTICLES | _words(
+    "of in on at for to by with from and or but as is was are be it its he she his her they their we i you this that "
+    "these those there not no all after before when while if during however although since many some most"
+)
+NAME_PARTICLES = _words("de da di del della der den van von la le du des dos al el bin ibn y &")
+NAME_LINKS = NAME_PARTICLES | _words("of the for and in on at to a an from with upon")
+LEGAL_FORMS = _words("inc incorporated corp corporation ltd limited llc llp plc co gmbh ag sa pty pvt pte")
+GENERATIONS = _words("jr sr ii iii iv")
+MASCULINE_TITLES = _words("mr sir lord king prince")
+FEMININE_TITLES = _words("mrs ms miss lady dame queen princess")
+HONORIFICS = _words("mr mrs ms miss dr prof sir dame rev")
+ROLES = HONORIFICS | _words(
+    "president chairman chairwoman chair ceo cfo cto coo officer director founder manager minister secretary senator "
+    "governor mayor professor general captain colonel lieutenant judge justice coach editor ambassador chancellor "
+    "representative congressman executive chief vice senior deputy assistant associate managing prime member partner "
+    "head fellow engineer consultant"
+)
+CALENDAR = _words(
+    "january february march april may june july august september october november december "
+    "monday tuesday wednesday thursday friday saturday sunday"
+)
+
+# The nouns, in a class's label or in a description such as "the company", that tell what sort of thing is meant.
+SORT_NOUNS = {
+    "person": _words("person people human man woman"),
+    "organisation": _words(
+        "organization organisation company firm corporation business enterprise bank university college school "
+        "institute institution agency party club team band group publisher airline manufacturer startup charity"
+    ),
+    "place": _words("place location country city town village state region province county island settlement"),
+}
+
+# Pronouns
+
+MASCULINE = _words("he him his himself")
+FEMININE = _words("she her hers herself")
+NEUTER = _words("it its")
+RELATIVE_PRONOUNS = _words("who whom whose which that where")
+
+# Modality
+
+COPULAS = _words("be become remain")
+NEGATIONS = _words("not n't never no neither nor nobody none nothing nowhere")
+FOREIGN_NEGATIONS = _words("nicht nie niemals kein keine pas jamais nunca jamás non não niet nooit")
+NOT_NEGATED_BEFORE = _words("only just merely simply least")
+EXCLUDING_PREPOSITIONS = _words("without except instead rather unlike")
+CONDITIONS = _words("if unless provided providing assuming suppose supposing")
+HINDSIGHT = _words("later eventually subsequently soon go")
+"""With these, "would" tells what did happen."""
+
+AUXILIARIES = {
+    **dict.fromkeys(_words("may might could should must ought would 'd can"), Modality.POSSIBLE),
+    **dict.fromkeys(_words("will shall 'll wo"), Modality.PLANNED),
+}
+MODIFIERS = {
+    **dict.fromkeys(_words("falsely wrongly mistakenly erroneously incorrectly almost nearly"), Modality.NEGATED),
+    **dict.fromkeys(_words("failed unsuccessful unsuccessfully abortive aborted false fake"), Modality.NEGATED),
+    **dict.fromkeys(_words("perhaps maybe possibly probably potentially presumably likely"), Modality.POSSIBLE),
+    **dict.fromkeys(_words("possible potential probable hypothetical unlikely"), Modality.POSSIBLE),
+    **dict.fromkeys(_words("planned proposed prospective intended expected pending"), Modality.PLANNED),
+    **dict.fromkeys(_words("allegedly reportedly supposedly purportedly reputedly apparently"), Modality.ALLEGED),
+    **dict.fromkeys(_words("alleged supposed purported rumored rumoured suspected reputed"), Modality.ALLEGED),
+}
+"""Adverbs and adjectives, as they are spelled."""
+
+GOVERNORS = {
+    **dict.fromkeys(
+        _words(
+            "deny denial refuse refusal fail failure decline reject refute dispute disprove dismiss false untrue "
+            "wrong myth hoax lie unable pretend forget neglect avoid prevent bar ban forbid block cancel abandon "
+            "impossible"
+        ),
+        Modality.NEGATED,
+    ),
+    **dict.fromkeys(
+        _words(
+            "possible possibility likely unlikely probable doubt doubtful unclear uncertain unknown seem appear "
+            "imagine dream speculate speculation hypothesize hypothesise hypothesis assume guess fear chance"
+        ),
+        Modality.POSSIBLE,
+    ),
+    **dict.fromkeys(
+        _words(
+            "plan intend intention want wish hope aim expect propose proposal agree agreement promise pledge vow "
+            "offer bid try attempt seek prepare schedule set slate poise due about threaten consider contemplate "
+            "urge ask invite recommend talk negotiate negotiation discuss apply predict ready willing eager "
+            "interested need look deal engage"
+        ),
+        Modality.PLANNED,
+    ),
+    **dict.fromkeys(
+        _words(
+            "allege allegation claim accuse accusation rumor rumour suspect suspicion believe belief think suppose "
+            "purport repute insist contend"
+        ),
+        Modality.ALLEGED,
+    ),
+    **dict.fromkeys(_words("wonder question"), Modality.QUESTIONED),
+}
+"""Lemmas that do not vouch for the clause they govern: "plans to buy", "denied that", "the rumour that"."""
+
+HEARSAY = _words("say report")
+"""These vouch for a clause with "that", but not in "is said to"."""
+
+EVENT_ENDINGS = ("tion", "sion", "ment", "merger", "takeover", "purchase", "marriage", "sale", "move")

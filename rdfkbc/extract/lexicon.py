@@ -1,0 +1,168 @@
+"""The knowledge base's names, indexed to be found in text and looked up with some tolerance."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from rdfkbc.documents.document import Span
+from rdfkbc.extract.countries import COUNTRIES, DEMONYMS
+from rdfkbc.extract.english import FUNCTION_WORDS, GENERATIONS
+from rdfkbc.extract.names import WORD, bag_key, core_key, name_key, stem, stem_key
+from rdfkbc.extract.schema import Schema
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.rdf.terms import Term
+
+EXACT, NORMALISED, INFLECTED, REWORDED, MISSPELLED, PARTIAL = 1.0, 0.8, 0.5, 0.4, 0.15, 0.03
+"""How well a spelling matches a name."""
+
+_QUALIFIER = re.compile(r"\s+\([a-z\d][^()]*\)$")
+_MOST_BEARERS = 5
+_SHORTEST_MISSPELLING = 6
+
+
+class Entry(NamedTuple):
+    name: str
+    entity: Term | None
+    """None for a name that labels give only a class."""
+    taught: int
+
+
+Matches = dict[Term | None, float]
+
+
+class Lexicon:
+    """Every lookup is a few probes of a hash table, however many names there are."""
+
+    def __init__(self, knowledge: Knowledge, schema: Schema) -> None:
+        self._by_stems: dict[str, list[Entry]] = defaultdict(list)
+        self._by_bag: dict[str, list[Entry]] = defaultdict(list)
+        self._by_part: dict[str, list[Term]] = defaultdict(list)
+        self._openings: set[str] = set()
+        self._words: set[str] = set()
+        self._proper: set[Term] = set()
+        for entity, names in knowledge.names.items():
+            sort = schema.sort_of(knowledge.types.get(entity, frozenset()))
+            if sort:
+                self._proper.add(entity)
+            for name in names:
+                self._add(Entry(name, entity, 0))
+                if name[-1] == ")" and (bare := _QUALIFIER.sub("", name)) != name:
+                    self._add(Entry(bare, entity, 0))
+            if sort == "person":
+                for part in {part for name in names for part in _parts(name)}:
+                    self._by_part[part].append(entity)
+        for taught in knowledge.taught:
+            self._add(Entry(" ".join(taught.text.split()), taught.entity, taught.count))
+
+    def _add(self, entry: Entry) -> None:
+        words = list(map(stem, WORD.findall(entry.name)))
+        key = " ".join(words)
+        if not key or key.isdigit():
+            return
+        self._by_stems[key].append(entry)
+        if len(words) > 1 and (bag := bag_key(entry.name)) != key:
+            self._by_bag[bag].append(entry)
+        self._openings.update(" ".join(words[:length]) for length in range(1, len(words)))
+        self._words.update(words)
+
+    def find(self, text: str, start: int, end: int) -> Iterator[Span]:
+        """Every stretch of the text that has the stems of a name."""
+        words = list(WORD.finditer(text, start, end))
+        stems = [stem(word[0]) for word in words]
+        for first, key in enumerate(stems):
+            last = first
+            while True:
+                if key in self._by_stems:
+                    yield words[first].start(), words[last].end()
+                last += 1
+                if key not in self._openings or last == len(words):
+                    break
+                key = f"{key} {stems[last]}"
+
+    def spellings(self, text: str) -> list[str]:
+        return [entry.name for entry in self._by_stems.get(stem_key(text), ())]
+
+    def look_up(self, text: str) -> Matches:
+        """The entities with this name, but for case, punctuation and number."""
+        matches: Matches = {}
+        taught: Counter[Term | None] = Counter()
+        for entry in self._by_stems.get(stem_key(text), ()):
+            if quality := self._quality(text, entry):
+                matches[entry.entity] = max(quality, matches.get(entry.entity, 0))
+                taught[entry.entity] += entry.taught
+        # What labels say that a spelling means outweighs a list of names.
+        return {entity: quality * (1 + 4 * taught[entity]) for entity, quality in matches.items()}
+
+    def look_up_variants(self, text: str) -> Matches:
+        """The entities whose name is nearly this, by the safest kind of variation that finds any."""
+        key, bag = name_key(text), bag_key(text)
+        if country := DEMONYMS.get(key) or COUNTRIES.get(key):
+            return {entity: REWORDED for name in country for entity in self.look_up(name)}
+        entries = [
+            *self._by_bag.get(bag, ()),
+            *self._by_stems.get(bag, ()),
+            *self._by_stems.get(key.replace(" ", ""), ()),
+        ]
+        if reworded := {entry.entity: REWORDED for entry in entries if self._may_reword(text, entry)}:
+            return reworded
+        entries = [entry for corrected in self._corrections(text) for entry in self._by_stems.get(corrected, ())]
+        return {entry.entity: MISSPELLED for entry in entries if not (text.islower() and entry.entity in self._proper)}
+
+    def look_up_person(self, text: str) -> Matches:
+        """The people who bear this as a part of their name, or the name without its middle, unless many do."""
+        words = core_key(text).split()
+        bearers = self._by_part.get(" ".join(words), []) if len(words) < 3 else []
+        if len(words) == 3:
+            bearers = [entity for entity in self.look_up(f"{words[0]} {words[2]}".title()) if entity in self._proper]
+        quality = PARTIAL if len(words) == 1 else MISSPELLED
+        return dict.fromkeys(bearers, quality) if len(bearers) <= _MOST_BEARERS else {}
+
+    def _quality(self, text: str, entry: Entry) -> float:
+        name = entry.name
+        if text == name:
+            return EXACT
+        if text.islower() and not name.islower() and (entry.entity in self._proper or name.isupper()):
+            return 0  # an apple is not Apple, and aids are not AIDS
+        if len(text) <= 4 and text.isupper() != name.isupper() and (text.isupper() or name.isupper()):
+            return 0
+        if name_key(text) == name_key(name):
+            return NORMALISED if name.islower() or not text.islower() else INFLECTED
+        return INFLECTED if (name.islower() or text.islower()) and entry.entity not in self._proper else 0
+
+    def _may_reword(self, text: str, entry: Entry) -> bool:
+        """The order of a proper name's words matters, unless a comma inverts it."""
+        if entry.entity not in self._proper and (text.islower() or entry.name.islower()):
+            return stem_key(text) != stem_key(entry.name)
+        ours, theirs = core_key(text), core_key(entry.name)
+        if "," in entry.name and sorted(ours.split()) == sorted(theirs.split()):
+            return not text.islower()
+        return not text.islower() and ours.replace(" ", "") == theirs.replace(" ", "") and len(ours) > 2
+
+    def _corrections(self, text: str) -> Iterator[str]:
+        """The keys one slip away, where one long word is in no name. A word's two ends tell names apart, so stay."""
+        words = stem_key(text).split()
+        strange = [index for index, word in enumerate(words) if word not in self._words]
+        if len(strange) != 1 or not self._words:
+            return
+        word = words[index := strange[0]]
+        if (
+            not word.isalpha()
+            or word in FUNCTION_WORDS
+            or not _SHORTEST_MISSPELLING + 3 * (len(words) == 1) <= len(word) < 40
+        ):
+            return
+        slips = set()
+        for cut in range(1, len(word) - 1):
+            before, after = word[:cut], word[cut:]
+            slips.update((before + after[1:], before + after[1] + after[0] + after[2:]))
+            slips.update(before + letter + rest for letter in ascii_lowercase for rest in (after, after[1:]))
+        for corrected in sorted(slips & self._words):
+            yield " ".join([*words[:index], corrected, *words[index + 1 :]])
+
+
+def _parts(name: str) -> list[str]:
+    """A person's first name, last name, and both without what stands between."""
+    words = [word for word in core_key(name).split() if word not in GENERATIONS]
+    return [words[0], words[-1], f"{words[0]} {words[-1]}"] if len(words) > 1 else []

@@ -1,0 +1,107 @@
+"""What each chain of spots may mean, with a prior for each meaning. The reasoner makes the choice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from rdfkbc.extract.coreference import Chain
+from rdfkbc.extract.english import FUNCTION_WORDS
+from rdfkbc.extract.lexicon import REWORDED, Matches
+from rdfkbc.extract.names import WORD, core_key, stem
+from rdfkbc.extract.reading import Meaning, Sentence, Source
+from rdfkbc.extract.schema import LABEL_SORTS, Schema
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.rdf.terms import Term, digest, iri, is_literal
+
+_MOST_MEANINGS = 4
+_LEAST_SHARE = 0.02
+_UNKNOWN = 0.1
+"""What a new entity scores, on the scale of the lexicon's qualities, where no known one matches well."""
+
+_COHERENT, _IN_CONTEXT, _WRONG_SORT = 6.0, 2.5, 0.25
+
+
+class Linker:
+    def __init__(self, knowledge: Knowledge, schema: Schema, base: str) -> None:
+        self._knowledge = knowledge
+        self._schema = schema
+        self._base = base
+        self._neighbours: dict[Term, set[Term]] = defaultdict(set)
+        for subject, _, object_ in knowledge.facts:
+            self._neighbours[subject].add(object_)
+            if not is_literal(object_):
+                self._neighbours[object_].add(subject)
+
+    def types_of(self, entity: Term | None) -> frozenset[Term]:
+        return self._knowledge.types.get(entity or "", frozenset())
+
+    def sort_of(self, matches: Matches) -> str:
+        """The sort on which all good matches agree."""
+        sorts = {
+            self._schema.sort_of(self.types_of(entity)) for entity, quality in matches.items() if quality >= REWORDED
+        }
+        return sorts.pop() if len(sorts) == 1 else ""
+
+    def link(self, chains: Sequence[Chain], sentences: Sequence[Sentence]) -> list[tuple[Meaning, ...]]:
+        matches = [_matches_of(chain) for chain in chains]
+        # How far the document speaks of each entity or value, for the coherence of the others.
+        present: Counter[Term] = Counter()
+        for chain, found in zip(chains, matches, strict=True):
+            present.update([chain.spots[0].value] if chain.spots[0].value else found.keys())
+        return [self._meanings(chain, found, present, sentences) for chain, found in zip(chains, matches, strict=True)]
+
+    def _meanings(
+        self, chain: Chain, matches: dict[Term, float], present: Counter[Term], sentences: Sequence[Sentence]
+    ) -> tuple[Meaning, ...]:
+        if value := chain.spots[0].value:
+            return (Meaning(value, 1.0),)
+        new = self._new_entity(chain, sentences)
+        if not matches:
+            return (Meaning(new, 1.0, is_new=True),)
+        sort = "person" if chain.gender else LABEL_SORTS.get(chain.label, "")
+        clashing = {
+            entity for entity in matches if sort and self._schema.sort_of(self.types_of(entity)) not in ("", sort)
+        }
+        is_doubtful = max(matches.values()) < REWORDED or (
+            len(clashing) == len(matches) and " " not in chain.spots[0].name
+        )
+        if len(matches) == 1 and not is_doubtful:
+            return (Meaning(next(iter(matches)), 1.0),)
+
+        context = {stem(word) for spot in chain.spots[:5] for word in sentences[spot.sentence].words}
+        context -= {*FUNCTION_WORDS, *map(stem, WORD.findall(chain.spots[0].name))}
+        scores = {new: _UNKNOWN} if is_doubtful else {}
+        for entity, quality in matches.items():
+            neighbours = self._neighbours.get(entity, set())
+            related = sum(other not in matches for other in (present.keys() & neighbours))
+            fame = (1 + len(neighbours)) ** 0.25 if quality >= REWORDED else 1
+            shared = len(context & self._words_about(entity))
+            score = quality * fame * _COHERENT ** min(related, 2) * _IN_CONTEXT ** min(shared, 3)
+            scores[entity] = score * (_WRONG_SORT if entity in clashing else 1)
+        best = sorted(scores, key=lambda term: (-scores[term], term))[:_MOST_MEANINGS]
+        best = [term for term in best if scores[term] >= _LEAST_SHARE * scores[best[0]]]
+        total = sum(scores[term] for term in best)
+        return tuple(
+            Meaning(term, round(scores[term] / total, 4), term == new and term not in matches) for term in best
+        )
+
+    def _words_about(self, entity: Term) -> set[str]:
+        knowledge = self._knowledge
+        texts = [knowledge.descriptions.get(entity, "")[:500], *knowledge.names.get(entity, ())[:5]]
+        texts += [label for class_ in self.types_of(entity) for label in knowledge.labels.get(class_, ())]
+        return {stem(word) for text in texts for word in WORD.findall(text)}
+
+    def _new_entity(self, chain: Chain, sentences: Sequence[Sentence]) -> Term:
+        """The same full name is the same thing in every document, but each story has its own "Richardson"."""
+        spot = chain.spots[0]
+        words = core_key(spot.name).split() or [digest(spot.name)[:8]]
+        if len(words) == 1 and chain.sort == "person":
+            words.append(digest(*sentences[spot.sentence].words)[:6])
+        return iri(self._base + "_".join(words).replace("#", "%23"))
+
+
+def _matches_of(chain: Chain) -> dict[Term, float]:
+    """Those of the fullest name. A short name's own matches would put a famous namesake in a stranger's place."""
+    named = [spot for spot in chain.spots if Source.ANAPHOR not in spot.source]
+    key = core_key(named[0].name)
+    spot = next((spot for spot in named if spot.matches and (spot is named[0] or core_key(spot.name) == key)), named[0])
+    return {entity: quality for entity, quality in spot.matches.items() if entity}

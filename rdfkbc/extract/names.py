@@ -1,0 +1,58 @@
+"""The keys under which different spellings of a name meet."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rdfkbc.extract.english import ARTICLES, FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
+
+WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\xad])*(?:[+#]+(?!\w))?")
+"""Letters and digits with their combining marks. C, C++ and C# are three words."""
+
+_ACCENTS = re.compile(r"[\u0300-\u036f\xad]")
+_INFLECTION = re.compile(r"(?<=\w{3})(?:ies|(?<=ss|sh|ch)es|(?<![sui])s|y|ie)$")
+_BRITISH = re.compile(r"[ao](?=e\w{3})|(?<=\w{2}o)u(?=r$)")
+
+
+def fold(word: str) -> str:
+    """Without case and accents."""
+    if word.isascii():
+        return word.lower()
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", word))).casefold()
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str) -> str:
+    """Folded, and also without number and the British spellings: "Tumours" meets "tumor"."""
+    return _BRITISH.sub("", _INFLECTION.sub(lambda ending: "y" if ending[0][0] in "iy" else "", fold(word)))
+
+
+def name_key(name: str) -> str:
+    """Without case, accents and punctuation."""
+    return " ".join(map(fold, WORD.findall(name)))
+
+
+def stem_key(name: str) -> str:
+    return " ".join(map(stem, WORD.findall(name)))
+
+
+def core_key(name: str) -> str:
+    """The name key without what comes and goes around a name: "The Acme Corp." meets "Acme"."""
+    words = name_key(name).split()
+    while len(words) > 1 and (words[0] == "the" or words[0] in HONORIFICS):
+        del words[0]
+    while len(words) > 1 and words[-1] in LEGAL_FORMS:
+        del words[-1]
+    return " ".join(words)
+
+
+def bag_key(name: str) -> str:
+    """The stems of the core in any order: "Quill, Ada" meets "Ada Quill", "cancer of the lung" "lung cancer"."""
+    return " ".join(sorted(stem(word) for word in core_key(name).split() if word not in ARTICLES and word != "of"))
+
+
+def initials(name: str) -> set[str]:
+    """The acronyms of a name, with and without its small words."""
+    words = name_key(name).split()
+    choices = words, [word for word in words if word not in FUNCTION_WORDS], core_key(name).split()
+    return {"".join(word[0] for word in chosen) for chosen in choices if len(chosen) > 1}

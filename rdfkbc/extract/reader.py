@@ -1,0 +1,97 @@
+"""The work on one document, the same in this process, in a worker and on another machine."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rdfkbc.documents.document import Document, Span
+from rdfkbc.extract.abbreviations import resolve_abbreviations
+from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parses
+from rdfkbc.extract.coreference import Chain, Resolver
+from rdfkbc.extract.lexicon import Lexicon
+from rdfkbc.extract.linking import Linker
+from rdfkbc.extract.pairing import Pairing
+from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
+from rdfkbc.extract.schema import Profile, Schema
+from rdfkbc.extract.spotting import Spotter
+from rdfkbc.extract.text import blank_out, segments
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.rdf.terms import digest, iri
+
+if TYPE_CHECKING:
+    from rdfkbc.extract.parser import Parser
+
+Job = list[tuple[Document, bytes | None]]
+"""Documents, each with its packed parses if it has any."""
+
+
+class Reader:
+    def __init__(self, knowledge: Knowledge, base: str, pipeline: Path) -> None:
+        self._schema = Schema(knowledge)
+        self._lexicon = Lexicon(knowledge, self._schema)
+        self._spotter = Spotter(knowledge, self._schema, self._lexicon)
+        self._linker = Linker(knowledge, self._schema, base)
+        self._pipeline = pipeline
+        self._parser: Parser | None = None
+
+    def run(self, job: Job) -> list[tuple[bytes, bytes]]:
+        """The packed parses and reading of each document. Short documents come several at a time, to fill batches."""
+        texts = [blank_out(document.text) for document, _ in job]
+        wanted = [list(segments(text)) for text in texts]
+        parses = [unpack_parses(packed) for _, packed in job]
+        self._complete(parses, texts, wanted)
+        results = []
+        for (document, _), text, spans, parsed in zip(job, texts, wanted, parses, strict=True):
+            reading = self._read(document, text, [sentence for span in spans for sentence in parsed[span]])
+            results.append((pack_parses(parsed), pack_reading(reading)))
+        return results
+
+    def _complete(self, parses: list[Parses], texts: list[str], wanted: list[list[Span]]) -> None:
+        missing = [(index, span) for index, spans in enumerate(wanted) for span in spans if span not in parses[index]]
+        if not missing:
+            return
+        if self._parser is None:
+            from rdfkbc.extract.parser import Parser  # spaCy takes a second to import
+
+            self._parser = Parser(self._pipeline)
+        parsed = self._parser.parse([(texts[index][start:end], start) for index, (start, end) in missing])
+        for (index, span), sentences in zip(missing, parsed, strict=True):
+            parses[index][span] = sentences
+
+    def _read(self, document: Document, text: str, sentences: Sequence[Sentence]) -> Reading:
+        spots = [self._spotter.spot(text, sentence, number) for number, sentence in enumerate(sentences)]
+        resolve_abbreviations(text, sentences, spots, self._lexicon)
+        resolver = Resolver(sentences, self._lexicon, self._linker.sort_of)
+        for number, found in enumerate(spots):
+            resolver.read(number, found)
+        chains = resolver.chains
+        meanings = self._linker.link(chains, sentences)
+        mentions = sorted(
+            (
+                Mention(spot.span, spot.sentence, spot.first, spot.stop, spot.head, spot.label, spot.source, index)
+                for index, chain in enumerate(chains)
+                for spot in chain.spots
+            ),
+            key=lambda mention: mention.span,
+        )
+        referents = [
+            Referent(
+                iri(f"urn:rdfkbc:referent:{digest(document.id, str(chain.spots[0].span))}"),
+                chain.spots[0].name,
+                chain.label,
+                meant,
+            )
+            for chain, meant in zip(chains, meanings, strict=True)
+        ]
+        profiles = list(map(self._profile, chains, meanings))
+        occurrences = Pairing(self._schema, sentences, mentions, profiles).occurrences()
+        return Reading(document, tuple(sentences), tuple(mentions), tuple(referents), tuple(occurrences))
+
+    def _profile(self, chain: Chain, meanings: tuple[Meaning, ...]) -> Profile:
+        first = chain.spots[0]
+        if first.value:
+            return Profile(first.label.lower())
+        if first.source == Source.PHRASE and meanings[0].is_new:
+            return Profile("phrase")
+        return Profile("name", frozenset(self._linker.types_of(meaning.term) for meaning in meanings))

@@ -1,0 +1,107 @@
+"""What the ontology leaves possible: which sorts of things there are, and which pairs a property could join."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rdfkbc.extract.english import SORT_NOUNS
+from rdfkbc.extract.names import name_key
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.rdf.terms import Term, value_of
+
+LABEL_SORTS = {
+    **dict.fromkeys(("PERSON", "PER"), "person"),
+    "ORG": "organisation",
+    **dict.fromkeys(("GPE", "LOC", "NORP"), "place"),
+}
+"""The three sorts that entity recognisers tell apart in most languages."""
+
+_ENOUGH_EXAMPLES = 20
+_RARELY = 0.03
+
+
+class Profile(NamedTuple):
+    """All that pairing needs to know about a referent."""
+
+    kind: str
+    """"date", "number", "phrase" for an unknown common noun, or "name"."""
+    types: frozenset[frozenset[Term]] = frozenset()
+    """The classes of each meaning."""
+
+
+class _Slot(NamedTuple):
+    """One side of a property."""
+
+    kinds: frozenset[str]
+    classes: frozenset[Term]
+
+
+class Schema:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._classes = knowledge.classes
+        self._class_sorts = {
+            class_: sort
+            for class_ in knowledge.classes.superclasses
+            for label in knowledge.labels.get(class_) or [value_of(class_).replace("#", "/").rsplit("/")[-1]]
+            for sort, nouns in SORT_NOUNS.items()
+            if name_key(label) in nouns
+        }
+        self._sorts: dict[frozenset[Term], str] = {}
+        self._joins: dict[tuple[Profile, Profile], bool] = {}
+        self._slots = self._find_slots(knowledge)
+        self.kinds = frozenset(kind for pair in self._slots for slot in pair for kind in slot.kinds)
+        """Those that some property can take. Mentions of the others are not looked for."""
+
+    def sort_of(self, classes: frozenset[Term]) -> str:
+        """ "person", "organisation" or "place" if the classes' labels say just one of them, else nothing."""
+        if classes not in self._sorts:
+            sorts = {self._class_sorts[class_] for class_ in classes if class_ in self._class_sorts}
+            self._sorts[classes] = sorts.pop() if len(sorts) == 1 else ""
+        return self._sorts[classes]
+
+    def could_join(self, left: Profile, right: Profile) -> bool:
+        if (left, right) not in self._joins:
+            self._joins[left, right] = any(self._fits(left, a) and self._fits(right, b) for a, b in self._slots)
+        return self._joins[left, right]
+
+    def joins_topics(self, left: Profile, right: Profile) -> bool:
+        """Whether both are known to be of a property's classes, and these are not people, organisations or places.
+
+        Texts carry those from sentence to sentence with pronouns. Of a drug or a disease they just go on talking.
+        """
+        return any(
+            all(
+                slot.classes and not self.sort_of(slot.classes) and any(slot.classes <= each for each in profile.types)
+                for profile, slot in zip((left, right), slots, strict=True)
+            )
+            for slots in self._slots
+        )
+
+    def _fits(self, profile: Profile, slot: _Slot) -> bool:
+        return profile.kind in slot.kinds and (
+            not profile.types or any(self._classes.compatible(types, slot.classes) for types in profile.types)
+        )
+
+    def _find_slots(self, knowledge: Knowledge) -> list[tuple[_Slot, _Slot]]:
+        if not knowledge.properties:  # the rules may still speak of patterns
+            return [(_Slot(frozenset({"name"}), frozenset()), _Slot(frozenset({"name", "date"}), frozenset()))]
+        named: Counter[tuple[Term, int]] = Counter()
+        common: Counter[tuple[Term, int]] = Counter()
+        for subject, predicate, object_ in knowledge.facts:
+            for side, entity in enumerate((subject, object_)):
+                if names := knowledge.names.get(entity):
+                    named[predicate, side] += 1
+                    common[predicate, side] += names[0].islower()
+
+        def entity_kinds(place: tuple[Term, int], classes: frozenset[Term]) -> Iterable[str]:
+            is_proper = named[place] >= _ENOUGH_EXAMPLES and common[place] < _RARELY * named[place]
+            return ["name"] if is_proper or self.sort_of(classes) else ["name", "phrase"]
+
+        slots: dict[tuple[_Slot, _Slot], None] = {}
+        for term, property_ in knowledge.properties.items():
+            values = {"date": ["date"], "number": ["number"], "any": ["date", "number"]}.get(property_.kind, [])
+            if property_.kind not in ("date", "number"):
+                values += entity_kinds((term, 1), property_.ranges)
+            subjects = _Slot(frozenset(entity_kinds((term, 0), property_.domains)), property_.domains)
+            slots[subjects, _Slot(frozenset(values), property_.ranges)] = None
+        return list(slots)
