@@ -1,0 +1,1 @@
+"""The `rdfkbc` command: arguments, progress and printing."""

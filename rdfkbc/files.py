@@ -1,11 +1,16 @@
-"""Users' files as bytes and text, compressed or not."""
+"""Users' files as bytes, text and tables, compressed or not."""
 
 import bz2
+import csv
 import gzip
+import io
 import lzma
+import os
+import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,6 +19,9 @@ import charset_normalizer
 from rdfkbc.errors import KbcError
 
 MAX_TEXT_BYTES = 2**30
+
+_SEPARATORS = ",;\t|"
+_MAX_TITLE_ROWS = 20
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
@@ -35,6 +43,26 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         raise KbcError(f"{path}: cannot be read: {error}. Check that it is a whole, readable file.") from error
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write a file that takes the place of the old one only once it is whole."""
+    # A device or a pipe cannot be renamed over.
+    target = path if path.exists() and not path.is_file() else path.resolve()
+    partial = target.with_name(f".{target.name}.{os.getpid()}") if target.is_file() or not target.exists() else target
+    try:
+        with partial.open("wb") as stream:
+            yield stream
+        if partial != target:
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.replace(target)
+    except OSError as error:
+        raise KbcError(f"{path}: cannot be written: {error.strerror or error}. Choose another place.") from error
+    finally:
+        if partial != target and partial.exists():
+            partial.unlink()
+
+
 def read_text(path: Path) -> str:
     with open_bytes(path) as stream:
         content = stream.read(MAX_TEXT_BYTES + 1)
@@ -45,3 +73,27 @@ def read_text(path: Path) -> str:
     if match is None or "\0" in str(match):
         raise KbcError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     return str(match)
+
+
+def read_table(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row that is not empty, with its line number, by lower-case column name.
+
+    The header is the first row that has the required columns, and it tells the separator.
+    """
+    csv.field_size_limit(MAX_TEXT_BYTES)
+    text = io.StringIO(read_text(path), newline="")
+    for separator in _SEPARATORS:
+        text.seek(0)
+        rows = csv.reader(text, delimiter=separator, skipinitialspace=True)
+        headers = ([cell.strip().lower() for cell in row] for row in islice(rows, _MAX_TITLE_ROWS))
+        if header := next((header for header in headers if set(required) <= set(header)), None):
+            break
+    else:
+        raise KbcError(f"{path}: no row near the top names the columns {', '.join(required)}. Add that header.")
+    for row in rows:
+        cells = [cell.strip() for cell in row]
+        if any(cells[len(header) :]):
+            remedy = f"Put quotes around a cell that holds {separator!r}."
+            raise KbcError(f"{path}, line {rows.line_num}: the row has more cells than the header. {remedy}")
+        if any(cells) and [cell.lower() for cell in cells] != header:
+            yield rows.line_num, dict(zip(header, cells + [""] * len(header), strict=False))

@@ -1,0 +1,1 @@
+"""Rules and axioms in, the best consistent world and the reasons for it out."""

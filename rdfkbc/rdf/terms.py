@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import re
+from urllib.parse import unquote
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 Term = str
 Triple = tuple[Term, Term, Term]
@@ -44,6 +46,26 @@ def language_of(term: Term) -> str:
     """The language tag of a literal, or the empty string."""
     suffix = term[term.rindex('"') + 1 :]
     return suffix[1:] if suffix.startswith("@") else ""
+
+
+def node_of(term: Term) -> NamedNode | Literal:
+    """The term as Oxigraph's object."""
+    if not is_literal(term):
+        return NamedNode(value_of(term))
+    if language := language_of(term):
+        return Literal(value_of(term), language=language.partition("--")[0])
+    return Literal(value_of(term), datatype=NamedNode(value_of(datatype_of(term))))
+
+
+def short_name(term: Term) -> str:
+    """What to call a term that has no name: a literal's lexical form, or the last part of an IRI."""
+    text = value_of(term)
+    return text if is_literal(term) else unquote(re.split(r"[/#:]", text.rstrip("/#"))[-1])
+
+
+def folded(name: str) -> str:
+    """A name without what people vary as they type it."""
+    return " ".join(name.casefold().replace("_", " ").split())
 
 
 def digest(*parts: str) -> str:

@@ -40,3 +40,5 @@ DCTERMS = Namespace("http://purl.org/dc/terms/")
 # In order of preference.
 NAME_PROPERTIES = (SKOS.prefLabel, RDFS.label, SCHEMA.name, SCHEMA_HTTP.name, FOAF.name, SKOS.altLabel)
 DESCRIPTION_PROPERTIES = (RDFS.comment, SCHEMA.description, SCHEMA_HTTP.description, SKOS.definition)
+
+BLANK = Namespace("urn:rdfkbc:blank:")  # blank nodes, named by their content

@@ -1,0 +1,1 @@
+"""The on-disk store: generations of an Oxigraph database, each published whole."""

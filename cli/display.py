@@ -1,0 +1,91 @@
+"""Progress and summaries, on standard error."""
+
+import re
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import typer
+
+from rdfkbc.progress import Progress
+from rdfkbc.report import Report
+
+TEXT_STAGES = ("documents", "mentions", "meanings", "occurrences")
+REASONING_STAGES = ("patterns", "candidates", "accepted", "known", "rejected", "entailed")
+
+_LOG_SECONDS = 5
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: object) -> str:
+    """Documents' text must not steer the terminal."""
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", str(text))
+
+
+def say(message: object) -> None:
+    typer.echo(printable(message), err=True)
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A bar on a terminal; in a log, a line every few seconds."""
+    if not sys.stderr.isatty():
+        yield _Log()
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.SpinnerColumn(), bars.TextColumn("{task.description}", markup=False), bars.BarColumn()
+    with bars.Progress(
+        *columns, bars.TaskProgressColumn(), bars.TimeElapsedColumn(), console=Console(stderr=True), transient=True
+    ) as bar:
+
+        def show(step: str, done: int = 0, total: int | None = None) -> None:
+            if not bar.tasks or bar.tasks[0].description != step:
+                for task in bar.task_ids:
+                    bar.remove_task(task)
+                bar.add_task(step, total=None)
+            bar.update(bar.task_ids[0], completed=done, total=total)
+
+        yield show
+
+
+class _Log:
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def __call__(self, step: str, done: int = 0, total: int | None = None) -> None:
+        if time.monotonic() - self._last >= _LOG_SECONDS:
+            self._last = time.monotonic()
+            say(f"{step}: {done / total:.0%}" if total else f"{step}: {done:,}" if done else step)
+
+
+def counted(report: Report, stages: Sequence[str]) -> str:
+    return ", ".join(f"{stage}: {report.counts[stage]:,}" for stage in stages if stage in report.counts)
+
+
+def remarks(report: Report) -> list[str]:
+    proof = "proved optimal" if report.optimal else "the best that the search found, not proved optimal"
+    lines = [] if report.out_of_date else [f"The selected world is {proof}."]
+    return [*lines, *report.notes, *filter(None, [report.advice])]
+
+
+def summarise(report: Report) -> None:
+    """Ends the command with status 3 if documents were skipped."""
+    for problem in report.skipped:
+        say(f"Skipped {problem}")
+    say(counted(report, TEXT_STAGES))
+    if not report.out_of_date:
+        say(counted(report, REASONING_STAGES))
+    for line in remarks(report):
+        say(line)
+    if report.skipped:
+        raise typer.Exit(3)
+
+
+def warn_if_out_of_date(report: Report) -> None:
+    if not report.reasoned:
+        say("No world has been selected yet: run `rdfkbc reason`. What was loaded is in the named graphs (GRAPH ?g).")
+    elif report.out_of_date:
+        say("These results are out of date: run `rdfkbc reason`.")

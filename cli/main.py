@@ -1,0 +1,39 @@
+"""The commands, and how failures become exit statuses."""
+
+import sys
+
+import typer
+
+from rdfkbc import KbcError
+
+from . import reading, writing
+from .display import say
+from .solve import solve
+
+app = typer.Typer(
+    help="Turn documents into a consistent RDF knowledge base. Start with `rdfkbc demo`.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    writing.load,
+    writing.extract,
+    writing.reason,
+    writing.build,
+    reading.status,
+    reading.query,
+    reading.explain,
+    reading.export,
+    solve,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="rdfkbc")
+    except KbcError as error:
+        say(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,29 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Store = Annotated[
+    Path, typer.Option("--store", envvar="RDFKBC_STORE", metavar="DIR", help="The knowledge base's folder.")
+]
+DEFAULT_STORE = Path("kb")
+
+Base = Annotated[
+    str | None,
+    typer.Option(metavar="IRI", help="Name new entities and result graphs under this IRI. Kept with the store."),
+]
+Language = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", help="The language of documents and names; en at first. Kept with the store."),
+]
+Model = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A spaCy pipeline, by name or folder. Kept with the store.")
+]
+Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes that parse; all cores by default.")]
+TimeLimit = Annotated[
+    float | None,
+    typer.Option(min=0, metavar="SECONDS", help="Search this long for the best world. Results may then vary."),
+]
+Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N", help="Seed of the random numbers.")]

@@ -1,0 +1,77 @@
+"""The commands that only read the store."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rdfkbc import KnowledgeBase
+from rdfkbc.results.formats import AnswerFormat, ExportFormat, FactStatus
+
+from .answers import print_answer
+from .display import REASONING_STAGES, TEXT_STAGES, counted, printable, remarks, say, warn_if_out_of_date
+from .options import DEFAULT_STORE, Store
+
+
+def status(store: Store = DEFAULT_STORE) -> None:
+    """Show the sources, the count at each stage, and whether the results are out of date."""
+    report = KnowledgeBase(store).status()
+    settings = report.settings
+    lines = [f"Store {store}: base {settings.base}, language {settings.language}, model {settings.model or 'default'}"]
+    lines += [f"Loaded {source.name}: {source.triples:,} triples" for source in report.sources]
+    lines += [counted(report, TEXT_STAGES), counted(report, REASONING_STAGES), *remarks(report)]
+    if not report.reasoned:
+        lines.append("There are no results yet: run `rdfkbc reason`.")
+    else:
+        lines.append(
+            "Results are out of date: run `rdfkbc reason`." if report.out_of_date else "Results are up to date."
+        )
+    typer.echo(printable("\n".join(filter(None, lines))))
+
+
+def query(
+    sparql: Annotated[str, typer.Argument(help="The query, or - to read it from standard input.")],
+    store: Store = DEFAULT_STORE,
+    format: Annotated[AnswerFormat, typer.Option(case_sensitive=False)] = AnswerFormat.TABLE,
+) -> None:
+    """Run a SPARQL query. The default graph is the selected world; GRAPH reaches everything else."""
+    kb = KnowledgeBase(store)
+    warn_if_out_of_date(kb.status())
+    # Oxigraph does not return to Python until it has an answer, so Ctrl-C must end the process.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with kb.query_results(sys.stdin.read() if sparql == "-" else sparql) as results:
+        print_answer(results, format, kb.status().prefixes)
+
+
+def explain(subject: str, predicate: str, object: str, store: Store = DEFAULT_STORE) -> None:
+    """Say why a fact was accepted or rejected. Takes IRIs, prefixed names or labels."""
+    kb = KnowledgeBase(store)
+    typer.echo(printable(kb.explain(subject, predicate, object)))
+    warn_if_out_of_date(kb.status())
+
+
+def export(
+    store: Store = DEFAULT_STORE,
+    format: Annotated[
+        ExportFormat | None, typer.Option(case_sensitive=False, help="By default the output's extension, else trig.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
+    ] = None,
+    status: Annotated[
+        list[FactStatus] | None, typer.Option(case_sensitive=False, help="Only facts of this status; repeatable.")
+    ] = None,
+    min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Only facts at least this probable.")] = 0,
+    property: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only facts of this property; repeatable.")
+    ] = None,
+) -> None:
+    """Write the results as RDF, JSON Lines or a spreadsheet."""
+    kb = KnowledgeBase(store)
+    count = kb.export(
+        output or sys.stdout.buffer, format, status=status or (), min_confidence=min_confidence, property=property or ()
+    )
+    warn_if_out_of_date(kb.status())
+    say(f"facts exported: {count:,}")

@@ -1,0 +1,74 @@
+"""The commands that change the store."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rdfkbc import KnowledgeBase
+
+from .display import progress, say, summarise
+from .options import DEFAULT_STORE, Base, Language, Model, Seed, Store, TimeLimit, Workers
+
+# Strings, because a document's id is its path exactly as it was given.
+Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documents: files and folders.")]
+
+
+def load(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="RDF in any syntax, CSV or TSV.")],
+    store: Store = DEFAULT_STORE,
+    base: Base = None,
+    language: Language = None,
+) -> None:
+    """Add ontologies, seed facts, rules and candidates. Loading a file again replaces it."""
+    with progress() as show:
+        report = KnowledgeBase(store, base=base, language=language, progress=show).load(files)
+    for source in report.sources:
+        if Path(source.name) in files:
+            say(f"Loaded {source.name}: {source.triples:,} triples")
+
+
+def extract(
+    paths: Documents,
+    store: Store = DEFAULT_STORE,
+    workers: Workers = None,
+    base: Base = None,
+    language: Language = None,
+    model: Model = None,
+) -> None:
+    """Read documents, and write the mentions, meanings and patterns in them."""
+    with progress() as show:
+        kb = KnowledgeBase(store, base=base, language=language, model=model, progress=show)
+        report = kb.extract(paths, workers=workers)
+    summarise(report)
+
+
+def reason(
+    store: Store = DEFAULT_STORE,
+    time_limit: TimeLimit = None,
+    seed: Seed = 0,
+    base: Base = None,
+    wcnf: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the ground problem as WCNF.")] = None,
+) -> None:
+    """Select the best consistent world, and write it back with provenance."""
+    with progress() as show:
+        report = KnowledgeBase(store, base=base, progress=show).reason(time_limit=time_limit, seed=seed, wcnf=wcnf)
+    summarise(report)
+
+
+def build(
+    paths: Documents,
+    load: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A file to load first; repeatable.")] = None,
+    store: Store = DEFAULT_STORE,
+    workers: Workers = None,
+    time_limit: TimeLimit = None,
+    seed: Seed = 0,
+    base: Base = None,
+    language: Language = None,
+    model: Model = None,
+) -> None:
+    """Load, extract and reason in one step."""
+    with progress() as show:
+        kb = KnowledgeBase(store, base=base, language=language, model=model, progress=show)
+        report = kb.build(paths, load=load or (), workers=workers, time_limit=time_limit, seed=seed)
+    summarise(report)

@@ -1,0 +1,196 @@
+"""The public API. Stages are imported as they are used, so that quick commands start quickly."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import pyoxigraph as ox
+
+from rdfkbc.errors import KbcError
+from rdfkbc.progress import Progress, silent
+from rdfkbc.report import Report
+from rdfkbc.results.formats import ExportFormat
+from rdfkbc.results.query import Results, answering
+from rdfkbc.store import snapshot
+from rdfkbc.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from rdfkbc.results.explanation import Explanation
+    from rdfkbc.results.facts import Fact
+    from rdfkbc.results.selection import Selection
+    from rdfkbc.store.transaction import Transaction
+
+StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath]
+
+
+class KnowledgeBase:
+    """A store on disk, and the steps that fill and read it.
+
+    A step that writes publishes all of its result or none. `base`, `language` and `model` are kept with
+    the store once such a step has run. Problems that the user can put right raise `KbcError`.
+    """
+
+    def __init__(
+        self,
+        store: StrPath | None = None,
+        *,
+        base: str | None = None,
+        language: str | None = None,
+        model: str | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.store = Path(store or os.environ.get("RDFKBC_STORE") or "kb")
+        given = {"base": base, "language": language, "model": model}
+        self._settings: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        self._progress = progress
+
+    def load(self, *files: Paths) -> Report:
+        """Add ontologies, seed facts, rules and candidates. Loading a file again replaces it."""
+        with self._writing() as transaction:
+            self._load(transaction, files)
+        return Report.of(transaction.manifest)
+
+    def extract(self, *paths: Paths, workers: int | None = None) -> Report:
+        """Read documents from files and folders. Extracting an id again replaces it."""
+        with self._writing() as transaction:
+            skipped = self._extract(transaction, paths, workers)
+        return Report.of(transaction.manifest, skipped)
+
+    def reason(self, *, time_limit: float | None = None, seed: int = 0, wcnf: StrPath | None = None) -> Report:
+        """Select the best consistent world and write it back. `wcnf` also gets the ground problem."""
+        with self._writing(create=False) as transaction:
+            self._reason(transaction, time_limit, seed, wcnf)
+        return Report.of(transaction.manifest)
+
+    def build(
+        self,
+        *paths: Paths,
+        load: Paths = (),
+        workers: int | None = None,
+        time_limit: float | None = None,
+        seed: int = 0,
+    ) -> Report:
+        """`load`, `extract` and `reason` as one step."""
+        with self._writing() as transaction:
+            self._load(transaction, [load])
+            skipped = self._extract(transaction, paths, workers)
+            self._reason(transaction, time_limit, seed, None)
+        return Report.of(transaction.manifest, skipped)
+
+    def status(self) -> Report:
+        with snapshot.read(self.store) as current:
+            return Report.of(current.manifest)
+
+    def query(self, sparql: str) -> list[dict[str, Any]] | list[ox.Triple] | bool:
+        """The rows of a SELECT, as pyoxigraph terms by variable; the triples of a CONSTRUCT; or an ASK's answer."""
+        with self.query_results(sparql) as results:
+            if isinstance(results, ox.QuerySolutions):
+                return [{variable.value: row[variable] for variable in results.variables} for row in results]
+            return list(results) if isinstance(results, ox.QueryTriples) else bool(results)
+
+    @contextmanager
+    def query_results(self, sparql: str) -> Iterator[Results]:
+        """A query's results as pyoxigraph streams them, to be read within the block."""
+        with snapshot.read(self.store) as current, answering(current, sparql) as results:
+            yield results
+
+    def explain(self, subject: str, predicate: str, object: str) -> "Explanation":
+        """Why a fact was accepted or rejected. Takes IRIs, prefixed names or labels."""
+        from rdfkbc.results.explanation import explain
+        from rdfkbc.results.lookup import Lookup
+
+        with self._results() as current:
+            return explain(Lookup(current), subject, predicate, object)
+
+    def facts(
+        self, *, status: str | Sequence[str] = (), min_confidence: float = 0, property: str | Sequence[str] = ()
+    ) -> Iterator["Fact"]:
+        """The accepted facts and the known ones that were found again, or those of the given statuses."""
+        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+            yield from selection.facts()
+
+    def export(
+        self,
+        output: StrPath | IO[bytes],
+        format: str | None = None,
+        *,
+        status: str | Sequence[str] = (),
+        min_confidence: float = 0,
+        property: str | Sequence[str] = (),
+    ) -> int:
+        """Write the results, by default in the format of the file's extension, else TriG. Returns the number of facts."""
+        from rdfkbc.files import kind_of, replacing
+        from rdfkbc.results.export import export
+
+        if isinstance(output, str | os.PathLike):
+            with replacing(Path(output)) as file:
+                syntax = format or kind_of(Path(output))
+                return self.export(file, syntax, status=status, min_confidence=min_confidence, property=property)
+        if format and format not in list(ExportFormat):
+            raise KbcError(f"There is no export format {format!r}. Choose one of {', '.join(ExportFormat)}.")
+        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+            export(selection, ExportFormat(format or "trig"), current.manifest.prefixes, output)
+            return selection.size
+
+    @contextmanager
+    def _results(self) -> Iterator[Snapshot]:
+        with snapshot.read(self.store) as current:
+            if current.manifest.reasoned_base is None:
+                raise KbcError(f"{self.store}: there are no results yet. Run `rdfkbc reason` first.")
+            yield current
+
+    @contextmanager
+    def _writing(self, *, create: bool = True) -> Iterator["Transaction"]:
+        from rdfkbc.store.transaction import write
+
+        with write(self.store, self._progress, create=create) as transaction:
+            manifest = transaction.manifest
+            settings = replace(manifest.settings, **self._settings)
+            manifest.out_of_date |= settings != manifest.settings
+            manifest.settings = settings
+            yield transaction
+
+    def _load(self, transaction: "Transaction", files: Iterable[Paths]) -> None:
+        from rdfkbc.sources.loading import load_files
+
+        load_files(transaction, map(Path, _flattened(files)), self.store, self._progress)
+
+    def _extract(self, transaction: "Transaction", paths: Iterable[Paths], workers: int | None) -> list[str]:
+        from rdfkbc.pipeline.extraction import extract_paths
+
+        return extract_paths(transaction, _flattened(paths), workers or _cores(), self._progress)
+
+    def _reason(self, transaction: "Transaction", time_limit: float | None, seed: int, wcnf: StrPath | None) -> None:
+        from rdfkbc.pipeline.reasoning import reason
+
+        problem_file = Path(wcnf) if wcnf else None
+        reason(
+            transaction, seed=seed, time_limit=time_limit, wcnf=problem_file, workers=_cores(), progress=self._progress
+        )
+
+
+@contextmanager
+def _selecting(
+    current: Snapshot, statuses: str | Sequence[str], min_confidence: float, properties: str | Sequence[str]
+) -> Iterator["Selection"]:
+    from rdfkbc.results.lookup import Lookup
+    from rdfkbc.results.selection import Filter, Selection
+    from rdfkbc.tables import scratch_tables
+
+    terms = tuple(term for name in _flattened([properties]) for term in Lookup(current).things(name))
+    with scratch_tables() as tables:
+        yield Selection(current, tables, Filter(tuple(_flattened([statuses])), min_confidence, terms))
+
+
+def _flattened(groups: Iterable[Paths]) -> list[str]:
+    return [
+        os.fspath(each) for group in groups for each in ([group] if isinstance(group, str | os.PathLike) else group)
+    ]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

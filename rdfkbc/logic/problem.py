@@ -1,0 +1,93 @@
+"""A grounding with weights, as the solver's formula."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rdfkbc.errors import KbcError
+from rdfkbc.logic.atoms import Origin
+from rdfkbc.logic.clauses import Clauses, Mask, mask_of
+from rdfkbc.logic.grounding import Grounding
+from rdfkbc.solve import Formula
+
+SCALE = 10_000
+"""The solver's whole units in one unit of log-odds."""
+
+_MAX_TOTAL_WEIGHT = 2**62
+
+
+@dataclass(frozen=True)
+class Problem:
+    grounding: Grounding
+    rule_weights: Sequence[float]
+    """1 where the body binds the weight, and for hard rules."""
+    fixed: Mask
+    """The atoms that must be true."""
+    contested: Mask
+    """The seed facts that may have to give way. Each outweighs all soft rules and candidates together."""
+
+    @cached_property
+    def clause_weights(self) -> NDArray[np.float64]:
+        """In log-odds; infinite for a hard clause."""
+        soft = self.grounding.per_clause(self.rule_weights, float) * self.grounding.clauses.factors
+        return np.where(self.grounding.hard, np.inf, soft)
+
+    @cached_property
+    def deriving(self) -> Mask:
+        """The clauses that can be a reason for their head."""
+        return self.grounding.clauses.concludes & (self.clause_weights > 0)
+
+    @cached_property
+    def entailed(self) -> Mask:
+        """The atoms that are no free choice: neither given, nor concluded by a soft rule."""
+        grounding = self.grounding
+        chosen = mask_of(grounding.clauses.heads[self.deriving & ~grounding.hard], grounding.size)
+        return (grounding.origins == Origin.DERIVED) & ~chosen
+
+    def formula(self, *, ignored: Mask | None = None) -> Formula:
+        """The ground clauses keep their numbers, and unit clauses follow. Ignored soft clauses weigh nothing."""
+        grounding, groups = self.grounding, self.grounding.groups
+        weighted = np.flatnonzero((grounding.candidate_weights != 0) & ~self.fixed)
+        units = np.concatenate([weighted, np.flatnonzero(self.contested), np.flatnonzero(self.fixed)]) + 1
+        # A candidate of negative weight is a cost for being true, so that no cost is below zero.
+        units[: len(weighted)] *= np.where(grounding.candidate_weights[weighted] < 0, -1, 1)
+        unweighted = grounding.hard if ignored is None else grounding.hard | ignored
+        soft = np.concatenate(
+            [np.where(unweighted, 0, self.clause_weights), abs(grounding.candidate_weights[weighted])]
+        )
+        soft = np.rint(soft * SCALE)
+        seed_weight, contested = int(np.abs(soft).sum()) + 100 * SCALE, int(self.contested.sum())
+        if seed_weight * (contested + 1) > _MAX_TOTAL_WEIGHT:
+            raise KbcError("The weights add up to more than the solver can count. Make the largest rules hard instead.")
+        clauses = Clauses.concatenate([grounding.clauses, Clauses.from_matrix(units[:, None], -1)])
+        weights = np.zeros(len(clauses), np.int64)
+        weights[: len(soft)], weights[len(soft) : len(soft) + contested] = soft, seed_weight
+        hard = np.arange(len(clauses)) >= len(soft) + contested
+        hard[: len(grounding.clauses)] = grounding.hard
+        return Formula(
+            grounding.size,
+            clauses.offsets,
+            clauses.literals,
+            weights,
+            hard,
+            groups.offsets,
+            groups.members + 1,
+            groups.bounds,
+        )
+
+
+def pose(grounding: Grounding) -> Problem:
+    """Fix every seed fact that leads to no conflict, so that the solver weighs only the few that do."""
+    clauses, groups = grounding.clauses, grounding.groups
+    loaded = grounding.origins >= Origin.SEED
+    definite = grounding.hard & ~clauses.with_any(clauses.negated)
+    implied = grounding.entailed_by(loaded, definite)
+    firing = definite & clauses.firing(implied)
+    crowded = groups.members[groups.per_member(groups.room(implied) < 0) & implied[groups.members]]
+    conflicting = mask_of(np.concatenate([clauses.body_atoms(firing & ~clauses.concludes), crowded]), grounding.size)
+    contested = grounding.ancestors(conflicting, firing) & (grounding.origins == Origin.SEED)
+    weights = [rule.weight if isinstance(rule.weight, float) else 1.0 for rule in grounding.rules]
+    return Problem(grounding, weights, loaded & ~contested, contested)

@@ -1,0 +1,94 @@
+"""The best consistent world, and how probable each atom is."""
+
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rdfkbc.errors import KbcError
+from rdfkbc.logic.atoms import Origin
+from rdfkbc.logic.clauses import Mask
+from rdfkbc.logic.grounding import UNREACHED
+from rdfkbc.logic.problem import SCALE, Problem
+from rdfkbc.logic.support import Support, derivations
+from rdfkbc.progress import Progress, silent
+from rdfkbc.rdf.prefixes import abbreviate
+from rdfkbc.solve import Formula, Unsatisfiable, marginals, solve
+from rdfkbc.tables import Tables
+
+_SHOWN_CONFLICTS = 30
+_LEAST_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class World:
+    problem: Problem
+    true: Mask
+    supports: NDArray[np.int32]
+    """The clause that founds each atom; negative for given and for false ones."""
+    optimal: bool
+    formula: Formula
+    """Exactly what the solver was asked."""
+
+
+def select(
+    problem: Problem, tables: Tables, *, seed: int = 0, time_limit: float | None = None, progress: Progress = silent
+) -> World:
+    grounding = problem.grounding
+    deadline = None if time_limit is None else time.monotonic() + time_limit
+    support = Support(problem)
+    while True:
+        formula = support.added_to(problem.formula())
+        counted = np.arange(formula.variables) < len(grounding.atoms)
+        seconds = None if deadline is None else max(deadline - time.monotonic(), _LEAST_SECONDS)
+        try:
+            solution = solve(formula, seed=seed, time_limit=seconds, counted=counted, progress=progress)
+        except Unsatisfiable as conflict:
+            seeds = grounding.origins == Origin.SEED
+            if not (seeds & problem.fixed).any():
+                raise _contradiction(problem, formula, conflict, tables) from None
+            # Through a negation, seed facts can clash in ways that chaining forward did not see.
+            problem = replace(problem, fixed=problem.fixed & ~seeds, contested=seeds)
+            continue
+        true = solution.values[: grounding.size]
+        supports = derivations(problem, true)
+        founded = supports > UNREACHED
+        if not (true & ~founded & support.watched).any():
+            return World(problem, founded, supports, solution.optimal, formula)
+        support.rule_out(true & ~founded & support.watched)
+
+
+def confidences(world: World, *, seed: int = 0, progress: Progress = silent) -> NDArray[np.float64]:
+    problem = world.problem
+    preferences = problem.grounding.per_clause([rule.decision_only for rule in problem.grounding.rules], bool)
+    formula = problem.formula(ignored=preferences)
+    return marginals(formula, world.true, entailed=problem.entailed, scale=SCALE, seed=seed, progress=progress)
+
+
+def _contradiction(problem: Problem, formula: Formula, conflict: Unsatisfiable, tables: Tables) -> KbcError:
+    grounding, groups = problem.grounding, problem.grounding.groups
+
+    def spell(atom: int) -> str:
+        rows = tables.rows(
+            f"""SELECT s.text, p.text, o.text FROM atoms
+                JOIN terms s ON s = s.id JOIN terms p ON p = p.id JOIN terms o ON o = o.id WHERE atoms.id = {atom}"""
+        )
+        return f"({' '.join(map(abbreviate, rows[0]))})" if rows else "(one of its values)"
+
+    lines = []
+    for clause in conflict.clauses[:_SHOWN_CONFLICTS]:
+        literals = formula.literals[formula.offsets[clause] : formula.offsets[clause + 1]].tolist()
+        if clause < len(grounding.clauses):
+            rule = grounding.rules[grounding.clauses.rules[clause]].name
+            shown = [f"{'not ' if literal < 0 else ''}{spell(abs(literal) - 1)}" for literal in literals]
+            lines.append(f"the rule {abbreviate(rule)} demands {' or '.join(shown)}")
+        elif len(literals) == 1 and literals[0] > 0:
+            lines.append(f"{spell(literals[0] - 1)} is certain")
+    for group in conflict.groups[:_SHOWN_CONFLICTS]:
+        rule = grounding.rules[groups.rules[group]].name
+        lines.append(f"the rule {abbreviate(rule)} allows at most {groups.bounds[group]} of these values")
+    if max(len(conflict.clauses), len(conflict.groups)) > _SHOWN_CONFLICTS:
+        lines.append("and more")
+    listing = "".join(f"\n  - {line}" for line in lines)
+    return KbcError(f"These cannot all hold, though any fewer can. Drop one, or give its rule a weight:{listing}")

@@ -1,0 +1,137 @@
+"""What became of each atom, and why."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rdfkbc.logic.atoms import Origin
+from rdfkbc.logic.clauses import Mask, mask_of
+from rdfkbc.logic.selection import World
+from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.vocabulary import KBC
+
+Pairs = tuple[NDArray[Any], NDArray[Any]]
+
+
+class Status(IntEnum):
+    NONE = 0
+    """Merely loaded, or false and never proposed."""
+    ACCEPTED = 1
+    KNOWN = 2
+    ENTAILED = 3
+    REJECTED = 4
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    statuses: NDArray[np.int8]
+    atom_links: dict[Term, Pairs]
+    """From atoms to their premises, rivals, axioms and consequences. Premises never form a cycle."""
+    rule_links: dict[Term, Pairs]
+    """From atoms to the rules that conclude them or stand against them."""
+    evidence: tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]
+    """Atoms, the terms of the occurrences that state them, and the probability that each does."""
+
+
+def judge(world: World, confidences: NDArray[np.float64]) -> Verdicts:
+    problem, grounding, true = world.problem, world.problem.grounding, world.true
+    clauses, real = grounding.clauses, len(grounding.atoms)
+    axiomatic = grounding.per_clause([rule.axiomatic for rule in grounding.rules], bool)
+    firing = clauses.firing(true)
+    proposing = problem.deriving & ~axiomatic & (clauses.heads < real)
+    supporting = proposing & firing & true[clauses.heads]
+
+    candidates = mask_of(np.flatnonzero(~np.isnan(grounding.atoms.weights)), grounding.size)
+    loaded = true & (grounding.origins >= Origin.SEED)
+    found = candidates | mask_of(clauses.heads[supporting], grounding.size)
+    proposed = (grounding.origins != Origin.DERIVED) | mask_of(clauses.heads[proposing], grounding.size)
+    known = grounding.entailed_by(loaded, axiomatic & firing)
+    statuses = np.select(
+        [true & found & known, true & found, true & ~loaded, ~true & proposed],
+        [Status.KNOWN, Status.ACCEPTED, Status.ENTAILED, Status.REJECTED],
+        Status.NONE,
+    ).astype(np.int8)
+
+    strengths = _strengths(world, confidences)
+    reasons = _reasons(world, strengths)
+    explained = np.flatnonzero(reasons[:real] >= 0)
+    places, literals = clauses.literals_of(reasons[explained])
+    violates, conflict_links = _conflicts(world, np.flatnonzero(statuses[:real] == Status.REJECTED))
+    also = np.flatnonzero(supporting & (clauses.rules != np.append(clauses.rules, -1)[reasons[clauses.heads]]))
+    return Verdicts(
+        statuses[:real],
+        {KBC.premise: (explained[places[literals < 0]], -literals[literals < 0] - 1), **conflict_links},
+        {
+            KBC.rule: (explained, clauses.rules[reasons[explained]]),
+            KBC.supportedBy: (clauses.heads[also], clauses.rules[also]),
+            KBC.violates: violates,
+        },
+        _evidence(world, supporting | (proposing & ~true[clauses.heads]), strengths, confidences),
+    )
+
+
+def _strengths(world: World, confidences: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Roughly, the probability of each clause's body."""
+    clauses = world.problem.grounding.clauses
+    chances = np.where(clauses.literals < 0, confidences[clauses.atoms], 1.0)
+    return np.multiply.reduceat(chances, clauses.offsets[:-1]) if len(clauses) else np.zeros(0)
+
+
+def _reasons(world: World, strengths: NDArray[np.float64]) -> NDArray[np.int32]:
+    """The clause that founds each true atom, and the one that came closest for each false one; else -1."""
+    clauses = world.problem.grounding.clauses
+    # Atoms are numbered as they were first concluded, so lower premises cannot lead in a circle.
+    circular = clauses.with_any((clauses.literals < 0) & (clauses.atoms >= clauses.per_literal(clauses.heads)))
+    failed = np.flatnonzero(world.problem.deriving & ~world.true[clauses.heads] & ~circular)
+    best_first = failed[np.argsort(-strengths[failed], kind="stable")]
+    heads, first = np.unique(clauses.heads[best_first], return_index=True)
+    reasons = np.maximum(world.supports, -1)
+    reasons[heads] = best_first[first]
+    return reasons
+
+
+def _conflicts(world: World, losers: NDArray[Any]) -> tuple[Pairs, dict[Term, Pairs]]:
+    grounding, true = world.problem.grounding, world.true
+    clauses, groups, real = grounding.clauses, grounding.groups, len(grounding.atoms)
+    broken, full, entering = grounding.chase.obstacles(
+        true, losers, world.problem.clause_weights, groups, groups.room(true), real
+    )
+    by_clause, by_group, broken, full = losers[broken >= 0], losers[full >= 0], broken[broken >= 0], full[full >= 0]
+    places, literals = clauses.literals_of(broken)
+    holders = np.full(len(groups.bounds), -1)
+    holding = true[groups.members]
+    np.maximum.at(holders, groups.per_member(np.arange(len(holders)))[holding], groups.members[holding])
+
+    subjects = np.concatenate([by_clause[places], by_group, by_group, by_group])
+    others = np.concatenate([np.abs(literals) - 1, holders[full], groups.axioms[full], entering[entering >= 0]])
+    subjects, others = subjects[(others >= 0) & (others != subjects)], others[(others >= 0) & (others != subjects)]
+    while (helpers := (others >= real) & true[others]).any():
+        places, literals = clauses.literals_of(world.supports[others[helpers]])
+        subjects = np.concatenate([subjects[~helpers], subjects[helpers][places[literals < 0]]])
+        others = np.concatenate([others[~helpers], -literals[literals < 0] - 1])
+
+    certain = grounding.entailed_by(grounding.origins == Origin.CERTAIN, grounding.hard & clauses.firing(true))[others]
+    kinds = {KBC.axiom: certain, KBC.rival: true[others] & ~certain, KBC.consequence: ~true[others] & (others < real)}
+    violates = np.concatenate([by_clause, by_group]), np.concatenate([clauses.rules[broken], groups.rules[full]])
+    return violates, {link: (subjects[chosen], others[chosen]) for link, chosen in kinds.items()}
+
+
+def _evidence(
+    world: World, stating: Mask, strengths: NDArray[np.float64], confidences: NDArray[np.float64]
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+    grounding = world.problem.grounding
+    atoms, constants = grounding.atoms, grounding.constants
+    chosen = np.flatnonzero(stating)
+    places, literals = grounding.clauses.literals_of(chosen)
+    chosen, premises = chosen[places[literals < 0]], -literals[literals < 0] - 1
+    occurrences = np.select(
+        [atoms.predicates[premises] == constants[KBC.states], atoms.predicates[premises] == constants[KBC.occurs]],
+        [atoms.subjects[premises], atoms.objects[premises]],
+        -1,
+    )
+    chosen = chosen[occurrences >= 0]
+    heads = grounding.clauses.heads[chosen]
+    return heads, occurrences[occurrences >= 0], np.minimum(strengths[chosen], confidences[heads])

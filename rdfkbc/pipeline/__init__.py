@@ -1,0 +1,1 @@
+"""The two long stages, each as a change to the store."""

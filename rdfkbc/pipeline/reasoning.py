@@ -1,0 +1,73 @@
+"""`reason`: learn, ground, select, weigh, and write the world back."""
+
+from pathlib import Path
+
+from rdfkbc.learn.proposals import Proposals
+from rdfkbc.logic.atoms import add_given
+from rdfkbc.logic.grounding import ground
+from rdfkbc.logic.problem import pose
+from rdfkbc.logic.program import complete_program
+from rdfkbc.logic.rule_weights import with_learned_weights
+from rdfkbc.logic.rules import Rule
+from rdfkbc.logic.selection import confidences, select
+from rdfkbc.logic.verdicts import judge
+from rdfkbc.pipeline.extraction import Library, text_counts
+from rdfkbc.progress import Progress
+from rdfkbc.rdf.vocabulary import KBC
+from rdfkbc.results.records import Records
+from rdfkbc.solve import write_wcnf
+from rdfkbc.sources.loading import gather_given, rules_of
+from rdfkbc.store.documents import stored_documents
+from rdfkbc.store.layout import Part
+from rdfkbc.store.transaction import Transaction
+
+_TEXT_LEVEL = {KBC.occurs, KBC.left, KBC.right, KBC.means, KBC.modality}
+
+
+def reason(
+    transaction: Transaction,
+    *,
+    seed: int,
+    time_limit: float | None,
+    wcnf: Path | None,
+    workers: int,
+    progress: Progress,
+) -> None:
+    tables, manifest = transaction.tables, transaction.manifest
+    progress("Reading the store")
+    named_in_tables = gather_given(tables, manifest)
+    own_rules = rules_of(tables, manifest)
+    documents = stored_documents(tables)
+    proposals = (
+        _propose(Library(transaction, documents, workers, progress), own_rules, seed, progress)
+        if documents
+        else Proposals()
+    )
+    proposals.new_names |= named_in_tables
+    counts = text_counts(tables)
+    add_given(tables, proposals.certain, proposals.weighted.items())
+
+    problem = pose(ground(tables, complete_program(tables, own_rules), progress))
+    if any(rule.learnable for rule in own_rules):
+        progress("Learning the weights of rules")
+        problem = with_learned_weights(problem, tables, proposals.labelled, seed)
+    world = select(problem, tables, seed=seed, time_limit=time_limit, progress=progress)
+    if wcnf:
+        write_wcnf(world.formula, wcnf)
+    chances = confidences(world, seed=seed, progress=progress)
+
+    progress("Recording the reasons")
+    records = Records(tables, manifest.settings, world, judge(world, chances), chances, proposals, documents)
+    transaction.replace(Part.RESULTS, records.quads())
+    manifest.counts = counts | records.counts()
+    manifest.notes = [*proposals.notes, *records.seed_repairs()]
+    manifest.optimal = world.optimal
+    manifest.reasoned_base, manifest.out_of_date = manifest.settings.base, False
+
+
+def _propose(library: Library, own_rules: list[Rule], seed: int, progress: Progress) -> Proposals:
+    from rdfkbc.learn.propose import propose  # scikit-learn is slow to import
+
+    library.refresh(set())
+    reads_text = any(rule.terms & _TEXT_LEVEL for rule in own_rules)
+    return propose(library.knowledge, library.readings(), seed=seed, all_occurrences=reads_text, progress=progress)

@@ -1,0 +1,24 @@
+"""Prefixed names."""
+
+from collections.abc import Mapping
+
+from rdfkbc.rdf import vocabulary
+from rdfkbc.rdf.terms import Term, iri, is_literal, value_of
+
+COMMON_PREFIXES = {
+    name: getattr(vocabulary, name.upper()).address
+    for name in ("kbc", "var", "rdf", "rdfs", "owl", "xsd", "skos", "foaf", "schema", "prov", "oa", "dcterms")
+}
+
+
+def expand(name: str, prefixes: Mapping[str, str]) -> Term | None:
+    prefix, colon, rest = name.partition(":")
+    return iri(prefixes[prefix] + rest) if colon and prefix in prefixes and " " not in rest else None
+
+
+def abbreviate(term: Term, prefixes: Mapping[str, str] = COMMON_PREFIXES) -> str:
+    if is_literal(term):
+        return term
+    address = value_of(term)
+    names = [f"{name}:{address[len(start) :]}" for name, start in prefixes.items() if address.startswith(start)]
+    return min(names, key=lambda name: (len(name), name), default=term)

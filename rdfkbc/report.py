@@ -1,0 +1,67 @@
+"""Where a knowledge base stands, and what to try where a stage ran dry."""
+
+from dataclasses import dataclass, field
+
+from rdfkbc.store.manifest import Manifest, Settings, Source
+
+_RAN_DRY = {
+    "documents": "There are no documents or candidates. Add some with `rdfkbc extract` or `rdfkbc load`.",
+    "mentions": "No names or dates were found in the documents. Check their language, and load names (rdfs:label).",
+    "occurrences": (
+        "No two mentions stand together in a way that a property could join. Load an ontology or seed facts"
+        " with properties, and check that their domains and ranges fit the text."
+    ),
+    "candidates": (
+        "No pattern is known to express a property. Load seed facts that the documents state, or label some documents."
+    ),
+    "accepted": (
+        "Every candidate was known already or rejected."
+        " `rdfkbc export --status rejected --format csv` lists the losers, and `rdfkbc explain` says why."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    settings: Settings
+    sources: list[Source]
+    prefixes: dict[str, str]
+    counts: dict[str, int]
+    """By stage: documents, mentions, meanings, occurrences; then patterns, candidates, and the facts by status."""
+    reasoned: bool
+    out_of_date: bool
+    """Whether anything has changed since the last `reason`."""
+    optimal: bool
+    """Whether the selected world is proved to be the best one."""
+    notes: list[str]
+    skipped: list[str] = field(default_factory=list)
+    """The documents that this step could not read, each with the cause."""
+
+    @classmethod
+    def of(cls, manifest: Manifest, skipped: list[str] | None = None) -> "Report":
+        notes = [] if manifest.out_of_date else manifest.notes
+        reasoned = manifest.reasoned_base is not None
+        return cls(
+            manifest.settings,
+            manifest.sources,
+            manifest.prefixes,
+            manifest.counts,
+            reasoned,
+            manifest.out_of_date,
+            manifest.optimal,
+            notes,
+            skipped or [],
+        )
+
+    @property
+    def advice(self) -> str | None:
+        """The first stage after the last that found anything, with what to try."""
+        stages = list(_RAN_DRY)[: 3 if self.out_of_date else None]
+        dry = None
+        for stage in reversed([stage for stage in stages if stage in self.counts]):
+            if self.counts[stage]:
+                break
+            dry = stage
+        if dry is None or (dry == "documents" and self.counts.get("entailed")):
+            return None
+        return f"Ran dry at {dry}. {_RAN_DRY[dry]}"

@@ -1,0 +1,52 @@
+"""A piece of evidence as triples, with PROV-O for its source and Web Annotation selectors for its words."""
+
+from collections.abc import Iterator
+
+from rdfkbc.documents.document import Span
+from rdfkbc.learn.proposals import Passage
+from rdfkbc.rdf.terms import Term, Triple, iri, literal
+from rdfkbc.rdf.vocabulary import KBC, OA, PROV, RDF, XSD
+from rdfkbc.store.layout import ResultNames, document_graph
+
+
+def decimal(number: float) -> Term:
+    """Rounded, and spelled as Oxigraph spells it."""
+    return literal(f"{round(number, 4) + 0.0:.4f}".rstrip("0").rstrip("."), XSD.decimal)
+
+
+def evidence_triples(
+    evidence: Term, statement: Term, occurrence: Term, pattern: Term | None, chance: float
+) -> Iterator[Triple]:
+    yield statement, KBC.evidence, evidence
+    yield evidence, KBC.occurrence, occurrence
+    yield evidence, KBC.confidence, decimal(chance)
+    if pattern:
+        yield evidence, KBC.pattern, pattern
+
+
+def passage_triples(
+    names: ResultNames, evidence: Term, statement: Term, passage: Passage, text: str
+) -> Iterator[Triple]:
+    words = text[slice(*passage.quote)]
+    document, quote = document_graph(passage.document), names.node("quote", words)
+    yield statement, PROV.wasDerivedFrom, document
+    yield document, RDF.type, PROV.Entity
+    yield evidence, RDF.type, OA.SpecificResource
+    yield evidence, OA.hasSource, document
+    yield evidence, OA.hasSelector, quote
+    yield quote, RDF.type, OA.TextQuoteSelector
+    yield quote, OA.exact, literal(words)
+    for role, span in (
+        (OA.hasSelector, passage.quote),
+        (KBC.subjectSpan, passage.subject),
+        (KBC.objectSpan, passage.object),
+    ):
+        yield from _position(names, evidence, role, span)
+
+
+def _position(names: ResultNames, evidence: Term, role: Term, span: Span) -> Iterator[Triple]:
+    selector = iri(f"{names.base}span/{span[0]}-{span[1]}")
+    yield evidence, role, selector
+    yield selector, RDF.type, OA.TextPositionSelector
+    yield selector, OA.start, literal(str(span[0]), XSD.integer)
+    yield selector, OA.end, literal(str(span[1]), XSD.integer)

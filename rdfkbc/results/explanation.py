@@ -1,0 +1,122 @@
+"""Why a fact was accepted or rejected."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rdfkbc.rdf.prefixes import abbreviate
+from rdfkbc.rdf.terms import iri, short_name, value_of
+from rdfkbc.rdf.vocabulary import BLANK, KBC
+from rdfkbc.results.facts import Evidence, Fact, read_fact
+from rdfkbc.results.lookup import Lookup
+
+_MAX_STATEMENTS = 400
+_SHOWN_EVIDENCE = 5
+_SHOWN_NEIGHBOURS = 10
+_MAX_INDENT = 30
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One line of an explanation. It belongs under the nearest line above that is less deep."""
+
+    depth: int
+    text: str
+    fact: Fact | None = None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    facts: tuple[Fact, ...]
+    """The statements that were asked about: more than one if a label is ambiguous, none if nothing proposed it."""
+    reasons: tuple[Reason, ...]
+
+    def __str__(self) -> str:
+        return "\n".join("  " * min(reason.depth, _MAX_INDENT) + reason.text for reason in self.reasons)
+
+
+def explain(lookup: Lookup, subject: str, predicate: str, value: str) -> Explanation:
+    if facts := lookup.find(subject, predicate, value):
+        return Explanation(tuple(facts), tuple(reason for fact in facts for reason in reasons_for(lookup, fact)))
+    absent = "was never proposed: no loaded file, passage or rule that applies gives it."
+    reasons = [Reason(0, f"{subject} / {predicate} / {value} {absent}")]
+    near = (
+        lookup.fact(triple)
+        for thing in lookup.things(subject)
+        for triple in lookup.triples_about(thing)[:_SHOWN_NEIGHBOURS]
+    )
+    if shown := [Reason(1, _headline(fact), fact) for fact in near if fact]:
+        reasons += [Reason(0, f"About {subject}:"), *shown]
+    return Explanation((), tuple(reasons))
+
+
+def reasons_for(lookup: Lookup, fact: Fact) -> Iterator[Reason]:
+    """Depth first, and each statement's reasons only once."""
+    seen: set[str] = set()
+    stack = [Reason(0, _headline(fact), fact)]
+    while stack:
+        reason = stack.pop()
+        if reason.fact is None:
+            yield reason
+        elif reason.fact.iri in seen and reason.fact.status:
+            yield Reason(reason.depth, f"{reason.text}, as above")
+        elif len(seen) >= _MAX_STATEMENTS:
+            yield Reason(reason.depth, f"{reason.text}; explain this one for more", reason.fact)
+        else:
+            yield reason
+            seen.add(reason.fact.iri)
+            stack += reversed(list(_details(lookup, reason.fact, reason.depth + 1)))
+
+
+def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
+    def statements(role: str, names: tuple[str, ...], *, expand: bool = True) -> Iterator[Reason]:
+        for other in sorted((read_fact(iri(name), lookup.describe) for name in names), key=str):
+            yield Reason(depth + 1, role + _headline(other), other) if expand else Reason(depth + 1, f"{role}{other}")
+
+    def rule(name: str) -> str:
+        label = lookup.describe(iri(name)).get(KBC.displayName)
+        shown = "a rule" if iri(name) in BLANK else f"the rule {abbreviate(iri(name), lookup.prefixes)}"
+        return f"{shown} ({value_of(label[0])})" if label else shown
+
+    if fact.status == "rejected":
+        if fact.violates:
+            yield Reason(depth, f"It would break {rule(fact.violates)}:")
+            yield from statements("Axiom: ", fact.axioms, expand=False)
+            yield from statements("It would entail: ", fact.consequences, expand=False)
+            yield from statements("Rival: ", fact.rivals)
+        if fact.given_weight is not None and fact.given_weight <= 0:
+            yield Reason(depth, "It is too weak: its own odds are no better than even.")
+        elif not fact.violates and not fact.rule:
+            yield Reason(depth, "The best world is better off without it.")
+    for evidence in fact.evidence[:_SHOWN_EVIDENCE]:
+        yield Reason(depth, _cited(evidence))
+    if len(fact.evidence) > _SHOWN_EVIDENCE:
+        yield Reason(depth, f"And {len(fact.evidence) - _SHOWN_EVIDENCE} more pieces of evidence.")
+    if fact.rule:
+        holds = fact.status not in ("rejected", None)
+        yield Reason(
+            depth, f"{'Derived' if holds else 'Proposed'} by {rule(fact.rule)}{' from:' if fact.premises else '.'}"
+        )
+        yield from statements("", fact.premises)
+    for name in fact.supported_by:
+        yield Reason(depth, f"Also concluded by {rule(name)}.")
+
+
+def _headline(fact: Fact) -> str:
+    loaded = {"seed": "loaded as seed", "certain": "certain"}.get(fact.origin or "")
+    notes = [fact.status, loaded] if fact.status or loaded else ["not in the selected world"]
+    if fact.confidence is not None and fact.status != "known":
+        notes.append(f"confidence {fact.confidence:.2f}")
+    if fact.given_weight is not None:
+        odds = f"probability {0.5 + math.tanh(fact.given_weight / 2) / 2:.2f}"
+        notes.append(f"a candidate with {odds if abs(fact.given_weight) < 5 else f'weight {fact.given_weight:g}'}")
+    return f"{fact}: {', '.join(filter(None, notes))}"
+
+
+def _cited(evidence: Evidence) -> str:
+    pattern = f"the pattern “{short_name(iri(evidence.pattern))}”, " if evidence.pattern else ""
+    how = f"{pattern}confidence {evidence.confidence:.2f}"
+    if evidence.quote is None or evidence.subject is None or evidence.object is None:
+        return f"Evidence: the occurrence {short_name(iri(evidence.occurrence))} ({how})"
+    offsets = " and ".join(f"{start}-{end}" for start, end in (evidence.subject, evidence.object))
+    return f"Evidence: “{' '.join(evidence.quote.split())}” ({evidence.document} at {offsets}; {how})"

@@ -1,0 +1,57 @@
+"""Writing the chosen statements as RDF, JSON Lines or a spreadsheet."""
+
+import csv
+import io
+import json
+import re
+import shutil
+from collections.abc import Iterable, Mapping
+from typing import IO
+
+import pyoxigraph as ox
+
+from rdfkbc.results.facts import Fact
+from rdfkbc.results.formats import ExportFormat
+from rdfkbc.results.selection import Selection
+
+_COLUMNS = ["subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "url", "sources", "subject", "predicate", "object", "datatype"]
+_FORMULA = re.compile(r"\s*[=+\-@\t\r]")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_MAX_CELL = 32_000  # spreadsheets break a longer cell over several rows
+
+
+def export(selection: Selection, syntax: ExportFormat, prefixes: Mapping[str, str], output: IO[bytes]) -> None:
+    if syntax is ExportFormat.JSONL:
+        output.writelines(f"{json.dumps(fact.as_json(), ensure_ascii=False)}\n".encode() for fact in selection.facts())
+    elif syntax is ExportFormat.CSV:
+        _write_spreadsheet(selection.facts(), output)
+    else:
+        quads = selection.triples() if syntax in (ExportFormat.NT, ExportFormat.TTL) else selection.quads()
+        lines = selection.tables.write_lines(
+            f"SELECT concat_ws(' ', s, p, o, nullif(g, ''), '.') FROM ({quads}) ORDER BY g, s, p, o"
+        )
+        with lines.open("rb") as sorted_quads:
+            if syntax in (ExportFormat.NT, ExportFormat.NQ):
+                shutil.copyfileobj(sorted_quads, output)
+            else:
+                parsed = ox.parse(sorted_quads, ox.RdfFormat.N_QUADS, lenient=True)
+                ox.serialize(parsed, output, ox.RdfFormat.from_extension(syntax), prefixes=dict(prefixes))
+
+
+def _write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:
+    """One row a fact, with its best quote. Without the byte order mark, Excel misreads UTF-8."""
+    text = io.TextIOWrapper(output, "utf-8-sig", newline="", write_through=True)
+    writer = csv.writer(text)
+    writer.writerow(_COLUMNS)
+    for fact in facts:
+        fields = vars(fact) | {"sources": len({each.document for each in fact.evidence if each.document})}
+        if fact.evidence:
+            best = fact.evidence[0]
+            fields |= {"quote": " ".join((best.quote or "").split()), "document": best.document, "url": best.url}
+        writer.writerow(_as_text(fields.get(column)) for column in _COLUMNS)
+    text.detach()
+
+
+def _as_text(value: object) -> str:
+    cell = "" if value is None else str(value)[:_MAX_CELL]
+    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

@@ -1,0 +1,137 @@
+"""Statements read back from their descriptions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rdfkbc.documents.document import Span
+from rdfkbc.rdf.terms import Term, datatype_of, is_literal, language_of, short_name, value_of
+from rdfkbc.rdf.vocabulary import DCTERMS, KBC, OA, RDF
+
+Description = Mapping[Term, Sequence[Term]]
+Describe = Callable[[Term], Description]
+"""The values of a node in the provenance graph, by predicate."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """An occurrence that states a fact. One that was loaded, rather than extracted, has no document."""
+
+    occurrence: str
+    pattern: str | None
+    confidence: float
+    document: str | None = None
+    subject: Span | None = None
+    object: Span | None = None
+    quote: str | None = None
+    quote_start: int | None = None
+    title: str | None = None
+    url: str | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in ("document", "subject", "object", "quote", "confidence")}
+        return fields if self.document is not None else fields | {"occurrence": self.occurrence}
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A statement and what became of it. Other statements are referred to by their `iri`."""
+
+    iri: str
+    subject: str
+    predicate: str
+    object: str
+    """An IRI, or the lexical form of a literal."""
+    datatype: str | None
+    language: str | None
+    subject_label: str
+    predicate_label: str
+    object_label: str
+    status: str | None = None
+    """`accepted`, `known`, `entailed` or `rejected`; `None` if it was only loaded, or never proposed."""
+    origin: str | None = None
+    """`certain`, `seed` or `candidate`; `None` if a rule concluded it."""
+    confidence: float | None = None
+    given_weight: float | None = None
+    evidence: tuple[Evidence, ...] = ()
+    rule: str | None = None
+    premises: tuple[str, ...] = ()
+    supported_by: tuple[str, ...] = ()
+    violates: str | None = None
+    axioms: tuple[str, ...] = ()
+    consequences: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.subject_label} / {self.predicate_label} / {self.object_label}"
+
+    def as_json(self) -> dict[str, Any]:
+        """A line of the JSON Lines export."""
+        names = (
+            "subject predicate object datatype language subject_label predicate_label object_label status confidence"
+        )
+        fields = {name: value for name in names.split() if (value := getattr(self, name)) is not None}
+        rules = [rule for rule in (self.rule, *self.supported_by) if rule]
+        fields |= {"evidence": [evidence.as_json() for evidence in self.evidence], "rules": rules}
+        return fields | {"violates": self.violates} if self.violates else fields
+
+
+def label_of(term: Term, describe: Describe) -> str:
+    return short_name(term) if is_literal(term) else _one(describe(term), KBC.displayName) or short_name(term)
+
+
+def read_fact(statement: Term, describe: Describe, record: Description | None = None) -> Fact:
+    record = describe(statement) if record is None else record
+    subject, predicate, value = (record[role][0] for role in (RDF.subject, RDF.predicate, RDF.object))
+
+    def word(link: Term) -> str | None:
+        return short_name(record[link][0]).lower() if link in record else None
+
+    def many(link: Term) -> tuple[str, ...]:
+        return tuple(map(value_of, record.get(link, ())))
+
+    evidence = [_read_evidence(describe(node), describe) for node in record.get(KBC.evidence, ())]
+    evidence.sort(key=lambda each: (-each.confidence, each.document or "", each.subject or (), each.object or ()))
+    return Fact(
+        *map(value_of, (statement, subject, predicate, value)),
+        datatype=value_of(datatype_of(value)) if is_literal(value) else None,
+        language=(is_literal(value) and language_of(value)) or None,
+        subject_label=label_of(subject, describe),
+        predicate_label=label_of(predicate, describe),
+        object_label=label_of(value, describe),
+        status=word(KBC.status),
+        origin=word(KBC.origin),
+        confidence=_number(record, KBC.confidence),
+        given_weight=_number(record, KBC.givenWeight),
+        evidence=tuple(evidence),
+        rule=_one(record, KBC.rule),
+        premises=many(KBC.premise),
+        supported_by=many(KBC.supportedBy),
+        violates=_one(record, KBC.violates),
+        axioms=many(KBC.axiom),
+        consequences=many(KBC.consequence),
+        rivals=many(KBC.rival),
+    )
+
+
+def _read_evidence(record: Description, describe: Describe) -> Evidence:
+    found = value_of(record[KBC.occurrence][0]), _one(record, KBC.pattern), _number(record, KBC.confidence) or 0.0
+    if OA.hasSource not in record:
+        return Evidence(*found)
+    document = describe(record[OA.hasSource][0])
+    quote = {key: values for selector in record[OA.hasSelector] for key, values in describe(selector).items()}
+    subject, value = (_span(describe(record[role][0])) for role in (KBC.subjectSpan, KBC.objectSpan))
+    place = _one(document, KBC.id), subject, value, _one(quote, OA.exact), _span(quote)[0]
+    return Evidence(*found, *place, _one(document, DCTERMS.title), _one(document, KBC.url))
+
+
+def _span(selector: Description) -> Span:
+    return int(value_of(selector[OA.start][0])), int(value_of(selector[OA.end][0]))
+
+
+def _one(record: Description, link: Term) -> str | None:
+    return value_of(record[link][0]) if link in record else None
+
+
+def _number(record: Description, link: Term) -> float | None:
+    return float(value_of(record[link][0])) if link in record else None

@@ -1,0 +1,94 @@
+"""Finding statements by what a user types: IRIs, prefixed names or labels."""
+
+from functools import cache
+from itertools import product
+
+from rdfkbc.errors import KbcError
+from rdfkbc.rdf.prefixes import expand
+from rdfkbc.rdf.spellings import parse_date, parse_number
+from rdfkbc.rdf.terms import Term, Triple, folded, iri, literal, node_of, short_name, value_of
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, RDF
+from rdfkbc.results.facts import Fact, label_of, read_fact
+from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
+from rdfkbc.store.snapshot import Snapshot
+
+_ROLES = (RDF.subject, RDF.predicate, RDF.object)
+_NAMES = (KBC.displayName, *NAME_PROPERTIES)
+
+
+class Lookup:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
+        self.prefixes = snapshot.manifest.prefixes
+        self.describe = cache(lambda node: snapshot.describe(node, self._provenance))
+
+    def fact(self, triple: Triple) -> Fact | None:
+        """What was recorded about the triple, or that it is simply in the world as it was loaded."""
+        statement = self._snapshot.names.statement(triple)
+        if self.describe(statement):
+            return read_fact(statement, self.describe)
+        if not any(self._snapshot.match(*triple, DEFAULT_GRAPH)):
+            return None
+        record = {role: [term] for role, term in zip(_ROLES, triple, strict=True)}
+        return read_fact(statement, self._with_names, record | {KBC.origin: [KBC.Seed]})
+
+    def find(self, subject: str, predicate: str, value: str) -> list[Fact]:
+        """Every statement that the three could mean."""
+        subjects, predicates, values = self.things(subject), self._terms(predicate), self._terms(value)
+        literals = {parse_date(value), parse_number(value), literal(value)}
+        triples = product(subjects, predicates, values + sorted(filter(None, literals)))
+        if exact := [fact for triple in triples if (fact := self.fact(triple))]:
+            return exact
+        near = (triple for thing in subjects for triple in self.triples_about(thing))
+        fitting = (t for t in near if self._fits(t[1], predicate, predicates) and self._fits(t[2], value, values))
+        return [fact for triple in fitting if (fact := self.fact(triple))]
+
+    def triples_about(self, subject: Term) -> list[Triple]:
+        """Those that hold, and those that were rejected."""
+        statements = (
+            self.describe(s) for s, _, _ in self._snapshot.match(None, RDF.subject, subject, self._provenance)
+        )
+        described = {(subject, record[RDF.predicate][0], record[RDF.object][0]) for record in statements}
+        return sorted(described | set(self._snapshot.match(subject, None, None, DEFAULT_GRAPH)))
+
+    def things(self, name: str) -> list[Term]:
+        if found := self._terms(name):
+            return found
+        # Only now is it worth reading all names.
+        names = (triple for predicate in _NAMES for triple in self._snapshot.match(None, predicate, None, None))
+        if found := sorted({thing for thing, _, text in names if folded(value_of(text)) == folded(name)}):
+            return found
+        raise KbcError(f"Nothing is called {name!r} in this store. Give an IRI, a prefixed name or a whole label.")
+
+    def _terms(self, name: str) -> list[Term]:
+        name = name.strip()
+        found = {RDF.type} if name == "a" else set()
+        for term in (
+            expand(name, self.prefixes) or iri(name.strip("<>")),
+            *(iri(space + name) for space in self.prefixes.values()),
+        ):
+            if _is_valid(term) and (":" in name or any(self._snapshot.match(term, None, None, None))):
+                found.add(term)
+        for tag, predicate in product(("", "@mul", f"@{self._snapshot.manifest.settings.language}"), _NAMES):
+            found.update(thing for thing, _, _ in self._snapshot.match(None, predicate, literal(name) + tag, None))
+        return sorted(found)
+
+    def _fits(self, term: Term, name: str, terms: list[Term]) -> bool:
+        return term in terms or folded(name.strip('"')) in map(
+            folded, (label_of(term, self._with_names), short_name(term))
+        )
+
+    def _with_names(self, thing: Term) -> dict[Term, list[Term]]:
+        """Things that no statement speaks of have no display name yet."""
+        names = (name for predicate in _NAMES for _, _, name in self._snapshot.match(thing, predicate, None, None))
+        name = next(names, None)
+        return {KBC.displayName: [name]} if name else {}
+
+
+def _is_valid(term: Term) -> bool:
+    try:
+        node_of(term)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,25 @@
+"""SPARQL over the selected world."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pyoxigraph as ox
+
+from rdfkbc.errors import KbcError
+from rdfkbc.store.snapshot import Snapshot
+
+Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
+
+
+@contextmanager
+def answering(snapshot: Snapshot, sparql: str) -> Iterator[Results]:
+    """Results are computed as they are read. The prefixes of the loaded files need no declaration."""
+    try:
+        yield snapshot.database.query(sparql, prefixes=snapshot.manifest.prefixes)
+    except SyntaxError as error:
+        cause = " ".join(str(error).split())[:300]
+        raise KbcError(f"The query is not a SPARQL SELECT, ASK, CONSTRUCT or DESCRIBE: {cause}") from error
+    except BrokenPipeError:
+        raise
+    except (OSError, RuntimeError) as error:
+        raise KbcError(f"The query failed: {error}") from error

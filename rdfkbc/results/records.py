@@ -1,0 +1,232 @@
+"""The selected world as quads: facts, and a description of each with its reasons and evidence."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rdfkbc.documents import Document
+from rdfkbc.learn.proposals import Proposals
+from rdfkbc.logic.atoms import Origin
+from rdfkbc.logic.clauses import Mask, mask_of
+from rdfkbc.logic.selection import World
+from rdfkbc.logic.verdicts import Status, Verdicts
+from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
+from rdfkbc.rdf.vocabulary import BLANK, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD, Namespace
+from rdfkbc.results.evidence import decimal, evidence_triples, passage_triples
+from rdfkbc.store.documents import DETAILS
+from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, ResultNames
+from rdfkbc.store.manifest import Settings
+from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote
+
+_NAMED_REPAIRS = 5
+
+
+class Records:
+    def __init__(
+        self,
+        tables: Tables,
+        settings: Settings,
+        world: World,
+        verdicts: Verdicts,
+        confidences: NDArray[np.float64],
+        proposals: Proposals,
+        documents: Mapping[str, Document],
+    ) -> None:
+        self._tables, self._world, self._verdicts, self._proposals = tables, world, verdicts, proposals
+        self._names, self._language = ResultNames(settings.base), settings.language
+        self._documents = documents
+        self._grounding = world.problem.grounding
+        self._atoms = self._grounding.atoms
+        self._true = world.true[: len(self._atoms)]
+        self._confidences = confidences[: len(self._atoms)]
+        self._is_fact = self._facts()
+        self._is_pattern = self._with_predicate(KBC.isPatternFor)
+
+    def counts(self) -> dict[str, int]:
+        counts = np.bincount(self._verdicts.statuses[self._is_fact], minlength=len(Status)).tolist()
+        decided = {status.name.lower(): counts[status] for status in Status if status}
+        candidates = decided["accepted"] + decided["known"] + decided["rejected"]
+        return {"patterns": int((self._is_pattern & self._true).sum()), "candidates": candidates, **decided}
+
+    def seed_repairs(self) -> Iterator[str]:
+        """Call it after `quads`."""
+        dropped = f"FROM statements WHERE origin = {Origin.SEED} AND status = {Status.REJECTED}"
+        if count := self._tables.count(f"SELECT count(*) {dropped}"):
+            names = ", ".join(f"(SELECT name FROM display_names WHERE term = {place})" for place in "spo")
+            rows = self._tables.rows(f"SELECT {names}, o {dropped} ORDER BY s, p, o LIMIT {_NAMED_REPAIRS}")
+            listing = "; ".join(" / ".join(map(value_of, (s, p, name or o))) for s, p, name, o in rows)
+            yield (
+                f"The seed conflicts with itself or the rules, so {count:,} of its facts had to go: {listing}"
+                f"{'; and more' if count > _NAMED_REPAIRS else ''}. `rdfkbc export --status rejected` lists them."
+            )
+
+    def quads(self) -> str:
+        """A query for all the result graphs and the default graph."""
+        tables = self._tables
+        new_names = ((entity, literal(name)) for entity, name in self._proposals.new_names.items())
+        tables.create_from_rows("new_names", "s VARCHAR, name VARCHAR", new_names)
+        self._spell_out_atoms()
+        tables.create_from_rows("learned", TRIPLE_COLUMNS, self._learned())
+        graphs = self._assertions() | {
+            self._names.graph(ResultGraph.PROVENANCE): " UNION ALL ".join(self._descriptions()),
+            self._names.graph(ResultGraph.LEARNED): "SELECT DISTINCT * FROM learned",
+        }
+        return " UNION ALL ".join(
+            f"SELECT {quote(graph)} AS g, * FROM ({triples}) triples(s, p, o)" for graph, triples in graphs.items()
+        )
+
+    def _with_predicate(self, *predicates: Term) -> Mask:
+        return np.isin(self._atoms.predicates, [self._grounding.constants.get(term, -1) for term in predicates])
+
+    def _facts(self) -> Mask:
+        """The atoms that say something about the world, rather than about the text or a nameless class."""
+
+        def within(*spaces: Namespace) -> Mask:
+            tests = " OR ".join(f"starts_with(text, {quote(space.opening)})" for space in spaces)
+            return self._tables.columns(f"SELECT {tests} FROM terms ORDER BY id")[0]
+
+        atoms, own, blank = self._atoms, within(KBC), within(BLANK)
+        nameless = blank[atoms.objects] | (blank[atoms.subjects] & ~self._with_predicate(RDF.type))
+        internal = blank[atoms.predicates] | (within(RDF, RDFS, OWL)[atoms.predicates] & nameless)
+        return ~own[atoms.predicates] & ~own[atoms.objects] & ~(internal & (atoms.origins == Origin.DERIVED))
+
+    def _spell_out_atoms(self) -> None:
+        """Make `spelled`, of the atoms to assert or describe, and `statements`, of the latter."""
+        atoms, statuses = self._atoms, self._verdicts.statuses
+        certain = atoms.origins == Origin.CERTAIN
+        # Evidence says all that these would.
+        plumbing = self._with_predicate(KBC.left, KBC.right) | (certain & self._with_predicate(KBC.means, KBC.occurs))
+        self._links = {}
+        for link, (sources, targets) in self._verdicts.atom_links.items():
+            self._links[link] = sources[~plumbing[targets]], targets[~plumbing[targets]]
+        sources, targets = map(np.concatenate, zip(*self._links.values(), strict=True))
+        decisions = self._is_pattern | self._with_predicate(KBC.means)
+        described = frontier = (statuses != Status.NONE) & (self._is_fact | decisions)
+        while frontier.any():
+            frontier = mask_of(targets[frontier[sources]], len(atoms)) & ~described
+            described = described | frontier
+        asserted = self._true & (self._is_fact | (decisions & ~certain) | (atoms.origins == Origin.SEED))
+
+        chosen = np.flatnonzero(asserted | described)
+        self._tables.create_from_arrays(
+            "outcomes",
+            id=chosen.astype(np.int32),
+            asserted=asserted[chosen],
+            described=described[chosen],
+            is_fact=self._is_fact[chosen],
+            status=statuses[chosen],
+            origin=atoms.origins[chosen],
+            confidence=self._confidences[chosen],
+            weight=atoms.weights[chosen],
+        )
+        self._tables.create(
+            "spelled",
+            """SELECT outcomes.*, s.text AS s, p.text AS p, o.text AS o FROM outcomes JOIN atoms USING (id)
+               JOIN terms s ON atoms.s = s.id JOIN terms p ON atoms.p = p.id JOIN terms o ON atoms.o = o.id""",
+        )
+        name = f"{quote(f'<{self._names.base}statement/')} || md5(concat_ws(' ', s, p, o)) || '>'"
+        self._tables.create("statements", f"SELECT *, {name} AS name FROM spelled WHERE described")
+
+    def _assertions(self) -> dict[Term, str]:
+        true = "SELECT s, p, o FROM spelled WHERE asserted"
+        facts = f"{true} AND is_fact AND status = {Status.ACCEPTED}"
+        entailed = f"{true} AND is_fact AND status IN ({Status.ENTAILED}, {Status.KNOWN}) AND origin < {Origin.SEED}"
+        new_types = f"p = {quote(RDF.type)} AND s IN (SELECT s FROM new_names)"
+
+        def names_in(triples: str) -> str:
+            things = f"SELECT s FROM ({triples}) UNION SELECT o FROM ({triples})"
+            return f"SELECT s, {quote(RDFS.label)}, name FROM new_names WHERE s IN ({things})"
+
+        graph = self._names.graph
+        return {
+            DEFAULT_GRAPH: f"{true} UNION {names_in(f'{true} AND is_fact')}",
+            graph(ResultGraph.FACTS): facts,
+            graph(ResultGraph.ENTAILED): f"{entailed} AND NOT ({new_types})",
+            graph(ResultGraph.ENTITIES): f"{entailed} AND {new_types} UNION ALL {names_in(facts)}",
+            graph(ResultGraph.LANGUAGE): f"{true} AND NOT is_fact AND status = {Status.ACCEPTED}",
+        }
+
+    def _descriptions(self) -> Iterator[str]:
+        tables, rules = self._tables, self._grounding.rules
+
+        def named(column: str, members: type[Status] | type[Origin]) -> str:
+            return f"[{', '.join(quote(KBC[member.name.title()]) for member in members if member)}][{column}]"
+
+        for predicate, value, condition in (
+            (RDF.type, f"if(is_fact, {quote(RDF.Statement)}, {quote(KBC.Step)})", "true"),
+            (RDF.subject, "s", "true"),
+            (RDF.predicate, "p", "true"),
+            (RDF.object, "o", "true"),
+            (KBC.status, named("status", Status), "status > 0"),
+            (KBC.origin, named("origin", Origin), "origin > 0"),
+            (KBC.confidence, _decimal_in_sql("confidence"), "status > 0"),
+            (KBC.givenWeight, _decimal_in_sql("weight"), "NOT isnan(weight)"),
+        ):
+            yield f"SELECT name, {quote(predicate)}, {value} FROM statements WHERE {condition}"
+
+        tables.create_from_rows(
+            "rule_names", "id INTEGER, name VARCHAR", ((str(n), r.name) for n, r in enumerate(rules))
+        )
+        for links, targets in ((self._links, "statements"), (self._verdicts.rule_links, "rule_names")):
+            for link, (atoms, others) in links.items():
+                table = f"links_{short_name(link)}"
+                tables.create_from_arrays(table, atom=atoms, other=others)
+                yield f"""SELECT DISTINCT a.name, {quote(link)}, b.name
+                          FROM {table} JOIN statements a ON atom = a.id JOIN {targets} b ON other = b.id"""
+
+        tables.create_from_rows("evidence", TRIPLE_COLUMNS, self._evidence())
+        yield "SELECT DISTINCT * FROM evidence"
+        yield f"""SELECT s, p, o FROM documents
+                  WHERE p IN {one_of(DETAILS.values())} AND s IN (SELECT o FROM evidence) AND s = g"""
+        self._name_things()
+        yield f"SELECT term, {quote(KBC.displayName)}, name FROM display_names"
+
+    def _evidence(self) -> Iterator[Triple]:
+        atoms, occurrences, chances = self._verdicts.evidence
+        stated = self._is_fact[atoms]
+        self._tables.create_from_arrays(
+            "stated", id=atoms[stated], occurrence=occurrences[stated], chance=chances[stated]
+        )
+        occurs = (
+            f"SELECT o AS occurrence, min(s) AS pattern FROM atoms WHERE p = {self._grounding.constants[KBC.occurs]}"
+        )
+        for statement, occurrence, pattern, chance in self._tables.stream(
+            f"""SELECT name, o.text, p.text, max(chance) FROM stated JOIN statements USING (id)
+                JOIN terms o ON occurrence = o.id LEFT JOIN ({occurs} GROUP BY o) USING (occurrence)
+                LEFT JOIN terms p ON pattern = p.id GROUP BY ALL"""
+        ):
+            evidence = self._names.node("evidence", statement, occurrence)
+            yield from evidence_triples(evidence, statement, occurrence, pattern, chance)
+            # An occurrence that was loaded, rather than extracted, has no passage.
+            if passage := self._proposals.passages.get(occurrence):
+                text = self._documents[passage.document].text
+                yield from passage_triples(self._names, evidence, statement, passage, text)
+
+    def _name_things(self) -> None:
+        """Make `display_names`: one name for each rule, and each thing that a statement speaks of."""
+        ranks = ", ".join(map(quote, NAME_PROPERTIES))
+        tag = """lower(split_part(split_part(o, '"', -1), '-', 1))"""
+        language = f"CASE {tag} WHEN {quote(f'@{self._language}')} THEN 0 WHEN '@mul' THEN 1 WHEN '' THEN 2 ELSE 3 END"
+        things = self._tables.stream(
+            f"""SELECT s, coalesce(name, best) FROM (SELECT DISTINCT unnest([s, p, o]) AS s FROM statements)
+                LEFT JOIN new_names USING (s) LEFT JOIN (
+                    SELECT s, arg_min(o, ({language} = 3, list_position([{ranks}], p), {language}, o)) AS best
+                    FROM given WHERE p IN ({ranks}) AND o[1] = '"' GROUP BY s
+                ) USING (s) WHERE s[1] = '<'"""
+        )
+        names = {term: value_of(name) if name else short_name(term) for term, name in things}
+        names |= {rule.name: rule.label for rule in self._grounding.rules if rule.label}
+        rows = ((term, literal(name)) for term, name in names.items())
+        self._tables.create_from_rows("display_names", "term VARCHAR, name VARCHAR", rows)
+
+    def _learned(self) -> Iterator[Triple]:
+        yield from self._proposals.records
+        for rule, weight in zip(self._grounding.rules, self._world.problem.rule_weights, strict=True):
+            if rule.learnable:
+                yield rule.name, KBC.learnedWeight, decimal(weight)
+
+
+def _decimal_in_sql(column: str) -> str:
+    digits = f"rtrim(rtrim({column}::DECIMAL(18, 4)::VARCHAR, '0'), '.')"
+    return f"""'"' || {digits} || {quote(f'"^^{XSD.decimal}')}"""

@@ -1,0 +1,114 @@
+"""The statements that an export asks for, read in bulk."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rdfkbc.errors import KbcError
+from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES
+from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.vocabulary import KBC, OA, RDF, RDFS, XSD
+from rdfkbc.results.facts import Fact, read_fact
+from rdfkbc.results.formats import FactStatus
+from rdfkbc.sources.given import NUMBER
+from rdfkbc.store.layout import Part, ResultGraph
+from rdfkbc.store.parts import read_part
+from rdfkbc.store.snapshot import Snapshot
+from rdfkbc.tables import Tables, one_of, quote
+
+_BATCH = 50_000
+# From a statement to its names and evidence, and from there to documents and selectors.
+_DETAIL_LINKS = (
+    (RDF.subject, RDF.predicate, RDF.object, KBC.evidence),
+    (OA.hasSource, OA.hasSelector, KBC.subjectSpan, KBC.objectSpan),
+)
+
+
+@dataclass(frozen=True)
+class Filter:
+    statuses: Sequence[str] = ()
+    """None means the accepted facts and the known ones that were found again."""
+    min_confidence: float = 0.0
+    properties: Sequence[Term] = ()
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.statuses) - set(FactStatus):
+            raise KbcError(f"There is no status {min(unknown)!r}. Choose from {', '.join(FactStatus)}.")
+
+
+class Selection:
+    """Makes the tables `results(g, s, p, o)`, `provenance(s, p, o)` and `chosen(name, s, p, o, status, place)`."""
+
+    def __init__(self, snapshot: Snapshot, tables: Tables, wanted: Filter) -> None:
+        self.tables, self.graph, self.filtered = tables, snapshot.names.graph, wanted != Filter()
+        self._read_results(snapshot)
+        tables.run(
+            f"CREATE VIEW provenance AS SELECT s, p, o FROM results WHERE g = {quote(self.graph(ResultGraph.PROVENANCE))}"
+        )
+        fields = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object, "status": KBC.status}
+        columns = ", ".join(f"any_value(o) FILTER (p = {quote(link)}) AS {name}" for name, link in fields.items())
+        statuses = one_of(KBC[status.title()] for status in wanted.statuses or (FactStatus.ACCEPTED, FactStatus.KNOWN))
+        self.size = tables.create(
+            "chosen",
+            f"""SELECT name, subject AS s, predicate AS p, object AS o, status,
+                       row_number() OVER (ORDER BY subject, predicate, object) - 1 AS place
+                FROM (SELECT s AS name, {columns}, max({NUMBER}) FILTER (p = {quote(KBC.confidence)}) AS confidence
+                      FROM provenance WHERE p IN {one_of([*fields.values(), KBC.confidence])}
+                      AND s IN (SELECT s FROM provenance WHERE p = {quote(RDF.type)} AND o = {quote(RDF.Statement)}) GROUP BY s)
+                WHERE status IN {statuses} AND confidence >= {float(wanted.min_confidence)}
+                {f"AND predicate IN {one_of(wanted.properties)}" if wanted.properties else ""}""",
+        )
+
+    def _read_results(self, snapshot: Snapshot) -> None:
+        """Numbers get the datatype of their property's range back, which Oxigraph's normal form drops."""
+        tables = self.tables
+        tables.create("results", f"{read_part(snapshot.generation, Part.RESULTS)} WHERE g <> ''")
+        tables.create(
+            "ranges",
+            f"""SELECT s AS property, min(o) AS datatype FROM ({read_part(snapshot.generation, Part.SOURCES)})
+                WHERE p = {quote(RDFS.range)} AND o IN {one_of(INTEGER_TYPES | FRACTION_TYPES)} GROUP BY s""",
+        )
+        fits = f"ends_with(o, {quote(XSD.integer)}) OR (ends_with(o, {quote(XSD.decimal)}) AND datatype IN {one_of(FRACTION_TYPES)})"
+        retype = "UPDATE results SET o = split_part(o, '^^', 1) || '^^' || datatype FROM ranges"
+        tables.run(f"{retype} WHERE p = property AND o[1] = '\"' AND ({fits})")
+        tables.run(
+            f"""{retype}, (SELECT s AS statement, o AS used FROM results WHERE p = {quote(RDF.predicate)})
+                WHERE p = {quote(RDF.object)} AND s = statement AND used = property AND o[1] = '"' AND ({fits})"""
+        )
+
+    def facts(self) -> Iterator[Fact]:
+        """In the order of their triples."""
+        for start in range(0, self.size, _BATCH):
+            batch = f"SELECT name FROM chosen WHERE place >= {start} AND place < {start + _BATCH}"
+            nodes: dict[Term, dict[Term, list[Term]]] = defaultdict(lambda: defaultdict(list))
+            wanted = batch
+            for depth, links in enumerate((*_DETAIL_LINKS, ())):
+                self.tables.create(f"details{depth}", f"FROM provenance WHERE s IN ({wanted})")
+                wanted = f"SELECT o FROM details{depth} WHERE p IN {one_of(links)}"
+            for subject, predicate, value in self.tables.stream(
+                "FROM details0 UNION FROM details1 UNION FROM details2 ORDER BY o"
+            ):
+                nodes[subject][predicate].append(value)
+            for (statement,) in self.tables.rows(f"{batch} ORDER BY place"):
+                yield read_fact(statement, nodes.__getitem__)
+
+    def quads(self) -> str:
+        """A query for the result graphs; under a filter, for the chosen statements and all that describes them."""
+        if not self.filtered:
+            return "FROM results"
+        described = """WITH RECURSIVE reached(node) AS (
+                           SELECT name FROM chosen UNION SELECT o FROM provenance JOIN reached ON s = node WHERE o[1] = '<'
+                       ) FROM reached"""
+        in_graph = {name: f"FROM results WHERE g = {quote(self.graph(name))}" for name in ResultGraph}
+        true = f"FROM chosen WHERE status <> {quote(KBC.Rejected)}"
+        return f"""FROM ({in_graph[ResultGraph.FACTS]} UNION ALL {in_graph[ResultGraph.ENTAILED]})
+                   SEMI JOIN chosen USING (s, p, o)
+                   UNION ALL {in_graph[ResultGraph.ENTITIES]} AND s IN (SELECT unnest([s, o]) {true})
+                   UNION ALL {in_graph[ResultGraph.PROVENANCE]} AND s IN ({described})"""
+
+    def triples(self) -> str:
+        """A query for the chosen new facts, with the names and types of new entities. Rejected ones are only described."""
+        graphs = [ResultGraph.FACTS, ResultGraph.ENTITIES, *([ResultGraph.ENTAILED] if self.filtered else [])]
+        if self.tables.count(f"SELECT count(*) FROM chosen WHERE status = {quote(KBC.Rejected)}"):
+            graphs.append(ResultGraph.PROVENANCE)
+        return f"SELECT DISTINCT '' AS g, s, p, o FROM ({self.quads()}) WHERE g IN {one_of(map(self.graph, graphs))}"

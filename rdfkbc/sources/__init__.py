@@ -1,0 +1,1 @@
+"""Loaded files: ontologies, seed facts, rules and candidates."""

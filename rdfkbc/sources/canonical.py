@@ -1,0 +1,49 @@
+"""One spelling for each term, so that equal content gives equal triples."""
+
+import pyoxigraph as ox
+
+from rdfkbc.rdf.terms import node_of
+from rdfkbc.rdf.vocabulary import BLANK, XSD
+from rdfkbc.tables import Tables, quote
+
+_MAX_ROUNDS = 5000
+
+
+def normalise_literals(tables: Tables, table: str) -> None:
+    """Spell the objects as Oxigraph will, which keeps numbers and times by their value."""
+    typed = tables.rows(f"""SELECT DISTINCT o FROM {table} WHERE contains(o, {quote(f'"^^{XSD.opening}')})""")
+    store, holder = ox.Store(), ox.NamedNode("urn:holder")
+    literals = [text for (text,) in typed]
+    store.extend(ox.Quad(ox.BlankNode(f"n{n}"), holder, node_of(text)) for n, text in enumerate(literals))
+    spellings = ((literals[int(str(quad.subject)[3:])], str(quad.object)) for quad in store)
+    tables.create_from_rows("respelled", "old VARCHAR, new VARCHAR", (pair for pair in spellings if pair[0] != pair[1]))
+    tables.run(f"UPDATE {table} SET o = new FROM respelled WHERE o = old")
+
+
+def name_blank_nodes(tables: Tables, table: str) -> None:
+    """Turn blank nodes into IRIs that depend on what surrounds them, and not on their labels.
+
+    Each round hashes a node's edges with its neighbours' hashes, until no more nodes are told apart.
+    """
+    if not tables.create(
+        "edges",
+        f"""SELECT s AS node, 'out' || p AS edge, o AS other FROM {table} WHERE s[1] = '_' UNION
+            SELECT o, 'in' || p, s FROM {table} WHERE o[1] = '_'""",
+    ):
+        return
+    nodes = tables.create("hashes", "SELECT DISTINCT node, '' AS hash FROM edges")
+    told_apart = 0
+    for _ in range(_MAX_ROUNDS):
+        tables.create(
+            "hashes",
+            """SELECT edges.node, md5(sum(md5_number(edge || coalesce(hash, other)) >> 40)::VARCHAR) AS hash
+               FROM edges LEFT JOIN hashes ON other = hashes.node GROUP BY edges.node""",
+        )
+        before, told_apart = told_apart, tables.count("SELECT count(DISTINCT hash) FROM hashes")
+        if told_apart in (before, nodes):
+            break
+    # Nodes of different files may agree as deep as was looked here and differ further down.
+    salt = tables.count("SELECT sum(md5_number(hash) >> 40) FROM hashes")
+    tables.create("hashes", f"SELECT node, {quote(BLANK.opening)} || md5(hash || '{salt}') || '>' AS hash FROM hashes")
+    for place in "so":
+        tables.run(f"UPDATE {table} SET {place} = hash FROM hashes WHERE {place} = node")

@@ -1,0 +1,99 @@
+"""Table cells as terms. This needs the prefixes, names and ranges of all files, so it waits until they are loaded."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from urllib.parse import quote as percent_encode
+from urllib.parse import unquote
+
+from rdfkbc.errors import KbcError
+from rdfkbc.logic.atoms import add_given
+from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
+from rdfkbc.rdf.prefixes import expand
+from rdfkbc.rdf.spellings import parse_date, parse_number
+from rdfkbc.rdf.terms import Term, folded, iri, literal, short_name, value_of
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
+from rdfkbc.sources.table_files import CELL
+from rdfkbc.tables import Tables, one_of, quote
+
+_IS_CELL = f"ends_with(o, {quote(f'^^{KBC.cell}')})"
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
+
+
+def read_cells(tables: Tables, prefixes: Mapping[str, str], base: str) -> dict[Term, str]:
+    """Replace the cells in `given`. Names that nothing has yet make new things, which are returned."""
+    in_cell = {place: f"starts_with({place}, {quote(CELL.opening)})" for place in "sp"}
+    if not tables.count(f"SELECT count(*) FROM given WHERE {in_cell['s']} OR {in_cell['p']} OR {_IS_CELL}"):
+        return {}
+    reader = _CellReader(tables, prefixes, base)
+    for place, condition in in_cell.items():
+        cells = tables.rows(f"SELECT DISTINCT {place} FROM given WHERE {condition} ORDER BY 1")
+        read = ((cell, reader.thing(unquote(cell[len(CELL.opening) : -1]), place == "p")) for (cell,) in cells)
+        tables.create_from_rows("cells", "old VARCHAR, new VARCHAR", read)
+        tables.run(f"UPDATE given SET {place} = new FROM cells WHERE {place} = old")
+    cells = tables.rows(f"SELECT DISTINCT p, o FROM given WHERE {_IS_CELL} ORDER BY ALL")
+    values = ((property_, cell, reader.value(value_of(cell), property_)) for property_, cell in cells)
+    tables.create_from_rows("cells", "property VARCHAR, old VARCHAR, new VARCHAR", values)
+    tables.run("UPDATE given SET o = new FROM cells WHERE p = property AND o = old")
+    names = ((thing, RDFS.label, literal(name)) for thing, name in reader.new_names.items())
+    add_given(tables, names)
+    return reader.new_names
+
+
+class _CellReader:
+    def __init__(self, tables: Tables, prefixes: Mapping[str, str], base: str) -> None:
+        self.new_names: dict[Term, str] = {}
+        self._prefixes, self._base = prefixes, base
+        self._declared: dict[Term, set[Term]] = defaultdict(set)
+        for term, kind in tables.rows(
+            f"""SELECT s, o FROM given WHERE p = {quote(RDFS.range)}
+                OR o IN {one_of([OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property, OWL.Class, RDFS.Class])}"""
+        ):
+            self._declared[term].add(kind)
+        self._named: dict[str, set[Term]] = defaultdict(set)
+        for term in self._declared:
+            self._named[folded(short_name(term))].add(term)
+        for term, name in tables.stream(f"SELECT s, o FROM given WHERE p IN {one_of(NAME_PROPERTIES)}"):
+            self._named[folded(value_of(name))].add(term)
+
+    def thing(self, cell: str, is_property: bool = False) -> Term:
+        if known := RDF.type if is_property and cell == "a" else self._known(cell, is_property):
+            return known
+        new = iri(f"{self._base}{'property' if is_property else 'entity'}/{percent_encode(cell.replace(' ', '_'))}")
+        self._named[folded(cell)].add(new)
+        self.new_names[new] = cell
+        return new
+
+    def value(self, cell: str, property_: Term) -> Term:
+        declared = self._declared.get(property_, set())
+        if declared & TIME_TYPES:
+            return parse_date(cell) or literal(cell, XSD.dateTime if "T" in cell and ":" in cell else XSD.string)
+        if declared & (INTEGER_TYPES | FRACTION_TYPES):
+            return parse_number(re.sub(r"^(-?\d+),(\d\d?|\d{4,})$", r"\1.\2", cell)) or literal(cell)
+        if XSD.boolean in declared and cell.lower() in ("true", "false"):
+            return literal(cell.lower(), XSD.boolean)
+        if declared & TEXT_TYPES or property_ in NAME_PROPERTIES:
+            return literal(cell)
+        if by_its_look := parse_number(cell) if _PLAIN_NUMBER.fullmatch(cell) else parse_date(cell):
+            return by_its_look
+        if OWL.DatatypeProperty in declared or any(kind in XSD or kind == RDFS.Literal for kind in declared):
+            return literal(cell)
+        if property_ == RDF.type or declared - {RDF.Property}:
+            return self.thing(cell)
+        return self._known(cell) or literal(cell)
+
+    def _known(self, cell: str, is_property: bool = False) -> Term | None:
+        if expanded := expand(cell, self._prefixes):
+            return expanded
+        named = self._named.get(folded(cell), set())
+        # Ontologies often give a class and a property one name.
+        fitting = {term for term in named if self._is_property(term) == is_property} or named
+        if len(fitting) > 1:
+            raise KbcError(
+                f"The name {cell!r} in a loaded table fits {' and '.join(sorted(fitting)[:5])}."
+                " Write the IRI that you mean in its place, and load the table again."
+            )
+        return min(fitting, default=None)
+
+    def _is_property(self, term: Term) -> bool:
+        return bool(self._declared.get(term, set()) - {OWL.Class, RDFS.Class})

@@ -1,0 +1,52 @@
+"""Sorting the loaded triples into certain ones, seed and candidates."""
+
+from rdfkbc.logic.atoms import Origin
+from rdfkbc.logic.rules import RULE_PARTS
+from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
+from rdfkbc.tables import Tables, one_of, quote
+
+NUMBER = """try_cast(split_part(o, '"', 2) AS DOUBLE)"""
+"""SQL for the value of the object `o`, or NULL."""
+
+_CLAMP = 1e-6
+_TEXT_LEVEL = (KBC.occurs, KBC.left, KBC.right, KBC.count, KBC.means, KBC.isPatternFor, KBC.states)
+
+
+def statements(table: str) -> str:
+    """A query for the reified statements that have an amount: their node `s`, their three parts and their weight."""
+    parts = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object}
+    chance = f"least(greatest({NUMBER}, {_CLAMP}), 1 - {_CLAMP})"
+    return f"""
+        SELECT g, s, {", ".join(f"any_value(o) FILTER (p = {quote(term)}) AS {name}" for name, term in parts.items())},
+               count(*) FILTER (p IN {one_of(parts.values())}) AS parts,
+               bool_or(o = {quote(KBC.TableRow)}) AS is_row,
+               max(CASE p WHEN {quote(KBC.weight)} THEN {NUMBER}
+                          WHEN {quote(KBC.confidence)} THEN ln({chance} / (1 - {chance})) END) AS weight
+        FROM {table} WHERE p IN {one_of([*parts.values(), KBC.weight, KBC.confidence])} OR o = {quote(KBC.TableRow)}
+        GROUP BY g, s HAVING weight IS NOT NULL AND parts > 0"""
+
+
+def create_given(tables: Tables) -> None:
+    """Make the reasoner's input, `given(s, p, o, origin, weight)`, from `sources`."""
+    tables.create("reified", statements("sources"))
+
+    def built_in(column: str) -> str:
+        return " OR ".join(f"starts_with({column}, {quote(space.opening)})" for space in (RDF, RDFS, OWL, KBC))
+
+    certain = f"""CASE p WHEN {quote(RDF.type)} THEN {built_in("o")}
+                  ELSE p IN {one_of(NAME_PROPERTIES + DESCRIPTION_PROPERTIES)}
+                       OR (({built_in("p")}) AND p NOT IN {one_of(_TEXT_LEVEL)}) END"""
+    # The lists that spell out rules' atoms are no facts.
+    cells = [f"SELECT o AS s FROM sources WHERE p IN {one_of(RULE_PARTS)}"]
+    for _ in range(2):
+        cells.append(f"SELECT o FROM sources WHERE p = {quote(RDF.rest)} AND s IN ({cells[-1]})")
+    tables.create("rule_cells", " UNION ".join(cells))
+    # A statement that two files repeat is one source.
+    candidates = "SELECT DISTINCT s AS node, subject AS s, predicate AS p, object AS o, weight, is_row FROM reified"
+    tables.create(
+        "given",
+        f"""SELECT s, p, o, if({certain}, {Origin.CERTAIN}, {Origin.SEED})::TINYINT AS origin, NULL::DOUBLE AS weight
+            FROM (SELECT DISTINCT s, p, o FROM sources ANTI JOIN reified USING (g, s) ANTI JOIN rule_cells USING (s))
+                 ANTI JOIN (FROM ({candidates}) WHERE NOT is_row) USING (s, p, o)
+            UNION ALL SELECT s, p, o, {Origin.CANDIDATE}::TINYINT, weight FROM ({candidates})""",
+    )

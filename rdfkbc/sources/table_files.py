@@ -1,0 +1,73 @@
+"""CSV and TSV files of facts as triples. What is not a full IRI stays a cell, which `cells.py` reads later."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+
+from rdfkbc.errors import KbcError
+from rdfkbc.files import read_table
+from rdfkbc.rdf.spellings import parse_date
+from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
+from rdfkbc.rdf.vocabulary import KBC, RDF, XSD, Namespace
+
+CELL = Namespace("urn:rdfkbc:cell:")
+
+_ROLES = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object}
+_FULL_IRI = re.compile(r"<(.*)>|((?:[a-z][a-z0-9+.-]*://|urn:|mailto:|tag:)\S*)", re.IGNORECASE)
+_NUMERIC_DATE = re.compile(r"\d\d?([-/.])\d\d?\1(\d\d|\d{4})")
+
+
+def read_facts(path: Path) -> Iterator[Triple]:
+    for line, row in read_table(path, required=tuple(_ROLES)):
+        try:
+            if empty := [column for column in (*_ROLES, "confidence") if row.get(column) == ""]:
+                raise ValueError(f"the {empty[0]} is empty. Fill it in, or delete the row")
+            triple = _thing(row["subject"]), _thing(row["predicate"]), _value(row["object"], row.get("datatype", ""))
+            confidence = _probability(row["confidence"]) if "confidence" in row else None
+        except ValueError as error:
+            raise KbcError(f"{path}, line {line}: {error}.") from error
+        if confidence is None:
+            yield triple
+        else:
+            statement = iri(f"urn:rdfkbc:row:{digest(*triple, confidence)}")
+            yield statement, RDF.type, KBC.TableRow
+            yield statement, KBC.confidence, confidence
+            yield from ((statement, role, term) for role, term in zip(_ROLES.values(), triple, strict=True))
+
+
+@lru_cache(maxsize=2**16)
+def _full_iri(cell: str) -> Term | None:
+    match = _FULL_IRI.fullmatch(cell)
+    try:
+        return str(NamedNode(match[1] or match[2] or "")) if match else None
+    except ValueError as error:
+        raise ValueError(f"{cell!r:.80} is not a valid IRI: {error}. Percent-encode that character") from error
+
+
+def _thing(cell: str) -> Term:
+    return _full_iri(cell) or CELL[quote(" ".join(cell.split()), safe=":")]
+
+
+def _value(cell: str, datatype: str) -> Term:
+    if datatype:
+        declared = XSD[datatype[4:]] if re.fullmatch(r"xsd:\w+", datatype) else _full_iri(datatype)
+        if declared is None:
+            raise ValueError(f"the datatype {datatype!r:.60} is neither a full IRI nor xsd:NAME")
+        return literal(cell, declared)
+    if _NUMERIC_DATE.fullmatch(cell) and not parse_date(cell):
+        raise ValueError(f"the date {cell} can be read in more than one way, or in none. Write it as YYYY-MM-DD")
+    return _full_iri(cell) or literal(cell, KBC.cell)
+
+
+def _probability(cell: str) -> Term:
+    try:
+        probability = float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
+    except ValueError:
+        probability = -1
+    if not 0 <= probability <= 1:
+        raise ValueError(f"the confidence {cell!r:.40} is not a probability. Write a number from 0 to 1")
+    return literal(f"{probability:.12f}", XSD.decimal)

@@ -1,0 +1,35 @@
+"""Documents as triples, each in a graph of its own."""
+
+import json
+from collections.abc import Iterator
+
+from rdfkbc.documents.document import Document
+from rdfkbc.documents.records import from_record, labels_of
+from rdfkbc.rdf.terms import Triple, literal, value_of
+from rdfkbc.rdf.vocabulary import DCTERMS, KBC, RDF
+from rdfkbc.store.layout import document_graph
+from rdfkbc.tables import Tables, one_of, quote
+
+DETAILS = {"id": KBC.id, "title": DCTERMS.title, "url": KBC.url, "date": DCTERMS.date}
+_FIELDS = DETAILS | {"text": KBC.text, "labels": KBC.labels}
+
+
+def document_triples(document: Document) -> Iterator[Triple]:
+    name = document_graph(document.id)
+    yield name, RDF.type, KBC.Document
+    yield name, KBC.text, literal(document.text)
+    for field, predicate in DETAILS.items():
+        if (value := getattr(document, field)) is not None:
+            yield name, predicate, literal(value)
+    if document.is_labelled:
+        yield name, KBC.labels, literal(json.dumps(labels_of(document), ensure_ascii=False))
+
+
+def stored_documents(tables: Tables) -> dict[str, Document]:
+    """By id, in order."""
+    columns = ", ".join(f"any_value(o) FILTER (p = {quote(predicate)})" for predicate in _FIELDS.values())
+    documents = {}
+    for row in tables.stream(f"SELECT {columns} FROM documents WHERE p IN {one_of(_FIELDS.values())} GROUP BY g"):
+        fields = {field: value_of(value) for field, value in zip(_FIELDS, row, strict=True) if value}
+        documents[fields["id"]] = from_record(fields | json.loads(fields.get("labels", "{}")))
+    return dict(sorted(documents.items()))

@@ -1,0 +1,56 @@
+"""Which graph holds what."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rdfkbc.rdf.terms import Term, Triple, digest, iri
+
+DEFAULT_GRAPH = ""
+
+
+class Part(StrEnum):
+    """The graphs that one stage writes."""
+
+    SOURCES = "sources"
+    DOCUMENTS = "documents"
+    RESULTS = "results"
+
+
+class ResultGraph(StrEnum):
+    FACTS = "facts"
+    """The accepted facts."""
+    ENTAILED = "entailed"
+    """What the ontology's axioms add to them and to the seed."""
+    ENTITIES = "entities"
+    """The names and types of new entities."""
+    LANGUAGE = "language"
+    """The accepted patterns, and the chosen meanings of ambiguous mentions."""
+    PROVENANCE = "provenance"
+    """Descriptions of accepted and rejected statements, with their reasons and evidence."""
+    LEARNED = "learned"
+    """What learning found: weights, the support of patterns, calibration."""
+
+
+def source_graph(path: str) -> Term:
+    return iri(f"urn:rdfkbc:source:{digest(path)}")
+
+
+def document_graph(document_id: str) -> Term:
+    """Also the name of the document itself."""
+    return iri(f"urn:rdfkbc:document:{digest(document_id)}")
+
+
+@dataclass(frozen=True)
+class ResultNames:
+    """Results are named under the user's base, so that two knowledge bases can share a triple store."""
+
+    base: str
+
+    def graph(self, name: ResultGraph) -> Term:
+        return iri(f"{self.base}graph/{name}")
+
+    def statement(self, triple: Triple) -> Term:
+        return self.node("statement", *triple)
+
+    def node(self, kind: str, *content: str) -> Term:
+        return iri(f"{self.base}{kind}/{digest(*content)}")

@@ -1,0 +1,78 @@
+"""What a generation holds, in a form that `status` reads at once."""
+
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from rdfkbc.errors import KbcError
+from rdfkbc.rdf.prefixes import COMMON_PREFIXES
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    base: str = "https://example.org/kb/"
+    """New entities, statements and result graphs are named under this IRI."""
+    language: str = "en"
+    """The language of the documents, and of the names that count."""
+    model: str | None = None
+    """The spaCy pipeline, if not the small one of the language."""
+
+    def __post_init__(self) -> None:
+        try:
+            NamedNode(f"{self.base}graph/facts")
+        except ValueError as error:
+            raise KbcError(f"The base {self.base!r} is not an IRI: {error}. Try https://example.org/kb/.") from error
+        if not self.base.endswith(("/", "#", ":")):
+            object.__setattr__(self, "base", f"{self.base}/")
+        if not re.fullmatch(r"[a-z]{2,3}", self.language):
+            raise KbcError(f"The language {self.language!r} is not a code such as en or de.")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A loaded file."""
+
+    name: str
+    path: str
+    relative_path: str
+    """From the store, so that the file is still recognised after both have moved."""
+    triples: int
+    prefixes: dict[str, str]
+
+
+@dataclass
+class Manifest:
+    settings: Settings = field(default_factory=Settings)
+    sources: list[Source] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    """Of the last `extract` and the last `reason`."""
+    notes: list[str] = field(default_factory=list)
+    """What the last `reason` had to say."""
+    extractor: str = ""
+    """The fingerprint of the extractor that wrote the documents' graphs."""
+    reasoned_base: str | None = None
+    """The base under which the results are named; `None` until there are results."""
+    optimal: bool = False
+    """Whether the selected world is proved to be the best."""
+    out_of_date: bool = True
+
+    @property
+    def prefixes(self) -> dict[str, str]:
+        declared = sorted(pair for source in self.sources for pair in source.prefixes.items())
+        return COMMON_PREFIXES | dict(declared)
+
+    @classmethod
+    def read(cls, path: Path) -> "Manifest":
+        fields = json.loads(path.read_text("utf-8"))
+        if (found := fields.pop("format")) != FORMAT:
+            raise KbcError(f"{path}: the store has format {found}, and this rdfkbc reads {FORMAT}. Upgrade rdfkbc.")
+        settings, sources = Settings(**fields.pop("settings")), [Source(**entry) for entry in fields.pop("sources")]
+        return cls(settings, sources, **fields)
+
+    def write(self, path: Path) -> None:
+        path.write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=1), "utf-8")

@@ -1,0 +1,46 @@
+"""One generation, for reading."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import pyoxigraph as ox
+
+from rdfkbc.rdf.terms import Term, Triple, node_of
+from rdfkbc.store import generations
+from rdfkbc.store.layout import DEFAULT_GRAPH, ResultNames
+from rdfkbc.store.manifest import Manifest
+
+MANIFEST = "manifest.json"
+DATABASE = "oxigraph"
+
+
+class Snapshot:
+    def __init__(self, generation: Path) -> None:
+        self.generation = generation
+        self.manifest = Manifest.read(generation / MANIFEST)
+        self.names = ResultNames(self.manifest.reasoned_base or self.manifest.settings.base)
+
+    @cached_property
+    def database(self) -> ox.Store:
+        return ox.Store.read_only(str(self.generation / DATABASE))
+
+    def match(self, s: Term | None, p: Term | None, o: Term | None, graph: Term | None) -> Iterator[Triple]:
+        """`None` matches anything."""
+        where = ox.DefaultGraph() if graph == DEFAULT_GRAPH else graph and node_of(graph)
+        nodes = (term and node_of(term) for term in (s, p, o))
+        for quad in self.database.quads_for_pattern(*nodes, where):  # type: ignore[call-arg,arg-type]
+            yield str(quad.subject), str(quad.predicate), str(quad.object)
+
+    def describe(self, subject: Term, graph: Term) -> dict[Term, list[Term]]:
+        values: dict[Term, list[Term]] = {}
+        for _, predicate, value in sorted(self.match(subject, None, None, graph)):
+            values.setdefault(predicate, []).append(value)
+        return values
+
+
+@contextmanager
+def read(root: Path) -> Iterator[Snapshot]:
+    with generations.reading(root) as generation:
+        yield Snapshot(generation)

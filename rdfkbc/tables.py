@@ -1,0 +1,99 @@
+"""A scratch DuckDB database: where triples are joined, compared and reshaped in bulk."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+import numpy as np
+from numpy.typing import NDArray
+
+from rdfkbc.errors import KbcError
+
+TRIPLE_COLUMNS = "s VARCHAR, p VARCHAR, o VARCHAR"
+QUAD_COLUMNS = f"g VARCHAR, {TRIPLE_COLUMNS}"
+
+_SEPARATOR = "\x1f"  # N-Triples escapes it, as it does line breaks, so no term holds it
+
+
+def quote(text: object) -> str:
+    """An SQL string constant."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def one_of(texts: Iterable[object]) -> str:
+    """What follows `IN`. With no texts, it is a string that no term equals."""
+    return f"({', '.join(map(quote, texts)) or quote('?')})"
+
+
+class Tables:
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = scratch
+        self._connection = duckdb.connect(
+            config={"temp_directory": str(scratch / "spill"), "autoinstall_known_extensions": False}
+        )
+        self.run("SET enable_progress_bar = false")
+
+    def run(self, sql: str) -> None:
+        self._connection.execute(sql)
+
+    def create(self, name: str, query: str) -> int:
+        """Keep the query's result as a table, and return its size."""
+        return self.count(f"CREATE OR REPLACE TABLE {name} AS {query}")
+
+    def count(self, sql: str) -> int:
+        return int(self.rows(sql)[0][0] or 0)
+
+    def rows(self, query: str) -> list[Any]:
+        return self._connection.execute(query).fetchall()
+
+    def stream(self, query: str) -> Iterator[Any]:
+        cursor = self._connection.cursor().execute(query)
+        while batch := cursor.fetchmany(20_000):
+            yield from batch
+
+    def columns(self, query: str) -> list[NDArray[Any]]:
+        return [np.asarray(column) for column in self._connection.execute(query).fetchnumpy().values()]
+
+    def create_from_arrays(self, name: str, **columns: NDArray[Any]) -> None:
+        self._connection.register("arrays", {key: np.ascontiguousarray(column) for key, column in columns.items()})
+        self.create(name, "FROM arrays")
+        self._connection.unregister("arrays")
+
+    def create_from_rows(self, name: str, columns: str, rows: Iterable[Sequence[str]]) -> int:
+        """Cells are terms or numbers as text; an empty one is NULL. A file is DuckDB's fastest way in."""
+        path = self.scratch / f"{name}.rows"
+        longest = 0
+        with path.open("wb") as file:
+            for row in rows:
+                size = file.write(f"{_SEPARATOR.join(row)}\n".encode())
+                if size > longest:
+                    longest = size
+        self.run(f"CREATE OR REPLACE TABLE {name} ({columns})")
+        options = f"DELIMITER '{_SEPARATOR}', QUOTE '', ESCAPE '', HEADER false, AUTO_DETECT false"
+        size = self.count(f"COPY {name} FROM {quote(path)} ({options}, MAX_LINE_SIZE {longest + 100_000})")
+        path.unlink()
+        return size
+
+    def write_lines(self, query: str) -> Path:
+        """Write a one-column query to a scratch file, which the next call overwrites."""
+        path = self.scratch / "lines"
+        self.run(f"COPY ({query}) TO {quote(path)} (DELIMITER '{_SEPARATOR}', QUOTE '', ESCAPE '', HEADER false)")
+        return path
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+@contextmanager
+def scratch_tables(parent: Path | None = None) -> Iterator[Tables]:
+    with TemporaryDirectory(prefix="rdfkbc-", dir=parent) as scratch:
+        tables = Tables(Path(scratch))
+        try:
+            yield tables
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise KbcError(f"{scratch}: {error}. Free some disk space or memory and try again.") from error
+        finally:
+            tables.close()
