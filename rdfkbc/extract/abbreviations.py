@@ -39,7 +39,7 @@ def resolve_abbreviations(text: str, sentences: Sequence[Sentence], spots: list[
             spot.source |= long.source & (Source.NAME | Source.VARIANT | Source.PHRASE)
             if not any(other.contains(spot) and Source.NAME in other.source for other in spots[number]):
                 kept = [other for other in spots[number] if not (other.span == spot.span or spot.contains(other))]
-                spots[number] = sorted([*kept, spot], key=lambda each: each.span)
+                spots[number] = [*kept, spot]
 
 
 def _long_form_start(text: str, earliest: int, end: int, short: str) -> int | None:

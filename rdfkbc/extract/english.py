@@ -20,13 +20,28 @@ LEGAL_FORMS = _words("inc incorporated corp corporation ltd limited llc llp plc 
 GENERATIONS = _words("jr sr ii iii iv")
 MASCULINE_TITLES = _words("mr sir lord king prince")
 FEMININE_TITLES = _words("mrs ms miss lady dame queen princess")
-HONORIFICS = _words("mr mrs ms miss dr prof sir dame rev")
+HONORIFICS = _words("mr mrs ms dr prof sir dame rev")
 ROLES = HONORIFICS | _words(
     "president chairman chairwoman chair ceo cfo cto coo officer director founder manager minister secretary senator "
     "governor mayor professor general captain colonel lieutenant judge justice coach editor ambassador chancellor "
     "representative congressman executive chief vice senior deputy assistant associate managing prime member partner "
     "head fellow engineer consultant"
 )
+CLAUSE_OPENERS = _words(
+    "if when while unless although though because since whether after before as once had that "
+    "perhaps maybe neither allegedly reportedly supposedly did does has"
+)
+VAGUE_MODIFIERS = _words(
+    "other same such many several few more most less own new former certain various similar different significant "
+    "only last next early late good best great major professional current"
+)
+WORK_NOUNS = _words(
+    "film movie novel novella book story song single album play opera poem series game painting essay comic "
+    "documentary anthology collection memoir musical composition episode cartoon"
+)
+ADJECTIVE_ENDINGS = (("ic", "ia"), ("ic", "y"), ("ic", "icity"), ("tic", "sis"), ("ive", "ion"), ("ian", "ism"))
+"""With the ending of the noun: "anemic", "necrotic", "hypertensive"."""
+
 CALENDAR = _words(
     "january february march april may june july august september october november december "
     "monday tuesday wednesday thursday friday saturday sunday"
@@ -55,7 +70,7 @@ COPULAS = _words("be become remain")
 NEGATIONS = _words("not n't never no neither nor nobody none nothing nowhere")
 FOREIGN_NEGATIONS = _words("nicht nie niemals kein keine pas jamais nunca jamás non não niet nooit")
 NOT_NEGATED_BEFORE = _words("only just merely simply least")
-EXCLUDING_PREPOSITIONS = _words("without except instead rather unlike")
+EXCLUSIONS = _words("except instead rather unlike")
 CONDITIONS = _words("if unless provided providing assuming suppose supposing")
 HINDSIGHT = _words("later eventually subsequently soon go")
 """With these, "would" tells what did happen."""
@@ -94,9 +109,9 @@ GOVERNORS = {
     **dict.fromkeys(
         _words(
             "plan intend intention want wish hope aim expect propose proposal agree agreement promise pledge vow "
-            "offer bid try attempt seek prepare schedule set slate poise due about threaten consider contemplate "
+            "offer bid try attempt seek prepare schedule set slate poise due about threaten contemplate "
             "urge ask invite recommend talk negotiate negotiation discuss apply predict ready willing eager "
-            "interested need look deal engage"
+            "interested need deal engage"
         ),
         Modality.PLANNED,
     ),
@@ -111,6 +126,10 @@ GOVERNORS = {
 }
 """Lemmas that do not vouch for the clause they govern: "plans to buy", "denied that", "the rumour that"."""
 
+FACTIVES = _words("know realize realise regret notice remember mention reveal disclose")
+"""These vouch for their clause even when they are negated."""
+
+CAUSING = _words("cause induce lead result produce trigger provoke treat prevent")
 HEARSAY = _words("say report")
 """These vouch for a clause with "that", but not in "is said to"."""
 

@@ -1,119 +1,138 @@
 """Whether a sentence asserts what a word says, or denies, supposes, plans, asks or alleges it."""
 
+from collections.abc import Set as AbstractSet
+
 from rdfkbc.extract import english
-from rdfkbc.extract.reading import Modality, Sentence
+from rdfkbc.extract.reading import Modality
+from rdfkbc.extract.tree import SUBJECTS, Tree
 
 _COMPLEMENTS = ("xcomp", "ccomp", "pcomp", "csubj", "csubjpass")
-_SUBJECTS = ("nsubj", "nsubjpass")
-_NEGATING_WORDS = english.NEGATIONS | english.FOREIGN_NEGATIONS
+_AUXILIARIES = ("aux", "auxpass")
+_NEGATIONS = english.NEGATIONS | english.FOREIGN_NEGATIONS
+_MARKERS = frozenset({"?", "to", "than", "whether", "had", "were"}).union(
+    _NEGATIONS, english.EXCLUSIONS, english.CONDITIONS, english.AUXILIARIES, english.MODIFIERS, english.GOVERNORS
+)
 
 
 class Moods:
     """The modality of each word of a sentence, with None for asserted.
 
-    A word's own markers count, and so do those of the clauses whose complement it is. Relative clauses and
-    appositions are taken for granted by the speaker, so nothing reaches into them from outside.
+    A word's own markers count, and so do those of the clauses whose complement it is. Speakers take relative
+    clauses and appositions for granted, so nothing reaches into them. The words of a name mark nothing.
     """
 
-    def __init__(self, sentence: Sentence, deps: list[str], children: list[list[int]]) -> None:
-        self._words = [word.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'") for word in sentence.words]
-        self._lemmas, self._heads, self._pos, self._tags = sentence.lemmas, sentence.heads, sentence.pos, sentence.tags
-        self._deps, self._children = deps, children
-        self._is_question = "?" in self._words[-2:]
+    def __init__(self, tree: Tree, in_names: AbstractSet[int]) -> None:
+        self._tree = tree
+        self._heads, self._deps, self._children = tree.heads, tree.deps, tree.children
+        plain = [word.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'") for word in tree.words]
+        self._words = ["" if index in in_names else word for index, word in enumerate(plain)] + [""]
+        self._lemmas = ["" if index in in_names else lemma for index, lemma in enumerate(tree.lemmas)]
+        self._is_plain = _MARKERS.isdisjoint(self._words) and _MARKERS.isdisjoint(self._lemmas)
+        self._is_question = "?" in self._words[-3:]
         self._known: dict[int, Modality | None] = {}
 
     def of(self, index: int) -> Modality | None:
+        if self._is_plain:
+            return None
         if index not in self._known:
-            self._known[index] = None  # guards against a cycle in a broken parse
             self._known[index] = self._own(index) or self._outer(index)
         return self._known[index]
 
+    def around(self, index: int) -> Modality | None:
+        """Of the clause in which a noun stands."""
+        while not self._tree.is_verb(index) and self._heads[index] != index:
+            if self.of_argument(index):
+                return Modality.NEGATED
+            index = self._heads[index]
+        return self.of(index)
+
     def of_argument(self, index: int) -> Modality | None:
         """Negated for a noun that is itself ruled out: "not Beta", "neither Ann nor Bob", "rather than Beta"."""
-        words, head = self._words, self._heads[index]
-        if self._pos[index] in ("VERB", "AUX"):
+        if self._is_plain or self._tree.is_verb(index):
             return None
+        words, head = self._words, self._heads[index]
         if words[index] in english.NEGATIONS or any(
-            self._negates(child) and child < index for child in self._children[index]
+            child < index and self._negates(child) for child in self._children[index]
         ):
             return Modality.NEGATED
         if self._deps[index] in ("conj", "appos"):
             between = [child for child in range(head + 1, index) if self._heads[child] in (head, index)]
-            if any(self._negates(child) or words[child] in ("rather", "than", "instead") for child in between):
+            if any(self._negates(child) or words[child] in ("than", *english.EXCLUSIONS) for child in between):
                 return Modality.NEGATED
-            return self.of_argument(head) if all(words[child] != "but" for child in between) else None
+            is_joined = self._deps[index] == "conj" and all(words[child] != "but" for child in between)
+            return self.of_argument(head) if is_joined else None
         if self._deps[index] == "pobj":
-            if words[head - 1] == "instead" or words[head] in english.EXCLUDING_PREPOSITIONS:
-                return Modality.NEGATED
-            return self.of_argument(head)
+            is_excluded = words[head] in english.EXCLUSIONS or words[head - 1] in english.EXCLUSIONS
+            return Modality.NEGATED if is_excluded or self._negates(head - 1) else self.of_argument(head)
         return None
 
     def _negates(self, index: int) -> bool:
-        word = self._words[index]
-        following = self._words[index + 1] if index + 1 < len(self._words) else ""
-        is_negation = word in _NEGATING_WORDS or self._deps[index] == "neg"
-        return is_negation and following not in english.NOT_NEGATED_BEFORE and following != "." * (word == "no")
+        words = self._words
+        if words[index] == "longer":
+            return words[index - 1] == "no"
+        is_idiom = (
+            words[index + 1] in english.NOT_NEGATED_BEFORE or words[index + 1] == "." * (words[index] == "no") != ""
+        )
+        return words[index] in _NEGATIONS and not is_idiom
 
     def _own(self, index: int) -> Modality | None:
         children, words, deps = self._children[index], self._words, self._deps
-        is_verb = self._pos[index] in ("VERB", "AUX")
         found = None
         for child in children:
             word, dep = words[child], deps[child]
-            if dep in ("neg", "advmod", "det", "preconj", "mo") and self._is_negated_by(child):
-                if not any(words[other] == "until" for other in children):
+            if dep in ("neg", "advmod", "det", "preconj", "mo") and self._negates(child):
+                is_delayed = any(words[other] == "until" for other in children)  # "did not marry until 1950"
+                if not is_delayed and not self._corrects_argument(index, child):
                     return Modality.NEGATED
-            elif dep in _SUBJECTS and is_verb and self.of_argument(child) and not self._has_conjunct(child):
+            elif dep in SUBJECTS and self.of_argument(child) and self._tree.child(child, ("conj",)) is None:
                 return Modality.NEGATED
-            elif dep in ("aux", "auxpass") and word in english.AUXILIARIES:
+            elif dep in _AUXILIARIES and word in english.AUXILIARIES:
                 found = found or self._auxiliary(index, word)
             elif dep in ("advmod", "amod") and word in english.MODIFIERS:
                 found = found or english.MODIFIERS[word]
             elif dep == "advcl" and self._opener(child) is Modality.CONDITIONAL:
                 found = Modality.CONDITIONAL
-            elif dep in ("parataxis", "advcl") and self._is_aside(child):
+            elif dep == "parataxis" and english.GOVERNORS.get(self._lemmas[child]) is Modality.ALLEGED:
+                found = found or Modality.ALLEGED  # "Ann, critics claim, founded Acme"
+            elif word == "according" and self._cites_hearsay(child):
                 found = found or Modality.ALLEGED
         return found
 
-    def _is_negated_by(self, index: int) -> bool:
-        """Also by "no longer"."""
-        return self._negates(index) or (self._words[index] == "longer" and self._words[index - 1] == "no")
+    def _corrects_argument(self, verb: int, negation: int) -> bool:
+        """In "was born not in Rome but in Oslo", only Rome is denied."""
+        return self._tree.pos[verb] == "VERB" and negation > verb and "but" in self._words[negation:]
 
-    def _has_conjunct(self, index: int) -> bool:
-        return any(self._deps[child] == "conj" for child in self._children[index])
-
-    def _is_aside(self, verb: int) -> bool:
-        """ "Ann, critics claim, founded Acme"."""
-        return self._deps[verb] == "parataxis" and english.GOVERNORS.get(self._lemmas[verb]) is Modality.ALLEGED
+    def _cites_hearsay(self, according: int) -> bool:
+        following = self._lemmas[according + 2 : according + 6]
+        return any(english.GOVERNORS.get(lemma) is Modality.ALLEGED for lemma in following)
 
     def _auxiliary(self, verb: int, word: str) -> Modality | None:
-        children = self._children[verb]
-        if word == "would" and any(self._lemmas[index] in english.HINDSIGHT for index in (verb, *children)):
+        if word == "would" and any(self._lemmas[index] in english.HINDSIGHT for index in (verb, *self._children[verb])):
             return None
-        if word == "can" and not any(
-            self._deps[child] in _SUBJECTS and self._pos[child] in ("PROPN", "PRON") for child in children
-        ):
-            return None  # "aspirin can cause ulcers" says that it sometimes does
+        if word == "can" and (subject := self._tree.subject(verb)) is not None:
+            is_general = self._tree.pos[subject] == "NOUN" or self._tree.words[subject].islower()
+            if is_general or self._lemmas[verb] in english.CAUSING:
+                return None  # "aspirin can cause ulcers" says that it sometimes does
         return english.AUXILIARIES[word]
 
     def _opener(self, verb: int) -> Modality | None:
-        """What the clause's first words make of it: "if", "whether", "had Ann founded"."""
-        children = self._children[verb]
+        """What a clause's first words make of it: "if", "whether", "had Ann founded"."""
+        children, words = self._children[verb], self._words
         for child in children:
-            if self._deps[child] == "mark" and self._words[child - 1] != "even":
-                if self._words[child] == "whether":
+            if self._deps[child] == "mark":
+                if words[child] == "whether":
                     return Modality.QUESTIONED
-                if self._words[child] in english.CONDITIONS:
+                if words[child] in english.CONDITIONS:
                     return Modality.CONDITIONAL
-        is_inverted = (
-            children
-            and self._words[children[0]] in ("had", "should", "were")
-            and self._deps[children[0]].startswith("aux")
-        )
-        has_subject = any(self._deps[child] in _SUBJECTS for child in children)
-        if (is_inverted and has_subject and not self._is_question) or self._words[verb] in english.CONDITIONS:
+        if (
+            self._deps[verb] in ("advcl", "prep")
+            and words[verb] in english.CONDITIONS
+            and "that" in words[verb : verb + 2]
+        ):
             return Modality.CONDITIONAL
-        return None
+        subject = self._tree.child(verb, SUBJECTS)
+        is_inverted = subject is not None and children[0] < subject and words[children[0]] in ("had", "should", "were")
+        return Modality.CONDITIONAL if is_inverted and not self._is_question else None
 
     def _outer(self, index: int) -> Modality | None:
         head, dep = self._heads[index], self._deps[index]
@@ -121,50 +140,61 @@ class Moods:
             return opener
         if head == index:
             return Modality.QUESTIONED if self._is_question else None
-        if self._pos[index] in ("NOUN", "PROPN"):
-            is_event = dep in ("dobj", "nsubjpass") and self._lemmas[index].endswith(english.EVENT_ENDINGS)
-            return english.GOVERNORS.get(self._lemmas[head]) if is_event else None
         if dep == "conj":
-            return self._of_conjunct(index, head)
+            return self._of_conjunct(index, head) if self._tree.is_verb(index) else None
         if dep == "pcomp":
-            if self._words[head] in english.EXCLUDING_PREPOSITIONS or self._words[head - 1] == "instead":
+            if self._words[head] in ("without", *english.EXCLUSIONS) or self._words[head - 1] in english.EXCLUSIONS:
                 return Modality.NEGATED
-            return english.GOVERNORS.get(self._lemmas[self._heads[head]])
+            return self._governed_by(self._heads[head], index)
         if dep in _COMPLEMENTS:
             return self._of_complement(index, head)
         if dep in ("acomp", "oprd", "oc"):
             return self.of(head)
-        is_infinitive = any(
-            self._words[child] == "to" and self._deps[child] == "aux" for child in self._children[index]
-        )
-        has_that = any(self._words[child] == "that" and self._deps[child] == "mark" for child in self._children[index])
-        if dep in ("acl", "relcl") and (is_infinitive or has_that):
-            return english.GOVERNORS.get(self._lemmas[head]) or self.of_argument(head)
-        if dep == "advcl" and is_infinitive:
-            return english.GOVERNORS.get(self._lemmas[head]) or self.of(head)
+        if dep in ("dobj", "nsubjpass") and self._lemmas[index].endswith(english.EVENT_ENDINGS):
+            return english.GOVERNORS.get(self._lemmas[head])  # "denied the acquisition of Beta"
+        openers = {self._words[child] for child in self._children[index] if self._deps[child] in ("aux", "mark")}
+        if dep in ("acl", "relcl") and not openers.isdisjoint(("to", "that")):
+            return self._governed_by(head, index) or self.of_argument(head) or self._of_report(head)
+        if dep == "advcl" and "to" in openers:
+            return self._governed_by(head, index) or self.of(head)
         return None
 
+    def _governed_by(self, governor: int, verb: int) -> Modality | None:
+        lemma = self._lemmas[governor]
+        has_that = any(self._words[child] == "that" for child in self._children[verb])
+        if lemma == "consider":  # "is considering buying", not "is considered to be"
+            return Modality.PLANNED if self._tree.sentence.tags[verb] == "VBG" else None
+        return None if has_that and lemma in ("agree", "set", "talk") else english.GOVERNORS.get(lemma)
+
+    def _of_report(self, noun: int) -> Modality | None:
+        """ "denied reports that", "the report that ... is false"."""
+        head = self._heads[noun]
+        found = english.GOVERNORS.get(self._lemmas[self._tree.predicate(head)])
+        return found if found is Modality.NEGATED and self._deps[noun] in ("dobj", *SUBJECTS) else None
+
     def _of_conjunct(self, verb: int, first: int) -> Modality | None:
-        """A bare verb shares the auxiliaries of the first: "did not found or run", but "never ran but founded"."""
-        if any(self._words[child] == "nor" for child in self._children[first]):
-            return Modality.NEGATED
-        is_bare = not any(self._deps[child] in (*_SUBJECTS, "aux", "auxpass") for child in self._children[verb])
+        """A bare verb shares the auxiliaries of the first: "did not found or run", but not "never ran but founded"."""
         joints = {self._words[child] for child in self._children[first] if self._deps[child] == "cc"}
-        shares = is_bare and "but" not in joints and ("or" in joints or self._tags[verb] in ("VB", "VBN", "VBG"))
-        return self.of(first) if shares else self._outer(first)
+        if "nor" in joints:
+            return Modality.NEGATED
+        is_bare = self._tree.child(verb, (*SUBJECTS, *_AUXILIARIES)) is None
+        has_auxiliary = self._tree.child(first, _AUXILIARIES) is not None
+        is_infinite = has_auxiliary and self._tree.sentence.tags[verb] in ("VB", "VBN", "VBG")
+        if is_bare and "but" not in joints and ("or" in joints or is_infinite):
+            return self.of(first)
+        return self._outer(first) if is_bare or "but" not in joints else None
 
     def _of_complement(self, verb: int, head: int) -> Modality | None:
-        between = self._words[min(verb, head) : max(verb, head)]
-        if ";" in between:
+        if ";" in self._words[min(verb, head) : max(verb, head)]:
             return None  # the parser makes the first of two main clauses a complement
-        governors = [head, *(child for child in self._children[head] if self._deps[child] in ("acomp", "attr"))]
-        for governor in governors:
-            if found := english.GOVERNORS.get(self._lemmas[governor]):
-                return found
-        if self._deps[verb] == "xcomp" and self._lemmas[head] in english.HEARSAY:
-            return Modality.ALLEGED
-        if self._deps[verb] == "xcomp" and self._words[head] == "going":
-            return Modality.PLANNED
-        if self._deps[verb] == "xcomp" and self._lemmas[head] == "be" and len(governors) == 1:
-            return Modality.PLANNED  # "Acme is to buy Beta"
-        return self.of(head) or next(filter(None, map(self.of_argument, governors[1:])), None)
+        predicate = self._tree.predicate(head)
+        if found := self._governed_by(head, verb) or self._governed_by(predicate, verb):
+            return found
+        if self._deps[verb] == "xcomp":
+            if self._lemmas[head] in english.HEARSAY:
+                return Modality.ALLEGED
+            if self._words[head] == "going" or (self._lemmas[head] == "be" and predicate == head):
+                return Modality.PLANNED  # "Acme is to buy Beta"
+        elif self._lemmas[head] in english.FACTIVES:
+            return None  # "did not know that Ann founded Acme"
+        return self.of(head) or self.of_argument(predicate)

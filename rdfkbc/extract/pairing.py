@@ -2,21 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from typing import NamedTuple
 
 from rdfkbc.extract.reading import Mention, Modality, Occurrence, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
-from rdfkbc.extract.syntax import Syntax
+from rdfkbc.extract.syntax import Path, Syntax
 
-_LONGEST_PATH = 5
-_LONGEST_TOPIC_PATH = 12
-_MOST_BETWEEN = 20
+_SHORT_PATH, _LONGEST_PATH, _LONGEST_TOPIC_PATH = 3, 5, 12
+_NEAR = 6
+_MOST_BETWEEN = 30
 """Mentions between the two of a pair. It keeps the work on a long list linear."""
 
 _FARTHEST_TOPIC = 4
 """Sentences between two topics, unless one of them opens the document."""
 
 _DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
+_PLACES = ("GPE", "LOC", "NORP")
+
+
+class _Role(NamedTuple):
+    """What decides how far from a mention a partner is looked for."""
+
+    profile: Profile
+    is_prominent: bool
+    place: str
 
 
 class Pairing:
@@ -30,96 +39,133 @@ class Pairing:
         self._by_sentence: dict[int, list[int]] = defaultdict(list)
         for index, mention in enumerate(mentions):
             self._by_sentence[mention.sentence].append(index)
+        self._known_reaches: dict[tuple[_Role, _Role], tuple[int, int]] = {}
 
     def occurrences(self) -> list[Occurrence]:
         found = [occurrence for number in self._by_sentence for occurrence in self._within(number)]
         joined = {(self._mentions[each.left].referent, self._mentions[each.right].referent) for each in found}
         return sorted([*found, *self._across(joined)])
 
+    def _syntax(self, number: int) -> Syntax:
+        mentions = (self._mentions[index] for index in self._by_sentence[number])
+        titles = (
+            each for each in mentions if each.stop - each.first > 1 and each.source & (Source.TITLE | Source.NAME)
+        )
+        return Syntax(self._sentences[number], {token for each in titles for token in range(each.first, each.stop)})
+
     def _within(self, number: int) -> Iterator[Occurrence]:
-        sentence, indices = self._sentences[number], self._by_sentence[number]
-        syntax = None
-        for position, one in enumerate(indices):
+        indices = self._by_sentence[number]
+        if len(indices) < 2:
+            return
+        syntax = self._syntax(number)
+        prominent = syntax.tree.prominent()
+        roles = [self._role(index, prominent) for index in indices]
+        for position, one in enumerate(indices[:-1]):
             first, paths = self._mentions[one], None
-            for other in indices[position + 1 : position + 2 + _MOST_BETWEEN]:
-                second = self._mentions[other]
+            for place in range(position + 1, min(len(indices), position + 2 + _MOST_BETWEEN)):
+                second = self._mentions[other := indices[place]]
                 if first.referent == second.referent or second.span[0] < first.span[1]:
                     continue
-                profiles = self._profiles[one], self._profiles[other]
-                forwards, backwards = self._schema.could_join(*profiles), self._schema.could_join(*profiles[::-1])
-                if not (forwards or backwards):
+                forwards, backwards = self._reaches(roles[position], roles[place])
+                if max(forwards, backwards) < 0:
                     continue
-                syntax = syntax or Syntax(sentence)
                 paths = paths or syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH)
-                path = min(
-                    (paths[token] for token in range(second.stop - 1, second.first - 1, -1) if token in paths),
-                    key=len,
-                    default=None,
-                )
-                if path and (pattern := _bracket_pattern(sentence, first, second)) is None:
-                    if len(path) > self._reach(*profiles):
+                path = _shortest(paths, second)
+                if pattern := _bracket_pattern(self._sentences[number], first, second):
+                    length, (there, back, modality) = 0, (pattern, pattern, Modality.ASSERTED)
+                elif path:
+                    # Parsers err, so two names that stand close get the benefit of the doubt.
+                    is_near = second.first - first.stop <= _NEAR and max(forwards, backwards) >= _SHORT_PATH
+                    length = min(path.length, _SHORT_PATH) if is_near else path.length
+                    is_list = path.joins_siblings() and first.head not in prominent and forwards < _LONGEST_TOPIC_PATH
+                    if is_list or length > max(forwards, backwards):
                         continue
-                    patterns, modality = syntax.patterns(path), syntax.modality(path)
-                elif pattern := _bracket_pattern(sentence, first, second):
-                    patterns, modality = (pattern, pattern), Modality.ASSERTED
-                elif second.first - first.stop <= 1:
-                    patterns, modality = ("X Y", "Y X"), Modality.ASSERTED
+                    there, back, modality = syntax.describe(path)
+                elif second.first < first.stop:  # parts of one token
+                    length, (there, back, modality) = 0, ("X Y", "Y X", Modality.ASSERTED)
                 else:
                     continue
-                if forwards:
-                    yield Occurrence(one, other, patterns[0], modality)
-                if backwards:
-                    yield Occurrence(other, one, patterns[1], modality)
+                if length <= forwards:
+                    yield Occurrence(one, other, there, modality)
+                if length <= backwards:
+                    yield Occurrence(other, one, back, modality)
 
-    def _reach(self, one: Profile, other: Profile) -> int:
-        """The less there is to go by, the closer the two must be."""
-        if self._schema.joins_topics(one, other) or self._schema.joins_topics(other, one):
-            return _LONGEST_TOPIC_PATH
-        vague = sum(profile.kind in ("phrase", "number") for profile in (one, other))
-        return (_LONGEST_PATH, 3, 2)[vague]
+    def _role(self, index: int, prominent: set[int]) -> _Role:
+        mention = self._mentions[index]
+        is_prominent = mention.first == 0 or mention.head in prominent or mention.label in ("PERSON", "PER")
+        return _Role(self._profiles[index], is_prominent, mention.label if mention.label in _PLACES else "")
+
+    def _reaches(self, one: _Role, other: _Role) -> tuple[int, int]:
+        if (one, other) not in self._known_reaches:
+            self._known_reaches[one, other] = self._reach(one, other), self._reach(other, one)
+        return self._known_reaches[one, other]
+
+    def _reach(self, left: _Role, right: _Role) -> int:
+        """The longest path worth having, or -1. Facts are mostly about what a sentence is about."""
+        if not self._schema.could_join(left.profile, right.profile):
+            return -1
+        if self._schema.joins_topics(left.profile, right.profile) and left.place != "NORP":
+            return _LONGEST_TOPIC_PATH if left.is_prominent or not left.place else _SHORT_PATH
+        if left.place == "NORP":
+            return 1 if self._schema.has_place_subjects else -1
+        vague = sum(role.profile.kind in ("phrase", "number") for role in (left, right))
+        if left.is_prominent:
+            return (_LONGEST_PATH, _SHORT_PATH, 2)[vague]
+        if right.is_prominent:
+            return 2 if vague else _SHORT_PATH
+        if left.profile.kind == "phrase":
+            return -1
+        return 1 if vague or (left.place and not self._schema.has_place_subjects) else _SHORT_PATH
 
     def _across(self, joined: set[tuple[int, int]]) -> Iterator[Occurrence]:
-        """For two topics that share no sentence, their nearest mentions."""
+        """For two topics that share no sentence, their nearest mentions, in asserted clauses if there are any."""
         known = [index for index, profile in enumerate(self._profiles) if any(profile.types)]
         opening = [index for index in known if self._mentions[index].sentence == 0]
-        nearest: dict[tuple[int, int], tuple[int, int, int]] = {}
+        moods: dict[int, Modality | None] = {}
+        nearest: dict[tuple[int, int], tuple[bool, int, Occurrence]] = {}
         for position, other in enumerate(known):
-            second = self._mentions[other]
             for one in (*opening, *known[max(0, position - _MOST_BETWEEN) : position]):
-                first = self._mentions[one]
+                first, second = self._mentions[one], self._mentions[other]
                 distance = second.sentence - first.sentence
                 if (
-                    distance > 0
-                    and first.referent != second.referent
-                    and (distance <= _FARTHEST_TOPIC or first.sentence == 0)
+                    distance <= 0
+                    or first.referent == second.referent
+                    or (first.sentence and distance > _FARTHEST_TOPIC)
                 ):
-                    for left, right in ((one, other), (other, one)):
-                        pair = self._mentions[left].referent, self._mentions[right].referent
-                        if pair not in joined and self._schema.joins_topics(
-                            self._profiles[left], self._profiles[right]
-                        ):
-                            nearest[pair] = min(nearest.get(pair, (distance, left, right)), (distance, left, right))
-        syntaxes: dict[int, Syntax] = {}
-        for _, left, right in nearest.values():
-            modality = Modality.ASSERTED
-            for mention in (self._mentions[left], self._mentions[right]):
-                if mention.sentence not in syntaxes:
-                    syntaxes[mention.sentence] = Syntax(self._sentences[mention.sentence])
-                if modality is Modality.ASSERTED:
-                    modality = syntaxes[mention.sentence].modality_around(mention.head)
-            yield Occurrence(left, right, "X ... later Y" if left < right else "X ... earlier Y", modality)
+                    continue
+                for left, right, pattern in ((one, other, "X ... later Y"), (other, one, "X ... earlier Y")):
+                    pair = self._mentions[left].referent, self._mentions[right].referent
+                    if pair not in joined and self._schema.joins_topics(self._profiles[left], self._profiles[right]):
+                        mood = self._mood(left, moods) or self._mood(right, moods)
+                        rank = mood is not None, distance, Occurrence(left, right, pattern, mood or Modality.ASSERTED)
+                        nearest[pair] = min(nearest.get(pair, rank), rank)
+        return (occurrence for _, _, occurrence in nearest.values())
+
+    def _mood(self, mention: int, moods: dict[int, Modality | None]) -> Modality | None:
+        if mention not in moods:
+            number = self._mentions[mention].sentence
+            around = self._syntax(number).moods.around
+            moods.update({index: around(self._mentions[index].head) for index in self._by_sentence[number]})
+        return moods[mention]
+
+
+def _shortest(paths: dict[int, Path | None], mention: Mention) -> Path | None:
+    shortest = paths.get(mention.head)
+    for token in range(mention.first, mention.stop):
+        if (path := paths.get(token)) and (shortest is None or path.length < shortest.length):
+            shortest = path
+    return shortest
 
 
 def _bracket_pattern(sentence: Sentence, name: Mention, date: Mention) -> str | None:
     """Dates in brackets after a name have no syntax to go by, so their neighbours make the pattern: `X ( Y -`."""
     words = sentence.words
-    if date.label != "DATE" or Source.VALUE in name.source or "(" not in words[name.stop : name.stop + 2]:
+    if date.label != "DATE" or Source.VALUE in name.source or "(" not in words[name.stop : name.stop + 3]:
         return None
     inside = words[name.stop : date.first]
     if inside.count("(") <= inside.count(")"):
         return None
-    starts, ends = sentence.starts, sentence.ends
-    opens, closes = date.span[0] > starts[date.first], date.span[1] < ends[date.stop - 1]
+    opens, closes = date.span[0] > sentence.starts[date.first], date.span[1] < sentence.ends[date.stop - 1]
     before = "-" if opens or words[date.first - 1] in _DASHES else sentence.lemmas[date.first - 1]
     after = "-" if closes or (date.stop < len(words) and words[date.stop] in _DASHES) else ""
     if before in ("on", "in"):

@@ -51,6 +51,10 @@ class Schema:
         self._slots = self._find_slots(knowledge)
         self.kinds = frozenset(kind for pair in self._slots for slot in pair for kind in slot.kinds)
         """Those that some property can take. Mentions of the others are not looked for."""
+        sides = (slot for pair in self._slots for slot in pair if "name" in slot.kinds)
+        self.has_things = any(not self.sort_of(slot.classes) for slot in sides)
+        """Whether some property may be about more than people, organisations and places."""
+        self.has_place_subjects = any(self.sort_of(subjects.classes) in ("", "place") for subjects, _ in self._slots)
 
     def sort_of(self, classes: frozenset[Term]) -> str:
         """ "person", "organisation" or "place" if the classes' labels say just one of them, else nothing."""
@@ -103,5 +107,10 @@ class Schema:
             if property_.kind not in ("date", "number"):
                 values += entity_kinds((term, 1), property_.ranges)
             subjects = _Slot(frozenset(entity_kinds((term, 0), property_.domains)), property_.domains)
-            slots[subjects, _Slot(frozenset(values), property_.ranges)] = None
+            objects = _Slot(frozenset(values), property_.ranges)
+            if named[term, 0] < _ENOUGH_EXAMPLES:
+                slots[subjects, objects] = None
+            else:  # with so many names to go by, two unknown common nouns are not worth a look
+                slots[subjects, objects._replace(kinds=objects.kinds - {"phrase"})] = None
+                slots[subjects._replace(kinds=frozenset({"name"})), objects] = None
         return list(slots)

@@ -1,157 +1,221 @@
 """The stretches of a sentence that look like a name, a noun phrase or a number, as ranges of tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rdfkbc.extract.english import (
-    ARTICLES,
-    CALENDAR,
-    FUNCTION_WORDS,
-    GENERATIONS,
-    HONORIFICS,
-    LEGAL_FORMS,
-    NAME_LINKS,
-    NAME_PARTICLES,
-    ROLES,
-)
+from rdfkbc.extract import english
 from rdfkbc.extract.reading import Sentence
 
 Range = tuple[int, int]
 
 _VALUE_LABELS = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
 _POSSESSIVES = ("'s", "\N{RIGHT SINGLE QUOTATION MARK}s")
+_QUOTES = ('"', "“", "”", "„", "«", "»")
+_LINKS = (("of",), ("of", "the"), ("for",), ("'s",), ("the",))
+_NO_NAMES = english.ROLES | english.FUNCTION_WORDS | english.CALENDAR | english.LEGAL_FORMS | {"-", "&"}
+_AFTER_COMMA = english.LEGAL_FORMS | english.GENERATIONS
 _LONGEST_TITLE = 12
 
 
-def recognised_entities(sentence: Sentence) -> Iterator[tuple[Range, str]]:
-    """The recogniser's names, without the articles, titles and punctuation that it tends to include."""
-    words, pos = sentence.words, sentence.pos
-    for first, stop, label in sentence.entities:
-        if label in _VALUE_LABELS:
-            continue
-        stop = next(
-            (index for index in range(first + 1, stop) if words[index] == "(" and ")" not in words[index:stop]), stop
-        )
-        while first < stop and (words[first] in ARTICLES or pos[first] == "PUNCT" or _bare(words[first]) in HONORIFICS):
-            first += 1
-        while first < stop and (words[stop - 1] in _POSSESSIVES or not any(map(str.isalnum, words[stop - 1]))):
-            stop -= 1
-        if first < stop and not _is_no_name(words[first:stop]):
-            yield (first, stop), label
+class Shapes:
+    def __init__(self, sentence: Sentence, capitalises_nouns: bool) -> None:
+        self._sentence, self._words, self._pos = sentence, sentence.words, sentence.pos
+        self._bare = [word.lower().rstrip(".") for word in sentence.words]
+        self._labels = [""] * len(sentence.words)
+        for first, stop, label in sentence.entities:
+            self._labels[first:stop] = [label] * (stop - first)
+        self._runs = _runs(self._in_names(capitalises_nouns))
 
-
-def capitalised_runs(sentence: Sentence, capitalises_nouns: bool) -> list[Range]:
-    """Adjacent capitalised words, with the numbers, hyphens and particles that belong in a name."""
-    words, pos = sentence.words, sentence.pos
-    inside = [
-        word[0].isupper() or (word[0].isalnum() and not word.islower() and word.lower() != word) for word in words
-    ]
-    for index, word in enumerate(words):
-        is_opening = index == 0 or words[index - 1] in ('"', "“", ":", "•")
-        if (
-            inside[index]
-            and (is_opening or capitalises_nouns)
-            and pos[index] != "PROPN"
-            and word[1:] == word[1:].lower()
-        ):
-            follows = not capitalises_nouns and inside[index + 1 : index + 2] == [True]
-            inside[index] = follows and word.lower() not in FUNCTION_WORDS and pos[index] in ("NOUN", "ADJ")
-        elif word == "I" or (word.lower() in CALENDAR and not _is_in_entity(sentence, index)):
-            inside[index] = False
-    for index in range(1, len(words)):
-        word, has_next = words[index], index + 1 < len(words)
-        if inside[index - 1] and not inside[index]:
-            is_glued = has_next and sentence.ends[index - 1] + len(word) == sentence.starts[index + 1]
-            if word in NAME_PARTICLES or (word == "-" and is_glued):
-                after = index + 1 + (has_next and words[index + 1] in NAME_PARTICLES)
-                if after < len(words) and (inside[after] or words[after].isdigit()):
-                    inside[index : after + 1] = [True] * (after + 1 - index)
-            elif word == "," and has_next and _bare(words[index + 1]) in LEGAL_FORMS | GENERATIONS:
-                inside[index] = inside[index + 1]
-            elif word[0].isdigit() and not _is_in_value(sentence, index) and sentence.heads[index] <= index:
-                inside[index] = True
-    return _runs(inside)
-
-
-def without_roles(sentence: Sentence, run: Range) -> Iterator[Range]:
-    """ "Acme CEO Ann Lee" holds two names, and "Vice President" none."""
-    first, stop = run
-    words = sentence.words
-    if _is_no_name(words[first:stop]):
-        return
-    roles = [
-        _bare(word) in ROLES and not _is_in_entity(sentence, index)
-        for index, word in enumerate(words[first:stop], first)
-    ]
-    roles[0] |= _bare(words[first]) in HONORIFICS
-    for start, end in _runs([not is_role for is_role in roles]):
-        if words[first + start][0].isalnum() and words[first + end - 1][0].isalnum():
-            yield first + start, first + end
-
-
-def linked_runs(sentence: Sentence, runs: list[Range]) -> Iterator[Range]:
-    """Runs joined by small words, as in "Bank of the West" or "Ann's Hardware"."""
-    words = sentence.words
-    for position, (first, stop) in enumerate(runs):
-        if _bare(words[stop - 1]) in ROLES:
-            continue
-        for start, end in runs[position + 1 : position + 3]:
-            link = words[stop:start]
-            if link not in (("of",), ("of", "the"), ("for",), ("'s",)) or end - first > _LONGEST_TITLE:
-                break
-            if link[0] == "of" or not _is_in_entity(sentence, stop - 1):
-                yield first, end
-            stop = end
-
-
-def titles(sentence: Sentence) -> Iterator[Range]:
-    """What stands in quotation marks, and the words in title case that open a sentence up to its verb."""
-    words = sentence.words
-    marks = [index for index, word in enumerate(words) if word in ('"', "“", "”")]
-    for opening, closing in zip(marks[::2], marks[1::2], strict=False):
-        stop = closing - (words[closing - 1] in (",", "."))
-        if 0 < stop - opening - 1 <= _LONGEST_TITLE and _is_title_case(words[opening + 1 : stop], allowed=1):
-            yield opening + 1, stop
-    for stop in range(1, min(len(words), _LONGEST_TITLE + 1)):
-        if words[stop] in ("(", "is", "was") or (words[stop].islower() and sentence.pos[stop] in ("VERB", "AUX")):
-            title = words[: stop - (words[stop - 1] == ",")]
-            is_defined = words[stop] in ("(", "is", "was") and "," not in title
-            if title and _is_title_case(title, allowed=0) and not _is_no_name(title) and marks[:1] != [0]:
-                is_phrase = sentence.pos[0] in ("ADP", "SCONJ", "ADV", "PRON") or "and" in title or "," in title
-                is_noun = len(title) == 1 and sentence.pos[0] != "PROPN"
-                if (is_defined and words[stop] != "was") or not (is_phrase or is_noun):
-                    yield 0, len(title)
-            break
-
-
-def noun_phrases(sentence: Sentence) -> Iterator[Range]:
-    """Each common noun with the nouns and adjectives right before it."""
-    words, pos, heads = sentence.words, sentence.pos, sentence.heads
-    for index, word in enumerate(words):
-        if (
-            pos[index] in ("NOUN", "PROPN")
-            and sentence.deps[index] != "compound"
-            and word[1:].islower()
-            and len(word) > 2
-        ):
-            if index and not word.islower() and pos[index] == "PROPN":
+    def entities(self) -> Iterator[tuple[Range, str]]:
+        """The recogniser's names, without the articles, titles and punctuation that it tends to include."""
+        words = self._words
+        for first, stop, label in self._sentence.entities:
+            if label in _VALUE_LABELS:
                 continue
-            first = index
-            while first and first - 1 < heads[first - 1] <= index and words[first - 1][1:].islower():
-                if pos[first - 1] not in ("NOUN", "ADJ") or (first > 1 and not words[first - 1].islower()):
+            if "(" in words[first + 1 : stop] and ")" not in words[first:stop]:
+                stop = words.index("(", first + 1)
+            while first < stop - 1 and (self._is_article(first) or self._bare[first] in english.HONORIFICS):
+                first += 1
+            while first < stop and not _is_wordy(words[first]):
+                first += 1
+            while first < stop and (words[stop - 1] in _POSSESSIVES or not _is_wordy(words[stop - 1])):
+                stop -= 1
+            if first < stop and self._is_name(first, stop):
+                yield (first, stop), label
+
+    def runs(self) -> Iterator[Range]:
+        """Adjacent capitalised words. "Acme CEO Ann Lee" holds two names, and "Vice President" none."""
+        for first, stop in self._runs:
+            if self._is_name(first, stop):
+                is_role = [self._is_role(index) for index in range(first, stop)]
+                for start, end in _runs([not flag for flag in is_role]):
+                    if self._words[first + start][0].isalnum() and self._words[first + end - 1][0].isalnum():
+                        yield first + start, first + end
+
+    def linked_runs(self, offices: bool) -> Iterator[Range]:
+        """Runs joined by small words: "Bank of the West", and if offices are wanted "President of Peru"."""
+        for position, (first, stop) in enumerate(self._runs):
+            if self._bare[stop - 1] in english.ROLES and not offices:
+                continue
+            for start, end in self._runs[position + 1 : position + 3]:
+                link = self._words[stop:start]
+                if link not in _LINKS or end - first > _LONGEST_TITLE:
                     break
-                first -= 1
-            yield first, index + 1
+                if link[0] != "of" and self._labels[stop - 1] in ("PERSON", "ORG", "GPE"):
+                    break
+                if link[0] == "of" and self._labels[stop - 1] == "PERSON" and stop - first > 1:
+                    break
+                yield first, end
+                stop = end
+
+    def quoted_titles(self) -> Iterator[Range]:
+        marks = [index for index, word in enumerate(self._words) if word in _QUOTES]
+        for opening, closing in zip(marks[::2], marks[1::2], strict=False):
+            stop = closing - (self._words[closing - 1] in (",", "."))
+            if 0 < stop - opening - 1 <= _LONGEST_TITLE and self._lower_case_words(opening + 1, stop) <= 1:
+                is_nickname = self._labels[opening - 1] == "PERSON" and self._labels[closing] == "PERSON"
+                if self._opens_name(opening + 1) and not is_nickname:
+                    yield opening + 1, stop
+
+    def opening_title(self) -> Range | None:
+        """The words before the main verb or a bracket, if they read as one name: "Who Framed Roger Rabbit is"."""
+        words, pos = self._words, self._pos
+        verbs = (index for index, word in enumerate(words) if word.islower() and pos[index] in ("VERB", "AUX"))
+        verb = next(
+            (index for index in verbs if index and words[index][0] not in "'\N{RIGHT SINGLE QUOTATION MARK}"), 0
+        )
+        stop = min(verb, words.index("(")) if "(" in words else verb
+        while stop and (words[stop - 1] == "," or (pos[stop - 1] == "ADV" and words[stop - 1].islower())):
+            stop -= 1
+        if (
+            not 0 < stop <= _LONGEST_TITLE
+            or any(word in _QUOTES for word in words[:stop])
+            or not self._is_name(0, stop)
+        ):
+            return None
+        if not self._opens_name(0) or words[stop - 1] in english.NAME_LINKS:
+            return None
+        copula = next((index for index in range(stop, len(words) - 1) if words[index] in ("is", "was")), None)
+        is_defined = copula is not None and (copula == stop or words[copula - 1] in (")", ","))
+        is_defined = is_defined and words[(copula or 0) + 1] in english.ARTICLES
+        if self._bare[0] in english.CLAUSE_OPENERS and not (is_defined and self._is_main_verb(copula or 0)):
+            return None
+        if self._lower_case_words(0, stop):
+            is_foreign = all(pos[index] in ("PROPN", "X") for index in range(stop) if words[index].islower())
+            return (0, stop) if is_foreign and stop <= 5 else None
+        is_plain = "," not in words[:stop] and (pos[0] not in ("ADP", "ADV", "PRON", "AUX") or stop > 4)
+        is_several = "and" in words[:stop] and words[verb] not in ("is", "was")
+        is_named = stop > 1 or pos[0] == "PROPN"
+        return (0, stop) if is_defined or (is_plain and is_named and not is_several) else None
+
+    def described_subject(self) -> Range | None:
+        """A name that runs on in common nouns: "The 2007 Miami season was"."""
+        subject = next((index for index, dep in enumerate(self._sentence.deps[:9]) if dep.startswith("nsubj")), 0)
+        words, pos = self._words, self._pos
+        if subject > 1 and words[0] == "The" and not words[1].islower() and pos[subject] == "NOUN":
+            is_flat = all(tag in ("NOUN", "PROPN", "ADJ", "NUM", "PART") for tag in pos[1:subject])
+            if is_flat and self._labels[1] != "NORP" and pos[subject + 1 : subject + 2] in (("AUX",), ("VERB",)):
+                return 1, subject + 1
+        return None
+
+    def noun_phrases(self) -> Iterator[Range]:
+        """Each common noun with the nouns and adjectives right before it."""
+        words, pos, heads = self._words, self._pos, self._sentence.heads
+        for index, word in enumerate(words):
+            is_noun = pos[index] == "NOUN" or (pos[index] == "PROPN" and (index == 0 or word.islower()))
+            is_part = self._sentence.deps[index] == "compound" or self._is_hyphen(index + 1)
+            if is_noun and not is_part and len(word) > 2 and word[1:].islower():
+                first = index
+                while first:
+                    if self._is_hyphen(first - 1):
+                        if pos[first] == "VERB" or not words[first - 2].islower():
+                            break
+                        first -= 2
+                    elif self._is_modifier(first - 1) and first - 1 < heads[first - 1] <= index:
+                        first -= 1
+                    else:
+                        break
+                yield first, index + 1
+
+    def numbers(self) -> Iterator[Range]:
+        """Runs of number words, with the currency sign before them."""
+        for first, stop in _runs([tag == "NUM" for tag in self._pos]):
+            if self._bare[first:stop] != ["one"]:
+                yield first - (first > 0 and self._words[first - 1][-1] in "$£€¥"), stop
+
+    def _in_names(self, capitalises_nouns: bool) -> list[bool]:
+        """Which words are capitalised as names are, or are the numbers, hyphens and particles among such."""
+        words, bare = self._words, self._bare
+        inside = [word[0].isalnum() and word.lower() != word and word != "I" for word in words]
+        inside.append(False)
+        for index in [index for index, flag in enumerate(inside) if flag]:
+            is_opening = index == 0 or words[index - 1] in (*_QUOTES, ":", "•")
+            if (is_opening or capitalises_nouns) and self._pos[index] != "PROPN" and words[index].istitle():
+                is_content = bare[index] not in english.FUNCTION_WORDS and self._pos[index] in ("NOUN", "ADJ")
+                inside[index] = is_content and inside[index + 1] and not capitalises_nouns
+            elif bare[index] in english.CALENDAR and self._labels[index] == "DATE":
+                inside[index] = inside[index - 1] and not "".join(words[index + 1 : index + 2]).isdigit()
+        for index in range(1, len(words)):
+            if inside[index - 1] and not inside[index]:
+                stop = self._continuation(index, inside)
+                inside[index:stop] = [True] * (stop - index)
+        return inside
+
+    def _continuation(self, index: int, inside: list[bool]) -> int:
+        """Where a name that has reached this uncapitalised word goes on to."""
+        words, after = self._words, index
+        while self._is_hyphen(after):
+            after += 2
+        if after > index:
+            return after if inside[after - 1] or words[after - 1][0].isdigit() else index
+        while after < min(len(words), index + 2) and words[after] in english.NAME_PARTICLES:
+            after += 1
+        if after > index or (words[index] == "," and self._bare[(after := index + 1) % len(words)] in _AFTER_COMMA):
+            return after if inside[after] else index
+        is_serial = words[index - 1].isupper() or (
+            self._labels[index] != "DATE" and self._sentence.heads[index] < index
+        )
+        return index + (words[index][0].isdigit() and is_serial)
+
+    def _is_hyphen(self, index: int) -> bool:
+        sentence = self._sentence
+        is_inner = 0 < index < len(self._words) - 1 and self._words[index] == "-"
+        return is_inner and sentence.ends[index - 1] == sentence.starts[index] and _is_wordy(self._words[index + 1])
+
+    def _is_modifier(self, index: int) -> bool:
+        word = self._words[index]
+        is_common = word.islower() or (index == 0 and word.istitle())
+        is_vague = self._bare[index] in english.VAGUE_MODIFIERS or self._labels[index] == "ORDINAL"
+        return is_common and not is_vague and self._pos[index] in ("NOUN", "ADJ", "PROPN")
+
+    def _is_main_verb(self, verb: int) -> bool:
+        """ "If Ann is a founder, she votes" has a second clause, and "If I Fell is a song" has none."""
+        deps, heads = self._sentence.deps, self._sentence.heads
+        return deps[verb] != "advcl" or heads[verb] < verb
+
+    def _is_article(self, index: int) -> bool:
+        return self._words[index] in english.ARTICLES or (index == 0 and self._words[0] == "The")
+
+    def _is_role(self, index: int) -> bool:
+        bare = self._bare[index]
+        return bare in english.HONORIFICS or (bare in english.ROLES and self._labels[index] in ("", "PERSON"))
+
+    def _is_name(self, first: int, stop: int) -> bool:
+        if stop - first == 1 and self._words[first].isupper() and len(self._words[first]) > 1:
+            return self._bare[first] not in english.ROLES
+        return not _NO_NAMES.issuperset(self._bare[first:stop]) and (stop - first > 1 or len(self._bare[first]) > 1)
+
+    def _opens_name(self, index: int) -> bool:
+        return self._words[index][0].isalnum() and not self._words[index].islower()
+
+    def _lower_case_words(self, first: int, stop: int) -> int:
+        return sum(
+            word.isalpha() and word.islower() and word not in english.NAME_LINKS and not self._is_hyphen(index - 1)
+            for index, word in enumerate(self._words[first:stop], first)
+        )
 
 
-def numbers(sentence: Sentence) -> Iterator[Range]:
-    """Runs of number words, with the currency sign before them."""
-    for first, stop in _runs([tag == "NUM" for tag in sentence.pos]):
-        if sentence.words[first:stop] != ("one",):
-            yield first - (first > 0 and sentence.words[first - 1][-1] in "$£€¥"), stop
-
-
-def _runs(flags: list[bool]) -> list[Range]:
+def _runs(flags: Sequence[bool]) -> list[Range]:
     runs, position = [], 0
     for flag, group in groupby(flags):
         length = len(list(group))
@@ -161,33 +225,5 @@ def _runs(flags: list[bool]) -> list[Range]:
     return runs
 
 
-def _bare(word: str) -> str:
-    return word.lower().rstrip(".")
-
-
-def _is_no_name(words: tuple[str, ...]) -> bool:
-    if len(words) == 1 and words[0].isupper() and len(words[0]) > 1:
-        return _bare(words[0]) in ROLES
-    return all(
-        word in ROLES or word in FUNCTION_WORDS or word in CALENDAR or word in LEGAL_FORMS or word == "-"
-        for word in map(_bare, words)
-    )
-
-
-def _is_title_case(words: tuple[str, ...], allowed: int) -> bool:
-    lower = sum(word.isalpha() and word.islower() and word not in NAME_LINKS for word in words)
-    return (
-        words[0][0].isalnum()
-        and not words[0].islower()
-        and lower <= allowed
-        and words[-1] not in NAME_LINKS
-        and any(word[0].isupper() for word in words)
-    )
-
-
-def _is_in_entity(sentence: Sentence, index: int) -> bool:
-    return any(first <= index < stop and label not in _VALUE_LABELS for first, stop, label in sentence.entities)
-
-
-def _is_in_value(sentence: Sentence, index: int) -> bool:
-    return any(first <= index < stop and label == "DATE" for first, stop, label in sentence.entities)
+def _is_wordy(word: str) -> bool:
+    return any(map(str.isalnum, word))

@@ -1,220 +1,260 @@
 """Finds the mentions of one sentence: known names, values, and whatever else looks like a name."""
 
 import re
-from collections.abc import Iterator
 
 from rdfkbc.documents.document import Span
-from rdfkbc.extract import shapes
 from rdfkbc.extract.countries import COUNTRIES, DEMONYMS
-from rdfkbc.extract.english import FUNCTION_WORDS
+from rdfkbc.extract.english import FUNCTION_WORDS, WORK_NOUNS
 from rdfkbc.extract.lexicon import INFLECTED, Lexicon
 from rdfkbc.extract.names import name_key
 from rdfkbc.extract.reading import Sentence, Source
 from rdfkbc.extract.schema import LABEL_SORTS, Schema
+from rdfkbc.extract.shapes import Range, Shapes
 from rdfkbc.extract.spots import Spot, head_of, tokens_of
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.spellings import find_dates, parse_number
 
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "X", "NUM"})
+_SHAPED = Source.ENTITY | Source.TITLE
 _DIGIT = re.compile(r"\d")
 
 
 class Spotter:
     def __init__(self, knowledge: Knowledge, schema: Schema, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.kinds = schema.kinds
+        self.schema = schema
         self.expressions = [re.compile(expression) for _, expression in knowledge.expressions]
-        self.capitalises_nouns = knowledge.language in ("de", "lb")
+        self.capitalises_nouns = knowledge.language.split("-")[0] in ("de", "lb")
 
     def spot(self, text: str, sentence: Sentence, number: int) -> list[Spot]:
-        """In the order of the text. `number` is the sentence's index."""
+        """`number` is the sentence's index."""
         search = _Search(self, text, sentence, number)
         search.add_known_names()
         search.add_proper_names()
         search.add_values()
-        if "phrase" in self.kinds:
-            search.add_phrases()
-        return sorted(search.spots.values(), key=lambda spot: spot.span)
+        search.add_phrases()
+        return list(search.spots.values())
 
 
 class _Search:
     """The spots of one sentence, while evidence of each kind is added."""
 
     def __init__(self, spotter: Spotter, text: str, sentence: Sentence, number: int) -> None:
-        self._spotter, self._lexicon = spotter, spotter.lexicon
+        self._spotter, self._lexicon, self._schema = spotter, spotter.lexicon, spotter.schema
         self._text, self._sentence, self._number = text, sentence, number
+        self._shapes = Shapes(sentence, spotter.capitalises_nouns)
         self.spots: dict[Span, Spot] = {}
 
     def add_known_names(self) -> None:
-        """The longest names, and those that users' expressions match."""
-        sentence = self._sentence
+        """The longest names, and what users' expressions match."""
+        start, end = self._sentence.span
         reach = 0
-        for span in sorted(self._lexicon.find(self._text, *sentence.span), key=lambda span: (span[0], -span[1])):
-            if span[1] <= reach:
-                continue
-            span = self._with_punctuation(span)
-            name = unwrap(self._text[span[0] : span[1]])
-            if self._could_be_name(name, span) and (matches := self._lexicon.look_up(name)):
-                self._add(span, Source.NAME if max(matches.values()) > INFLECTED else Source.VARIANT).matches = matches
-                reach = span[1]
-        start, end = sentence.span
+        for span in sorted(self._lexicon.find(self._text, start, end), key=lambda span: (span[0], -span[1])):
+            if span[1] > reach:
+                span = self._with_punctuation(span)
+                name = self._spelling(span)
+                if self._could_be_name(name, span) and (matches := self._lexicon.look_up(name)):
+                    source = Source.NAME if max(matches.values()) > INFLECTED else Source.VARIANT
+                    self._add(span, source).matches = matches
+                    reach = span[1]
         for expression in self._spotter.expressions:
             for match in expression.finditer(self._text[start:end]):
                 if match[0] and match[0] == match[0].strip():
                     self._add((start + match.start(), start + match.end()), Source.EXPRESSION)
 
     def add_proper_names(self) -> None:
-        sentence = self._sentence
-        runs = shapes.capitalised_runs(sentence, self._spotter.capitalises_nouns)
-        entities = list(shapes.recognised_entities(sentence))
+        shapes, sentence = self._shapes, self._sentence
+        entities = list(shapes.entities())
         for tokens, label in entities:
             self._add(self._span(tokens), Source.ENTITY).label = label
-        plain = [part for run in runs for part in shapes.without_roles(sentence, run)]
-        for tokens in (*plain, *shapes.linked_runs(sentence, runs), *shapes.titles(sentence)):
+        for tokens in (*shapes.runs(), *shapes.linked_runs(offices=self._schema.has_things)):
             self._add(self._span(tokens), Source.TITLE)
         for index, word in enumerate(sentence.words):
             if word.istitle() and word.lower() in DEMONYMS and sentence.pos[index] == "ADJ":
                 self._add(self._span((index, index + 1)), Source.TITLE)
-        for spot in self.spots.values():
-            self._describe(spot, entities)
+        wholes = [self._add(self._span(tokens), Source.TITLE) for tokens in shapes.quoted_titles()]
+        if tokens_ := shapes.opening_title():
+            wholes += self._add_opening_title(*tokens_)
+        if self._schema.has_things and (tokens_ := shapes.described_subject()):
+            self._add(self._span(tokens_), Source.TITLE | Source.PHRASE)
+
         spots = list(self.spots.values())
-        self.spots = {
-            spot.span: spot
-            for spot in spots
-            if not any(self._yields(spot, other) for other in spots if other.contains(spot) or spot.contains(other))
-        }
+        for spot in spots:
+            heading = (label for (first, stop), label in entities if spot.first <= first <= spot.head < stop)
+            spot.label = spot.label or next(heading, "")
+        sure = wholes + [spot for spot in spots if _is_sure(spot)]
+        for spot in spots:
+            if any(other.overlaps(spot) and self._yields(spot, other, other in wholes) for other in sure):
+                del self.spots[spot.span]
+            elif spot.source & _SHAPED:
+                self._match_loosely(spot)
 
     def add_values(self) -> None:
         start, end = self._sentence.span
-        dates = list(find_dates(self._text[start:end])) if _DIGIT.search(self._text, start, end) else []
+        dates = find_dates(self._text[start:end]) if _DIGIT.search(self._text, start, end) else ()
+        spelled_out = []
         for first, last, value in dates:
             span = start + first, start + last
-            if len(value) > 0 and last - first > 4:  # a month is no name
-                self.spots = {
-                    key: spot for key, spot in self.spots.items() if not span[0] <= key[0] < key[1] <= span[1]
-                }
-            if "date" in self._spotter.kinds:
+            if last - first > 4:  # more than a year, so no part of it is a name or a number
+                spelled_out.append(span)
+                self.spots = {key: spot for key, spot in self.spots.items() if not _is_within(key, span)}
+            if "date" in self._schema.kinds:
                 spot = self._add(span, Source.VALUE)
                 spot.label, spot.value = "DATE", value
-        if "number" in self._spotter.kinds:
-            for span in map(self._span, shapes.numbers(self._sentence)):
-                is_date = any(start + first <= span[0] < start + last and last - first > 4 for first, last, _ in dates)
-                if (
-                    not is_date
-                    and self._is_free(span)
-                    and (number := parse_number(unwrap(self._text[span[0] : span[1]])))
-                ):
-                    spot = self._add(span, Source.VALUE)
-                    spot.label, spot.value = "NUMBER", number
+        for span in map(self._span, self._shapes.numbers() if "number" in self._schema.kinds else ()):
+            is_free = self._is_free(span) and not any(date[0] <= span[0] < date[1] for date in spelled_out)
+            if is_free and (number := parse_number(self._spelling(span))):
+                spot = self._add(span, Source.VALUE)
+                spot.label, spot.value = "NUMBER", number
 
     def add_phrases(self) -> None:
-        for first, stop in shapes.noun_phrases(self._sentence):
-            self._add_split_names(first, stop)
-            span = self._span((first, stop))
-            if span in self.spots:
-                self.spots[span].source |= Source.PHRASE
+        """Common nouns: near matches of known names always, and unknown ones if some property may take them."""
+        if not self._schema.has_things:
+            return
+        for first, stop in self._shapes.noun_phrases():
+            is_description = self._sentence.deps[stop - 1] in ("attr", "appos")
+            self._add_split_names(stop - 1, is_description)
+            if self._add_reworded_name(first, stop) or "phrase" not in self._schema.kinds:
                 continue
-            matches = self._lexicon.look_up_variants(unwrap(self._text[span[0] : span[1]]))
-            if matches or self._is_free(self._span((stop - 1, stop))):
-                self._add(span, Source.PHRASE | Source.VARIANT if matches else Source.PHRASE).matches = matches
+            span = self._span((first, stop))
+            if span in self.spots or self._is_free(self._span((stop - 1, stop))):
+                self._add(span, Source.PHRASE)
+            if is_description and stop - first > 1 and self._sentence.pos[stop - 2] == "NOUN":
+                modifiers = self._span((first, stop - 1))  # "tennis" of "a tennis player"
+                if self._is_free(self._span((stop - 2, stop - 1)), but=span):
+                    self._add(modifiers, Source.PHRASE)
 
-    def _add_split_names(self, first: int, stop: int) -> None:
-        """A modifier that makes a name with a noun further on: "renal and hepatic failure", "a war comedy film"."""
+    def _add_opening_title(self, first: int, stop: int) -> list[Spot]:
+        """The title, if it is sure enough to oust its parts. An article belongs only to the name of a work."""
         sentence = self._sentence
-        for index in range(max(0, stop - 7), stop - 2):
-            if sentence.pos[index] in _CONTENT and self._modifies(index, stop - 1):
+        known = self.spots.get(self._span((first, stop)))
+        nouns = {lemma for lemma, dep in zip(sentence.lemmas, sentence.deps, strict=True) if dep == "attr"}
+        is_work = not nouns.isdisjoint(WORK_NOUNS) or any(
+            label == "WORK_OF_ART" for _, _, label in sentence.entities[:1]
+        )
+        if sentence.words[0] == "The" and not (known and known.matches):
+            inner = self.spots.get(self._span((1, stop)))
+            first = int(not (is_work or self._lexicon.keeps_articles) or bool(inner and inner.matches and not is_work))
+        is_person = any(label in ("PERSON", "PER") and end == stop for _, end, label in sentence.entities)
+        if not is_work and (not self._schema.has_things or (is_person and self._span((first, stop)) not in self.spots)):
+            is_linked = not {",", "and", "'s"}.isdisjoint(sentence.words[:stop])
+            if is_linked or is_person or sentence.pos[first] not in _CONTENT:
+                return []
+        spot = self._add(self._span((first, stop)), Source.TITLE)
+        return [spot] if is_work or sentence.words[: first + 1] == ("The",) else []
+
+    def _add_reworded_name(self, first: int, stop: int) -> bool:
+        """The longest end of the phrase, with its "of" if it has one, that is nearly a name and no known one is."""
+        words = self._sentence.words
+        stops = [stop]
+        if words[stop : stop + 1] == ("of",):
+            stops[:0] = [end for start, end in self._shapes.noun_phrases() if stop < start <= stop + 2][:1]
+        for end in stops:
+            for start in range(first, stop):
+                span = self._span((start, end))
+                if any(spot.matches and _is_within(span, spot.span) for spot in self.spots.values()):
+                    return False
+                if words[start][0].isalnum() and (matches := self._lexicon.look_up_variants(self._spelling(span))):
+                    self._add(span, Source.PHRASE | Source.VARIANT).matches = matches
+                    return True
+        return False
+
+    def _add_split_names(self, noun: int, is_description: bool) -> None:
+        """A modifier that makes a name with a noun further on: "renal and hepatic failure", "a war comedy film"."""
+        words, pos = self._sentence.words, self._sentence.pos
+        is_apart = is_description
+        for index in range(noun - 1, max(-1, noun - 7), -1):
+            if words[index] in ("and", "or", "/", ",", "-"):
+                is_apart |= words[index] in ("and", "or", "/")
+            elif pos[index] not in _CONTENT and not (is_description and self._sentence.deps[index] == "amod"):
+                return
+            elif is_apart and index < noun - 1 and (is_description or pos[index] == "ADJ") and words[index].isalpha():
                 for start in range(max(0, index - 1), index + 1):
-                    name = " ".join((*sentence.words[start : index + 1], sentence.words[stop - 1]))
-                    span = self._span((start, index + 1))
-                    if sentence.pos[start] in _CONTENT and (matches := self._lexicon.look_up(name)):
-                        if span not in self.spots and not any(
-                            spot.matches and spot.span[0] <= span[0] and spot.stop == stop
-                            for spot in self.spots.values()
-                        ):
+                    name, span = " ".join((*words[start : index + 1], words[noun])), self._span((start, index + 1))
+                    if words[start][0].isalpha() and (matches := self._lexicon.look_up(name)):
+                        if not any(spot.matches and _is_within(span, spot.span) for spot in self.spots.values()):
                             spot = self._add(span, Source.VARIANT)
                             spot.name, spot.matches = name, matches
                         break
 
-    def _modifies(self, index: int, noun: int) -> bool:
-        between = zip(self._sentence.words[index + 1 : noun], self._sentence.pos[index + 1 : noun], strict=True)
-        return all(tag in _CONTENT or word in ("and", "or", "-", "/", ",") for word, tag in between) and (
-            self._sentence.deps[index] in ("amod", "compound", "nmod", "conj")
-        )
-
-    def _describe(self, spot: Spot, entities: list[tuple[shapes.Range, str]]) -> None:
-        """Gives a spot its label, and its near matches if it has no exact one."""
-        if not spot.label:
-            spot.label = next(
-                (label for (first, stop), label in entities if first <= spot.head < stop and spot.first <= first), ""
-            )
+    def _match_loosely(self, spot: Spot) -> None:
+        """Gives a name its near matches if it has no exact one. A nationality stands for its country."""
         key = name_key(spot.name)
-        country = (
-            None
-            if spot.name.islower() or spot.label in ("PERSON", "LANGUAGE")
-            else DEMONYMS.get(key) or COUNTRIES.get(key)
-        )
-        if country:
-            spot.label = "NORP" if key in DEMONYMS else "GPE"
-        if not spot.matches or (country and key in DEMONYMS and self._sentence.pos[spot.head] == "ADJ"):
-            variants = self._lexicon.look_up_variants(spot.name)
-            if not variants and LABEL_SORTS.get(spot.label, "person") == "person":
+        is_demonym = key in DEMONYMS
+        is_other = spot.name.islower() or (spot.label in ("PERSON", "LANGUAGE") and not self._is_adjective(spot))
+        country = None if is_other else DEMONYMS.get(key) or COUNTRIES.get(key)
+        if not spot.matches or (country and is_demonym and self._is_adjective(spot)):
+            variants = self._lexicon.look_up_variants(spot.name) if country or not is_demonym else {}
+            if not variants and not country and LABEL_SORTS.get(spot.label, "person") == "person":
                 variants = self._lexicon.look_up_person(spot.name)
             if variants:
-                spot.matches = variants | spot.matches
+                # A known country outweighs, as the meaning of an adjective, the language of the same name.
+                spot.matches = {entity: quality / 4 for entity, quality in spot.matches.items()} | variants
                 spot.source |= Source.VARIANT
         if country:
-            spot.name = country[0]
+            spot.name, spot.label = country[0], "NORP" if is_demonym else "GPE"
 
-    def _yields(self, spot: Spot, other: Spot) -> bool:
-        """Whether a spot is not worth keeping beside another, of which one contains the other."""
-        if Source.EXPRESSION in spot.source:
+    def _is_adjective(self, spot: Spot) -> bool:
+        return self._sentence.deps[spot.head] == "amod"
+
+    def _yields(self, spot: Spot, sure: Spot, is_whole: bool) -> bool:
+        """Whether a spot is not worth keeping as a rival to a sure one that it overlaps."""
+        if spot is sure or Source.EXPRESSION in spot.source:
             return False
-        if spot.contains(other):
-            return False
-        if Source.NAME in other.source and other.source & (Source.ENTITY | Source.TITLE):
-            return True
-        if spot.label == "NORP":
-            return other.label != "NORP" and Source.ENTITY in other.source and Source.TITLE in other.source
-        if Source.ENTITY in other.source and Source.TITLE in other.source:
-            return other.label in ("PERSON", "PER") or Source.NAME not in spot.source or spot.stop - spot.first == 1
-        return spot.source == Source.TITLE and Source.ENTITY in other.source and False
+        if not sure.contains(spot):
+            is_ragged = not spot.contains(sure) or spot.name.islower() or "," in spot.name
+            return spot.source == Source.ENTITY and is_ragged
+        if spot.matches and not is_whole:
+            is_common = any(map(str.islower, self._lexicon.spellings(spot.name)))
+            return not is_common and (sure.label in ("PERSON", "PER") or spot.stop - spot.first == 1)
+        return not (spot.label == "NORP" == sure.label)
 
     def _could_be_name(self, name: str, span: Span) -> bool:
         """A verb or a small word is no name, whatever the knowledge base calls a song."""
         first, stop = tokens_of(self._sentence, span)
-        if len(name) == 1 and (self._sentence.words[first] != name or name.islower()):
-            return False
-        if not name[1:].islower() and len(name) > 1:
+        if len(name) == 1:
+            return self._sentence.words[first] == name and name not in "AI" and not name.islower()
+        if not name[1:].islower():
             return True
-        if all(word in FUNCTION_WORDS for word in name_key(name).split()):
+        if FUNCTION_WORDS.issuperset(name_key(name).split()):
             return False
         is_marked = first > 0 and name[0].isupper()
-        return is_marked or len(name) > 8 or not _CONTENT.isdisjoint(self._sentence.pos[first:stop])
+        return is_marked or len(name) > 7 or not _CONTENT.isdisjoint(self._sentence.pos[first:stop])
 
     def _with_punctuation(self, span: Span) -> Span:
-        """Takes in the marks that end a name, as in "Acme Inc." and "Help!"."""
+        """Takes in the mark that ends a name, as in "Acme Inc." and "Help!"."""
         start, end = span
         if self._text[end : end + 1] in (".", "!", "?", ")") and end < self._sentence.ends[-1]:
-            longer = unwrap(self._text[start : end + 1])
-            _, stop = tokens_of(self._sentence, span)
-            if self._sentence.ends[stop - 1] == end + 1 or longer in self._lexicon.spellings(longer):
+            longer = self._spelling((start, end + 1))
+            is_attached = self._sentence.ends[tokens_of(self._sentence, span)[1] - 1] == end + 1
+            if (is_attached and longer[-1] == ".") or longer in self._lexicon.spellings(longer):
                 return start, end + 1
         return span
 
-    def _is_free(self, span: Span) -> bool:
-        return not any(start < span[1] and span[0] < end for start, end in self.spots)
+    def _is_free(self, span: Span, but: Span | None = None) -> bool:
+        return not any(other[0] < span[1] and span[0] < other[1] and other != but for other in self.spots)
 
-    def _span(self, tokens: shapes.Range) -> Span:
+    def _span(self, tokens: Range) -> Span:
         return self._sentence.starts[tokens[0]], self._sentence.ends[tokens[1] - 1]
+
+    def _spelling(self, span: Span) -> str:
+        return unwrap(self._text[span[0] : span[1]])
 
     def _add(self, span: Span, source: Source) -> Spot:
         if spot := self.spots.get(span):
             spot.source |= source
             return spot
         first, stop = tokens_of(self._sentence, span)
-        name = unwrap(self._text[span[0] : span[1]])
-        spot = self.spots[span] = Spot(
-            span, self._number, first, stop, head_of(self._sentence, first, stop), name, source
-        )
+        head = head_of(self._sentence, first, stop)
+        spot = self.spots[span] = Spot(span, self._number, first, stop, head, self._spelling(span), source)
         return spot
+
+
+def _is_sure(spot: Spot) -> bool:
+    """Two kinds of evidence agree on its bounds."""
+    return (spot.source & (_SHAPED | Source.NAME)).value.bit_count() > 1
+
+
+def _is_within(span: Span, other: Span) -> bool:
+    return other[0] <= span[0] and span[1] <= other[1]

@@ -1,0 +1,102 @@
+"""A sentence's dependency tree with one set of labels, and the grammatical questions asked of it."""
+
+from rdfkbc.extract.english import COPULAS, RELATIVE_PRONOUNS
+from rdfkbc.extract.reading import Sentence
+
+SUBJECTS = ("nsubj", "nsubjpass")
+
+# Universal Dependencies and TIGER, in the labels of spaCy's English pipelines.
+_LABELS = {
+    **{"nsubj:pass": "nsubjpass", "aux:pass": "auxpass", "obj": "dobj", "acl:relcl": "relcl", "nmod:poss": "poss"},
+    **{"flat": "compound", "flat:name": "compound", "pnc": "compound", "aux:tense": "aux"},
+    **{"sb": "nsubj", "oa": "dobj", "pd": "attr", "app": "appos", "rc": "relcl", "ng": "neg", "sbp": "agent"},
+}
+
+
+class Tree:
+    def __init__(self, sentence: Sentence) -> None:
+        self.sentence = sentence
+        self.words, self.lemmas, self.pos = sentence.words, sentence.lemmas, sentence.pos
+        self.heads = list(sentence.heads)
+        self.deps = [_LABELS.get(dep, dep) for dep in sentence.deps]
+        self.labels = [""] * len(self.words)
+        """The entity recogniser's, by token."""
+        for first, stop, label in sentence.entities:
+            self.labels[first:stop] = [label] * (stop - first)
+        if "(" in self.words:
+            self._attach_brackets()
+        self.children: list[list[int]] = [[] for _ in self.words]
+        for index, head in enumerate(self.heads):
+            if head != index:
+                self.children[head].append(index)
+
+    def child(self, index: int, deps: tuple[str, ...]) -> int | None:
+        for child in self.children[index]:
+            if self.deps[child] in deps:
+                return child
+        return None
+
+    def is_verb(self, index: int) -> bool:
+        return self.pos[index] in ("VERB", "AUX")
+
+    def is_preposition(self, index: int) -> bool:
+        is_marked = self.pos[index] == "ADP" or self.deps[index] in ("prep", "agent")
+        return is_marked and bool(self.children[index]) and self.heads[index] != index
+
+    def is_passive(self, verb: int) -> bool:
+        if self.child(verb, ("auxpass", "agent", "nsubjpass", "obl:agent")) is not None:
+            return True
+        if self.sentence.tags[verb] != "VBN" or self.child(verb, ("aux", "dobj")) is not None:
+            return False
+        head = self.heads[verb]
+        return self.deps[verb] != "conj" or self.lemmas[head] == "be" or self.is_passive(head)
+
+    def predicate(self, index: int) -> int:
+        """The noun or adjective that takes a copula's place. Any other word stands for itself."""
+        if self.lemmas[index] in COPULAS and (attribute := self.child(index, ("attr", "acomp"))) is not None:
+            return attribute
+        return index
+
+    def subject(self, verb: int) -> int | None:
+        implied = self.implied_subject(verb)
+        return self.child(verb, SUBJECTS) if implied is None else implied
+
+    def implied_subject(self, verb: int) -> int | None:
+        """The subject of a verb that has none of its own, or only a relative pronoun."""
+        own, head, dep = self.child(verb, SUBJECTS), self.heads[verb], self.deps[verb]
+        if head == verb or not self.is_verb(verb):
+            return None
+        if own is not None:
+            return head if dep == "relcl" and self.lemmas[own] in RELATIVE_PRONOUNS else None
+        if dep in ("relcl", "acl"):
+            return head
+        if dep == "pcomp":
+            head = self.heads[head]
+        elif dep not in ("conj", "xcomp", "advcl"):
+            return None
+        if dep == "xcomp" and (controller := self.child(head, ("dobj",))) is not None:
+            return controller
+        return self.subject(head) if self.is_verb(head) else None
+
+    def prominent(self) -> set[int]:
+        """What the sentence is about: the root, subjects and possessors, with their conjuncts and appositions."""
+        found = [index for index, dep in enumerate(self.deps) if dep in (*SUBJECTS, "poss", "ROOT")]
+        verbs = (index for index, dep in enumerate(self.deps) if dep in ("relcl", "acl"))
+        found += {subject for verb in verbs if (subject := self.implied_subject(verb)) is not None}
+        for index in found:
+            found += (child for child in self.children[index] if self.deps[child] in ("conj", "appos"))
+        return set(found)
+
+    def _attach_brackets(self) -> None:
+        """What stands in brackets after a name is about that name, wherever the parser hung it."""
+        words, heads = self.words, self.heads
+        for opening in range(1, len(words)):
+            if words[opening] == "(" and self.pos[opening - 1] == "PROPN" and ")" in words[opening:]:
+                inside = range(opening + 1, words.index(")", opening))
+                above = [opening - 1]
+                while heads[above[-1]] != above[-1]:
+                    above.append(heads[above[-1]])
+                if not any(index in inside for index in above):
+                    for index in inside:
+                        if heads[index] not in inside and self.pos[index] in ("VERB", "PROPN", "NOUN"):
+                            heads[index], self.deps[index] = opening - 1, "acl" if self.is_verb(index) else "appos"
