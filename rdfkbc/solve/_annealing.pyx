@@ -4,11 +4,11 @@
 import numpy as np
 
 from libc.math cimport log
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libcpp.vector cimport vector
 
 from rdfkbc.solve._arrays cimport load_ints, to_array
-from rdfkbc.solve._moves cimport Mover
+from rdfkbc.solve._moves cimport Mover, effort
 from rdfkbc.solve._random cimport uniform
 
 cimport cython
@@ -24,17 +24,16 @@ cdef struct Excess:
 @cython.final
 cdef class Annealer:
     cdef Mover mover
-    cdef int variables, cursor
+    cdef readonly int variables
+    cdef int cursor
     cdef vector[int] offsets, component_of
     cdef vector[int] changed  # each component lists its variables in its own range
     cdef vector[uint8_t] best, listed
     cdef vector[Excess] excess
-    cdef readonly int64_t best_cost
-    """Relative to the starting world."""
-    cdef readonly int64_t sweeps, improvements
+    cdef readonly int64_t steps  # variables visited
 
-    def __init__(self, formula, components, values, counted, seed):
-        self.mover = Mover(formula, values, counted, seed)
+    def __init__(self, formula, components, values, counted, typical_weight, seed):
+        self.mover = Mover(formula, values, counted, typical_weight, seed)
         self.variables = formula.variables
         load_ints(self.offsets, components)
         load_ints(self.component_of, np.repeat(np.arange(len(components) - 1, dtype=np.int32), np.diff(components)))
@@ -47,22 +46,34 @@ cdef class Annealer:
     def ticks(self):
         return self.mover.ticks
 
+    @property
+    def cost(self):
+        """Of the current world, relative to the start."""
+        return self.mover.soft.cost
+
     def best_world(self):
         return to_array(self.best.data(), self.variables, bool)
 
-    def run(self, int64_t ticks, double temperature, bint greedy=False):
-        """Sweep on for this many ticks. At temperature 0, stop with the sweep. A greedy run tries only flips that gain."""
+    def run(self, int64_t ticks, double temperature, int64_t until=INT64_MAX, int least_effort=0, bint gaining=False):
+        """Sweep on for this many ticks, or until `steps` reaches `until`.
+
+        Moves start only at variables whose flip takes `least_effort`, and with `gaining` only where it gains.
+        """
         cdef int64_t end = self.mover.ticks + ticks
-        while self.mover.ticks < end:
+        while self.mover.ticks < end and self.steps < until:
             self.mover.ticks += 1
-            if not greedy or self.mover.soft.gains[self.cursor] > 0:
+            if self.is_wanted(self.cursor, least_effort, gaining, temperature):
                 self.step(self.cursor, temperature)
-            self.cursor += 1
-            if self.cursor == self.variables:
-                self.cursor = 0
-                self.sweeps += 1
-                if temperature == 0:
-                    break
+            self.cursor = self.cursor + 1 if self.cursor + 1 < self.variables else 0
+            self.steps += 1
+
+    cdef inline bint is_wanted(self, int variable, int least_effort, bint gaining, double temperature) noexcept:
+        cdef int64_t gain = self.mover.soft.gains[variable]
+        if effort(self.mover, variable) < least_effort or (gaining and gain <= 0):
+            return False
+        # Dropping an atom that others entail helps only its rivals, and they have moves of their own.
+        cdef bint entailed = gain == 0 and self.mover.soft.values[variable] and self.mover.breaks[variable] > 0
+        return temperature > 0 or not entailed
 
     cdef void step(self, int variable, double temperature) noexcept:
         cdef int64_t cost = self.mover.soft.cost
@@ -95,6 +106,4 @@ cdef class Annealer:
                 variable = self.changed[position]
                 self.best[variable] = self.mover.soft.values[variable]
                 self.listed[variable] = False
-            self.best_cost += excess.cost
-            self.improvements += 1
             excess[0] = Excess(0, 0, 0)

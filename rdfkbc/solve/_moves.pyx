@@ -2,38 +2,43 @@
 """Compound moves between worlds that satisfy every hard constraint.
 
 A move flips one variable, makes the flips that the hard constraints then force, and repairs the soft clauses
-greedily. No variable flips twice in a move. Single flips stall, because a pattern pays off only together with its
+greedily, leaving the first variable alone. Single flips stall, because a pattern pays off only together with its
 facts, and a rival only once the holder and all that depends on it have gone.
 """
 
 import numpy as np
 
+from libc.stdint cimport INT64_MAX
+
 from rdfkbc.solve._arrays cimport load_flags
-from rdfkbc.solve._index cimport degree, literal_of
+from rdfkbc.solve._index cimport literal_of
 from rdfkbc.solve._random cimport below
 
 cimport cython
 
 cdef enum:
     SCAN = 16  # members looked at in a group, however large it is
-    TICKS_PER_USE = 64  # what a move may spend for each clause of its variable, so that a sweep stays linear
+    HUB = 10  # a flip that takes more ticks than this is a hub's
+    FORCING = 24  # ticks for what a flip forces, for each tick of the flip itself
+    REPAIRING = 32  # ticks for repairs, for each of those
 
 
 @cython.final
 cdef class Mover:
     """A feasible world. The flips of the last move are on `trail`, and `undo(0)` takes them back."""
 
-    def __init__(self, formula, values, counted, seed):
+    def __init__(self, formula, values, counted, typical_weight, seed):
         cdef int clause, position, literal, variable, group
         self.soft = Costs(formula, ~formula.hard, formula.weights, values)
         self.hard = Clauses(formula, formula.hard)
         self.groups = Groups(formula)
-        self.random = seed
+        self.typical_weight, self.random = typical_weight, seed
         self.credit = 8 * (len(formula.literals) + formula.variables)
         load_flags(self.counted, counted)
         self.breaks.resize(formula.variables)
         self.places.resize(formula.variables)
         self.visited.resize(formula.variables)
+        self.failed.resize(formula.variables)
         self.guards.resize(self.hard.count)
         for clause in range(self.hard.count):
             for position in range(self.hard.offsets[clause], self.hard.offsets[clause + 1]):
@@ -53,22 +58,54 @@ cdef class Mover:
                     self.reseat(position, True)
 
     cdef bint move(self, int variable) noexcept:
-        """Make the move that starts at `variable`. If it finds no feasible world, change nothing and say so."""
+        """Make the move that starts at `variable`. If that is given up, change nothing and say so."""
         cdef size_t head = 0
-        cdef int64_t share = TICKS_PER_USE * <int64_t> (8 + degree(self.soft.clauses, variable) + degree(self.hard, variable))
-        # What earlier moves left unspent pays for the rare long cascade.
-        self.limit = self.ticks + self.credit + share
-        self.moves += 1
+        cdef int64_t worth = self.soft.gains[variable], ceiling = INT64_MAX
+        cdef int tolerated = HUB
         self.trail.clear()
+        if worth == 0 and not self.soft.values[variable] and not degree(self.soft.clauses, variable):
+            # An entailed atom, such as a type, is worth only what it makes room for.
+            worth = self.potential(variable)
+            ceiling, tolerated = self.soft.cost + worth, 0
+        elif effort(self, variable) <= HUB:
+            # Paying to overturn a hub is left to the hub's own move, or each of its neighbours would try the same.
+            ceiling = self.soft.cost
+        cdef int64_t share = allowance(self, variable, worth), limit = self.ticks + share
+        self.moves += 1
         self.queue.clear()
-        cdef bint feasible = self.force(variable)
+        self.thawed = 0
+        cdef bint feasible = self.force(variable, limit + self.credit, ceiling, tolerated)
+        # What cheap moves save up pays for the rare long cascade.
+        self.credit += effort(self, variable) - min(self.credit, max(0, self.ticks - limit))
         if not feasible:
             self.undo(0)
+        self.limit = self.ticks + REPAIRING * share
         while feasible and head < self.queue.size() and self.ticks < self.limit:
             self.consider(self.queue[head])
             head += 1
-        self.credit = max(0, self.limit - self.ticks)
         return feasible
+
+    cdef int64_t potential(self, int variable) noexcept:
+        """The gains of the nearest flips that would force this one."""
+        cdef int position, literal
+        cdef size_t head = 0
+        cdef int64_t total = 0, limit = self.ticks + REPAIRING * <int64_t> effort(self, variable)
+        cdef Guard guard
+        self.moves += 1
+        self.visited[variable] = self.moves
+        self.queue.assign(1, variable)
+        while head < self.queue.size() and self.ticks < limit:
+            variable = self.queue[head]
+            head += 1
+            total = min(total + self.soft.gains[variable], INT64_MAX // 4)
+            literal = literal_of(variable, not self.soft.values[variable])
+            self.ticks += 1 + self.hard.starts[literal + 1] - self.hard.starts[literal]
+            for position in range(self.hard.starts[literal], self.hard.starts[literal + 1]):
+                guard = self.guards[self.hard.uses[position]]
+                if guard.count == 1 and self.soft.gains[guard.sole] >= 0 and self.visited[guard.sole] != self.moves:
+                    self.visited[guard.sole] = self.moves
+                    self.queue.push_back(guard.sole)
+        return total
 
     cdef void undo(self, size_t mark) noexcept:
         while self.trail.size() > mark:
@@ -81,7 +118,7 @@ cdef class Mover:
         cdef bint value = not self.soft.values[variable]
         cdef int literal = literal_of(variable, value)
         cdef Guard* guard
-        self.ticks += 4 + degree(self.soft.clauses, variable) + degree(self.hard, variable)
+        self.ticks += effort(self, variable)
         self.trues += self.counted[variable] * (2 * value - 1)
         self.soft.flip(variable, &self.queue if forward else NULL)
         for position in range(self.hard.starts[literal], self.hard.starts[literal + 1]):
@@ -123,14 +160,21 @@ cdef class Mover:
             self.seats[self.seat_of[membership]] = self.seats[end - 1]
             self.seat_of[self.seats[end - 1]] = self.seat_of[membership]
 
-    cdef bint force(self, int variable) noexcept:
-        """Flip, then mend each broken hard constraint with its cheapest flip. False at a dead end."""
-        cdef int broken
+    cdef bint force(self, int variable, int64_t limit, int64_t ceiling, int tolerated) noexcept:
+        """Flip, then mend each broken hard constraint with its cheapest flip.
+
+        Gives up at a dead end, at `limit` ticks, and above a cost of `ceiling` once a flip has taken more effort
+        than `tolerated`. The caller must then undo.
+        """
+        cdef int broken, greatest = 0
         self.violated.clear()
-        while variable >= 0 and self.ticks + degree(self.soft.clauses, variable) + degree(self.hard, variable) < self.limit:
+        while variable >= 0 and self.ticks + effort(self, variable) < limit:
             self.places[variable] = self.trail.size()
             self.trail.push_back(variable)
             self.flip(variable, True)
+            greatest = max(greatest, effort(self, variable))
+            if greatest > tolerated and self.soft.cost > ceiling:
+                return False
             while not self.violated.empty() and mended(self, self.violated.back()):
                 self.violated.pop_back()
             if self.violated.empty():
@@ -162,31 +206,44 @@ cdef class Mover:
         cdef int position, other, literal = literal_of(variable, not self.soft.values[variable])
         cdef int64_t gain = self.soft.gains[variable]
         cdef Guard guard
+        cdef bint idle
         self.ticks += 1
-        if frozen(self, variable):
+        if variable == self.trail[0]:
             return
-        if gain > 0 or (gain == 0 and self.counted[variable] and self.soft.values[variable] and not self.breaks[variable]):
+        # An atom that is true for no reason, or only for its mirror image, blocks rivals for nothing.
+        idle = gain == 0 and self.counted[variable] and self.soft.values[variable] and self.breaks[variable] <= 1
+        if gain > 0 or idle:
             self.attempt(variable)
             return
-        if self.visited[variable] == self.moves:
+        if (self.soft.values[variable] and self.breaks[variable]) or self.ticks + effort(self, variable) > self.limit:
             return
-        self.visited[variable] = self.moves
         self.ticks += self.hard.starts[literal + 1] - self.hard.starts[literal]
         for position in range(self.hard.starts[literal], self.hard.starts[literal + 1]):
             guard = self.guards[self.hard.uses[position]]
-            if guard.count == 1 and self.soft.gains[guard.sole] + gain >= 0:
+            if guard.count != 1:
+                continue
+            if self.soft.gains[guard.sole] + gain > 0:
+                self.queue.push_back(guard.sole)
+            elif gain == 0 == self.soft.gains[guard.sole] and self.visited[guard.sole] != self.moves:
+                self.visited[guard.sole] = self.moves  # an entailed atom has no weight, but its premises may
                 self.queue.push_back(guard.sole)
         if self.soft.values[variable]:
             for position in range(self.groups.starts[variable], self.groups.starts[variable + 1]):
-                queue_members(self, self.groups.uses[position], -gain)
+                queue_members(self, self.groups.uses[position], 1 - gain)
 
     cdef void attempt(self, int variable) noexcept:
-        """Flip, with all that this forces, if that does not raise the cost."""
+        """Flip, with all that this forces, if the world gets better."""
         cdef size_t mark = self.trail.size(), queued = self.queue.size()
         cdef int64_t cost = self.soft.cost
-        if self.promising(variable) and (not self.force(variable) or self.soft.cost > cost):
+        cdef int trues = self.trues
+        self.thawed = mark
+        if self.failed[variable] == self.moves or not self.promising(variable):
+            return
+        cdef bint feasible = self.force(variable, self.ticks + allowance(self, variable, self.soft.gains[variable]), cost, 0)
+        if not feasible or self.soft.cost > cost or (self.soft.cost == cost and self.trues >= trues):
             self.undo(mark)
             self.queue.resize(queued)
+            self.failed[variable] = self.moves
 
     cdef bint promising(self, int variable) noexcept:
         """Whether the gain covers the dearest of the flips that are directly forced."""
@@ -209,9 +266,14 @@ cdef class Mover:
         return True
 
 
+cdef inline int64_t allowance(Mover mover, int variable, int64_t gain) noexcept:
+    """The ticks for what a flip forces. So a hub changes only in its own move, or for a gain that could pay for it."""
+    return FORCING * (effort(mover, variable) + <int64_t> min(max(gain, 0) / mover.typical_weight, 1e12))
+
+
 cdef inline bint frozen(Mover mover, int variable) noexcept:
     cdef size_t place = mover.places[variable]
-    return place < mover.trail.size() and mover.trail[place] == variable
+    return (place == 0 or place >= mover.thawed) and place < mover.trail.size() and mover.trail[place] == variable
 
 
 cdef inline bint mended(Mover mover, int constraint) noexcept:
@@ -221,7 +283,7 @@ cdef inline bint mended(Mover mover, int constraint) noexcept:
 
 
 cdef inline int cheaper(Mover mover, int best, int variable) noexcept:
-    """The better one to flip: first by whether it breaks further hard clauses, then by gain."""
+    """The better one to flip: by gain, and then by the hard clauses that it breaks."""
     if frozen(mover, variable):
         return best
     if best < 0:

@@ -86,9 +86,7 @@ class Formula:
 
     def count(self, flags: NDArray[np.bool_]) -> NDArray[np.int32]:
         """For each clause, how many of its literals are flagged."""
-        sums = np.zeros(len(flags) + 1, np.int32)
-        np.cumsum(flags, dtype=np.int32, out=sums[1:])
-        return np.diff(sums[self.offsets])
+        return _count_rows(self.offsets, flags)
 
     def violated(self, world: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Which clauses the world violates."""
@@ -163,14 +161,22 @@ class Residual:
     components: NDArray[np.int32]
     """The variables at `components[i]:components[i + 1]` share no clause or group with the others."""
 
-    def component_of(self, literals: NDArray[np.int32]) -> NDArray[np.intp]:
-        return np.searchsorted(self.components, np.abs(literals)) - 1
-
-    def clause_components(self) -> NDArray[np.intp]:
-        return self.component_of(self.formula.literals[self.formula.offsets[:-1]])
-
-    def group_components(self) -> NDArray[np.intp]:
-        return self.component_of(self.formula.group_members[self.formula.group_offsets[:-1]])
+    def around(self, flagged: NDArray[np.bool_]) -> "Residual":
+        """Only the components that hold a flagged variable."""
+        sizes, formula = np.diff(self.components), self.formula
+        wanted = _count_rows(self.components, flagged) > 0
+        kept = np.append(False, np.repeat(wanted, sizes))
+        clauses = kept[np.abs(formula.literals[formula.offsets[:-1]])]
+        part = formula.select(clauses, kept[formula.group_members[formula.group_offsets[:-1]]])
+        numbers = np.cumsum(kept, dtype=np.int32)
+        part = replace(
+            part,
+            variables=int(numbers[-1]),
+            literals=np.sign(part.literals) * numbers[np.abs(part.literals)],
+            group_members=numbers[part.group_members],
+        )
+        components = offsets_of(sizes[wanted]).astype(np.int32)
+        return Residual(part, self.variables[kept[1:]], self.clauses[clauses], components)
 
 
 def offsets_of(sizes: ArrayLike) -> NDArray[np.int64]:
@@ -180,6 +186,12 @@ def offsets_of(sizes: ArrayLike) -> NDArray[np.int64]:
 def _as_index(selection: ArrayLike) -> NDArray[Any]:
     array = np.asarray(selection)
     return array if array.size else np.zeros(0, np.intp)
+
+
+def _count_rows(offsets: NDArray[np.integer], flags: NDArray[np.bool_]) -> NDArray[np.int32]:
+    sums = np.zeros(len(flags) + 1, np.int32)
+    np.cumsum(flags, dtype=np.int32, out=sums[1:])
+    return sums[offsets[1:]] - sums[offsets[:-1]]
 
 
 def _rows(offsets: NDArray[np.int64], items: NDArray[np.int32]) -> list[list[int]]:

@@ -1,6 +1,7 @@
 """Marginal probabilities in Markov logic: exact on small components, and sampled on the others."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 from itertools import cycle
 
 import numpy as np
@@ -13,7 +14,7 @@ from rdfkbc.solve._enumeration import enumerate_small
 from rdfkbc.solve._gibbs import Gibbs
 from rdfkbc.solve._partial import Partial
 from rdfkbc.solve._regrowth import Regrowth
-from rdfkbc.solve.formula import Formula, Residual
+from rdfkbc.solve.formula import Formula
 
 # A large problem gets the least work for its size, and a small one shares out the spare work.
 LEAST_STEPS, SPARE_STEPS = 32, 4_000_000
@@ -36,30 +37,25 @@ def marginals(
     `start` is a good world that obeys the hard constraints, such as `solve` returns.
     """
     formula.validate()
-    model = Model(formula, start, entailed, scale)
-    probabilities = model.fixed.astype(np.float64)
-    probabilities[model.open.variables] = model.expect(model.open.formula.weights, seed, progress=progress).variables
-    return probabilities[: formula.variables]
-
-
-@dataclass(frozen=True)
-class Expectations:
-    variables: NDArray[np.float64]
-    """How likely each variable is true."""
-    violations: NDArray[np.float64]
-    """How likely each soft clause is violated, if that was asked for."""
+    return Model(formula, start, entailed, scale).probabilities(seed, progress)[: formula.variables]
 
 
 class Model:
     """A formula reduced to what is uncertain (`open`), and the state of a Markov chain over that."""
 
-    def __init__(self, formula: Formula, start: NDArray[np.bool_], entailed: NDArray[np.bool_], scale: float) -> None:
+    def __init__(
+        self,
+        formula: Formula,
+        start: NDArray[np.bool_],
+        entailed: NDArray[np.bool_],
+        scale: float,
+        about: NDArray[np.integer] | None = None,
+    ) -> None:
+        """With `about`, only the components that hold the variables at those places are open."""
         if not 0 < scale < np.inf:
             raise ValueError("scale must be positive")
-        start, entailed = (
-            formula.per_variable("start", start, np.bool_),
-            formula.per_variable("entailed", entailed, np.bool_),
-        )
+        start = formula.per_variable("start", start, np.bool_)
+        entailed = formula.per_variable("entailed", entailed, np.bool_)
         if (formula.violated(start) & formula.hard).any():
             raise ValueError("start violates a hard clause")
         formula, start, entailed = _name_negations(formula, start, entailed)
@@ -68,41 +64,52 @@ class Model:
         partial = Partial(replace(formula, hard=horn))
         if not partial.propagate_units():
             raise ValueError("start violates a group")
-        self.fixed = partial.true_variables()
         rest = residual(partial)
-        self.open: Residual = replace(rest, formula=replace(rest.formula, hard=formula.hard[rest.clauses]))
-        self._horn = rest.formula.hard
-        self._entailed, self._world = entailed[rest.variables], start[rest.variables]
-        self._scale = scale
+        if about is not None:
+            rest = rest.around(np.isin(rest.variables, about))
+        self.open = replace(rest, formula=replace(rest.formula, hard=formula.hard[rest.clauses]))
+        self._formula, self._fixed, self._horn = formula, partial.true_variables(), rest.formula.hard
+        self._entailed, self._world, self._scale = entailed[rest.variables], start[rest.variables], scale
 
-    def expect(
-        self,
-        weights: NDArray[np.int64],
-        seed: int,
-        *,
-        effort: float = 1,
-        clauses: bool = False,
-        progress: Progress = silent,
-    ) -> Expectations:
-        """Under these weights of the open clauses. A further call continues the chain."""
-        formula = replace(self.open.formula, weights=weights)
-        measured = len(weights) if clauses else 0
-        world = Closure(formula, self._horn, self._entailed, self._world, self._scale)
+    def probabilities(self, seed: int, progress: Progress) -> NDArray[np.float64]:
+        """How likely each variable is true."""
+        probabilities = self._fixed.astype(np.float64)
+        probabilities[self.open.variables], _ = self._expect(self.open.formula, 0, seed, 1, progress)
+        return probabilities
+
+    def violations(self, weights: NDArray[np.int64], seed: int, effort: float) -> NDArray[np.float64]:
+        """How likely each of the first clauses, if soft, is violated under these weights. Continues the chain."""
+        padded = np.pad(weights, (0, len(self._formula.hard) - len(weights)))
+        formula = replace(self.open.formula, weights=padded[self.open.clauses])
+        variables, chances = self._expect(formula, len(formula.hard), seed, effort, silent)
+        units = np.flatnonzero(np.diff(formula.offsets) == 1)
+        literals = formula.literals[formula.offsets[units]]
+        chances[units] = np.abs((literals > 0) - variables[np.abs(literals) - 1])
+        violations = self._violated.astype(np.float64)
+        violations[self.open.clauses] = chances
+        return violations[: len(weights)]
+
+    @cached_property
+    def _violated(self) -> NDArray[np.bool_]:
+        return self._formula.violated(self._fixed)
+
+    def _expect(
+        self, formula: Formula, clauses: int, seed: int, effort: float, progress: Progress
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The marginals of the open variables, and of the violation of the first `clauses` that are no units."""
         progress("Enumerating small components")
+        world = Closure(formula, self._horn, self._entailed, self._world, self._scale)
         steps = LEAST_STEPS + int(effort * SPARE_STEPS) // (formula.variables + 1)
-        exact, variables, violations = enumerate_small(world, self.open.components, steps, measured)
+        exact, variables, violations = enumerate_small(world, self.open.components, steps, clauses)
         if not exact.all():
             free = np.flatnonzero(~exact & ~self._entailed)
-            sweeps = min(MOST_SWEEPS, LEAST_SWEEPS + SPARE_UPDATES // len(free))
-            sampled, violated, self._world = _sample(world, free, int(effort * sweeps), measured, seed, progress)
+            sweeps = min(MOST_SWEEPS, LEAST_SWEEPS + SPARE_UPDATES // int(np.sum(~exact)))
+            sampled, violated, self._world = _sample(world, free, int(effort * sweeps), clauses, seed, progress)
             variables = np.where(exact, variables, sampled)
             if clauses:
-                violations = np.where(exact[self.open.clause_components()], violations, violated)
-        if clauses:
-            units = np.flatnonzero(np.diff(formula.offsets) == 1)
-            literals = formula.literals[formula.offsets[units]]
-            violations[units] = np.abs((literals > 0) - variables[np.abs(literals) - 1])
-        return Expectations(variables.clip(0, 1), violations)
+                first = formula.literals[formula.offsets[:-1]]
+                violations = np.where(exact[np.abs(first) - 1], violations, violated)
+        return variables.clip(0, 1), violations
 
 
 def _sample(
@@ -119,24 +126,19 @@ def _sample(
     return gibbs.results()
 
 
-def _rules(formula: Formula, entailed: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Which clauses derive an entailed variable."""
-    first = np.append(formula.literals, 0)[formula.offsets[:-1]]
-    rules: NDArray[np.bool_] = formula.hard & (np.diff(formula.offsets) > 0)
-    return rules & np.append(False, entailed)[first.clip(0)]
+def _heads(formula: Formula, entailed: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """The entailed variable that each clause derives, or 0."""
+    first = np.append(formula.literals, np.int32(0))[formula.offsets[:-1]].clip(0)
+    is_rule = formula.hard & (np.diff(formula.offsets) > 0) & np.append(False, entailed)[first]
+    return np.where(is_rule, first, 0)
 
 
 def _name_negations(
     formula: Formula, start: NDArray[np.bool_], entailed: NDArray[np.bool_]
 ) -> tuple[Formula, NDArray[np.bool_], NDArray[np.bool_]]:
     """Make every rule Horn, with a new free variable for each negated atom. The worlds are then its stable models."""
-    in_body = np.repeat(_rules(formula, entailed), np.diff(formula.offsets))
-    in_body[formula.offsets[:-1][np.diff(formula.offsets) > 0]] = False
-    places = np.flatnonzero(in_body & (formula.literals > 0))
-    places = places[
-        formula.literals[places]
-        != formula.literals[formula.offsets[np.searchsorted(formula.offsets, places, "right") - 1]]
-    ]
+    heads = np.repeat(_heads(formula, entailed), np.diff(formula.offsets))
+    places = np.flatnonzero((heads > 0) & (formula.literals > 0) & (formula.literals != heads))
     if not len(places):
         return formula, start, entailed
     atoms, which = np.unique(formula.literals[places], return_inverse=True)
@@ -151,5 +153,5 @@ def _horn_clauses(formula: Formula, entailed: NDArray[np.bool_]) -> NDArray[np.b
     """The hard clauses that forward chaining may use: rules, and those with at most one, free, positive literal."""
     demands = formula.count(np.append(False, entailed)[formula.literals.clip(0)])
     simple = formula.hard & (formula.count(formula.literals > 0) <= 1) & (demands == 0)
-    horn: NDArray[np.bool_] = simple | _rules(formula, entailed)
+    horn: NDArray[np.bool_] = simple | (_heads(formula, entailed) > 0)
     return horn

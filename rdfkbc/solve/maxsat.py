@@ -10,12 +10,17 @@ from rdfkbc.solve._components import components, residual
 from rdfkbc.solve._dominance import fix_dominated
 from rdfkbc.solve._exhaustive import solve_small
 from rdfkbc.solve._partial import Partial
-from rdfkbc.solve._trim import trim
 from rdfkbc.solve.deadline import Deadline
 from rdfkbc.solve.formula import Formula, Residual
 from rdfkbc.solve.outcome import Solution, Unsatisfiable
+from rdfkbc.solve.proof import proved_optimum
 from rdfkbc.solve.sat import feasible_world, minimal_conflict
 from rdfkbc.solve.search import anneal
+
+TICKS_PER_SIZE = 25  # a tick is about one clause visited
+SPARE_TICKS, SPARE_PROPAGATIONS = 20_000_000, 10_000_000  # the most that a small problem gets beyond its share
+LARGEST_PROOF = 500_000  # the size beyond which building RC2's input alone takes seconds
+GROWTH = 4
 
 
 def solve(
@@ -45,16 +50,7 @@ def solve(
     optimal = not len(rest.variables)
     if not optimal:
         start, counted = world[rest.variables], tie_break[rest.variables]
-        found = anneal(
-            rest,
-            start,
-            counted,
-            ticks=50 * rest.formula.size + min(30_000_000, 10000 * rest.formula.size),
-            deadline=deadline,
-            seed=seed % 2**64,
-            progress=progress,
-        )
-        world[rest.variables] = trim(rest.formula, found, counted)
+        world[rest.variables], optimal = _search(rest, start, counted, deadline, seed, progress)
     values = world[: formula.variables]
     return Solution(values, formula.cost(values), optimal)
 
@@ -77,6 +73,31 @@ def _simplify(
             return None
         world[rest.variables] = found
     return world, rest
+
+
+def _search(
+    problem: Residual,
+    world: NDArray[np.bool_],
+    counted: NDArray[np.bool_],
+    deadline: Deadline,
+    seed: int,
+    progress: Progress,
+) -> tuple[NDArray[np.bool_], bool]:
+    """Anneal and then try a proof; until a deadline, again and again with more work. Says whether it was proved."""
+    size, margin = problem.formula.size, deadline.elapsed()
+    deadline = Deadline(deadline.remaining() - margin)  # finishing takes no longer than simplifying did
+    ticks = TICKS_PER_SIZE * size + min(SPARE_TICKS, 2000 * size)
+    propagations = min(SPARE_PROPAGATIONS, 1000 * size)
+    while True:
+        world = anneal(problem, world, counted, ticks=ticks, deadline=deadline, seed=seed, progress=progress)
+        if size <= min(LARGEST_PROOF, propagations // 50) and deadline.remaining() > 20 * margin:
+            progress("Proving")
+            optimum = proved_optimum(problem.formula, counted, propagations, deadline.share(0.5))
+            if optimum is not None:
+                return optimum, True
+        if not deadline.exists or deadline.remaining() < 4 * margin:
+            return world, False
+        ticks, propagations, seed = GROWTH * ticks, GROWTH * propagations, seed + 1
 
 
 def _report_conflict(formula: Formula) -> NoReturn:

@@ -1,0 +1,6 @@
+from rdfkbc.solve.formula import Formula
+
+class Parser:
+    line: int
+    def feed(self, lines: bytes) -> None: ...
+    def finish(self) -> Formula: ...
