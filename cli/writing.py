@@ -15,7 +15,9 @@ Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documen
 
 
 def load(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="RDF in any syntax, CSV or TSV.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="RDF, CSV or TSV; or `starter`, the bundled ontology.")
+    ],
     store: Store = DEFAULT_STORE,
     base: Base = None,
     language: Language = None,

@@ -122,7 +122,7 @@ class KnowledgeBase:
         min_confidence: float = 0,
         property: str | Sequence[str] = (),
     ) -> int:
-        """Write the results, by default in the format of the file's extension, else TriG. Returns the number of facts."""
+        """Write the results and return the number of facts. The default format is the file's extension, else TriG."""
         from rdfkbc.files import kind_of, replacing
         from rdfkbc.results.export import export
 

@@ -82,6 +82,10 @@ class Clauses:
         """The clauses that hold one of these literals."""
         return np.logical_or.reduceat(literals, self.offsets[:-1]) if len(self) else np.zeros(0, bool)
 
+    def count(self, literals: Mask) -> NDArray[np.int64]:
+        """How many of these literals each clause holds."""
+        return np.diff(offsets_of(literals)[self.offsets])
+
     def firing(self, true: Mask) -> Mask:
         """The clauses whose body holds. For a rule that forbids, that means it is violated."""
         holds = true[self.atoms]

@@ -41,7 +41,9 @@ def judge(world: World, confidences: NDArray[np.float64]) -> Verdicts:
     clauses, real = grounding.clauses, len(grounding.atoms)
     axiomatic = grounding.per_clause([rule.axiomatic for rule in grounding.rules], bool)
     firing = clauses.firing(true)
-    proposing = problem.deriving & ~axiomatic & (clauses.heads < real)
+    # What fails on two counts, such as a weak statement about an unlikely meaning, was never in the running.
+    near_miss = clauses.count((clauses.literals < 0) & ~true[clauses.atoms]) <= 1
+    proposing = problem.deriving & ~axiomatic & (clauses.heads < real) & near_miss
     supporting = proposing & firing & true[clauses.heads]
 
     candidates = mask_of(np.flatnonzero(~np.isnan(grounding.atoms.weights)), grounding.size)

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 from importlib.resources import files
+from pathlib import Path
 
 import pyoxigraph as ox
 
 from rdfkbc.rdf.terms import Triple
 
 
+def bundled_file(folder: str, name: str) -> Path:
+    return Path(str(files(f"rdfkbc.{folder}").joinpath(name)))
+
+
 def bundled_triples(folder: str, name: str) -> Iterator[Triple]:
-    for quad in ox.parse(files(f"rdfkbc.{folder}").joinpath(name).read_bytes(), ox.RdfFormat.TURTLE):
+    for quad in ox.parse(bundled_file(folder, name).read_bytes(), ox.RdfFormat.TURTLE):
         yield str(quad.subject), str(quad.predicate), str(quad.object)
 
 

@@ -86,20 +86,23 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
             yield from statements("Rival: ", fact.rivals)
         if fact.given_weight is not None and fact.given_weight <= 0:
             yield Reason(depth, "It is too weak: its own odds are no better than even.")
-        elif not fact.violates and not fact.rule:
-            yield Reason(depth, "The best world is better off without it.")
+        elif not fact.violates and not _has_false_premise(lookup, fact):
+            yield Reason(depth, "Its evidence is too weak." if fact.evidence else "The best world is without it.")
     for evidence in fact.evidence[:_SHOWN_EVIDENCE]:
         yield Reason(depth, _cited(evidence))
     if len(fact.evidence) > _SHOWN_EVIDENCE:
         yield Reason(depth, f"And {len(fact.evidence) - _SHOWN_EVIDENCE} more pieces of evidence.")
     if fact.rule:
-        holds = fact.status not in ("rejected", None)
         yield Reason(
-            depth, f"{'Derived' if holds else 'Proposed'} by {rule(fact.rule)}{' from:' if fact.premises else '.'}"
+            depth, f"{'Derived' if fact.holds else 'Proposed'} by {rule(fact.rule)}{' from:' if fact.premises else '.'}"
         )
         yield from statements("", fact.premises)
     for name in fact.supported_by:
         yield Reason(depth, f"Also concluded by {rule(name)}.")
+
+
+def _has_false_premise(lookup: Lookup, fact: Fact) -> bool:
+    return any(not read_fact(iri(premise), lookup.describe).holds for premise in fact.premises)
 
 
 def _headline(fact: Fact) -> str:

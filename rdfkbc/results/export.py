@@ -14,7 +14,8 @@ from rdfkbc.results.facts import Fact
 from rdfkbc.results.formats import ExportFormat
 from rdfkbc.results.selection import Selection
 
-_COLUMNS = ["subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "url", "sources", "subject", "predicate", "object", "datatype"]
+_FOR_PEOPLE = ("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "url")
+_COLUMNS = (*_FOR_PEOPLE, "sources", "subject", "predicate", "object", "datatype")
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _MAX_CELL = 32_000  # spreadsheets break a longer cell over several rows

@@ -62,6 +62,11 @@ class Fact:
     consequences: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
 
+    @property
+    def holds(self) -> bool:
+        """Whether it is in the selected world."""
+        return self.status != "rejected" and (self.status is not None or self.origin is not None)
+
     def __str__(self) -> str:
         return f"{self.subject_label} / {self.predicate_label} / {self.object_label}"
 

@@ -97,6 +97,7 @@ class Records:
         certain = atoms.origins == Origin.CERTAIN
         # Evidence says all that these would.
         plumbing = self._with_predicate(KBC.left, KBC.right) | (certain & self._with_predicate(KBC.means, KBC.occurs))
+        plumbing |= self._with_predicate(KBC.states) & (atoms.origins == Origin.CANDIDATE)
         self._links = {}
         for link, (sources, targets) in self._verdicts.atom_links.items():
             self._links[link] = sources[~plumbing[targets]], targets[~plumbing[targets]]

@@ -42,9 +42,8 @@ class Selection:
     def __init__(self, snapshot: Snapshot, tables: Tables, wanted: Filter) -> None:
         self.tables, self.graph, self.filtered = tables, snapshot.names.graph, wanted != Filter()
         self._read_results(snapshot)
-        tables.run(
-            f"CREATE VIEW provenance AS SELECT s, p, o FROM results WHERE g = {quote(self.graph(ResultGraph.PROVENANCE))}"
-        )
+        tables.run(f"CREATE VIEW provenance AS SELECT s, p, o {self._within(ResultGraph.PROVENANCE)}")
+        facts = f"SELECT s FROM provenance WHERE p = {quote(RDF.type)} AND o = {quote(RDF.Statement)}"
         fields = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object, "status": KBC.status}
         columns = ", ".join(f"any_value(o) FILTER (p = {quote(link)}) AS {name}" for name, link in fields.items())
         statuses = one_of(KBC[status.title()] for status in wanted.statuses or (FactStatus.ACCEPTED, FactStatus.KNOWN))
@@ -54,7 +53,7 @@ class Selection:
                        row_number() OVER (ORDER BY subject, predicate, object) - 1 AS place
                 FROM (SELECT s AS name, {columns}, max({NUMBER}) FILTER (p = {quote(KBC.confidence)}) AS confidence
                       FROM provenance WHERE p IN {one_of([*fields.values(), KBC.confidence])}
-                      AND s IN (SELECT s FROM provenance WHERE p = {quote(RDF.type)} AND o = {quote(RDF.Statement)}) GROUP BY s)
+                      AND s IN ({facts}) GROUP BY s)
                 WHERE status IN {statuses} AND confidence >= {float(wanted.min_confidence)}
                 {f"AND predicate IN {one_of(wanted.properties)}" if wanted.properties else ""}""",
         )
@@ -68,13 +67,17 @@ class Selection:
             f"""SELECT s AS property, min(o) AS datatype FROM ({read_part(snapshot.generation, Part.SOURCES)})
                 WHERE p = {quote(RDFS.range)} AND o IN {one_of(INTEGER_TYPES | FRACTION_TYPES)} GROUP BY s""",
         )
-        fits = f"ends_with(o, {quote(XSD.integer)}) OR (ends_with(o, {quote(XSD.decimal)}) AND datatype IN {one_of(FRACTION_TYPES)})"
+        fraction = f"ends_with(o, {quote(XSD.decimal)}) AND datatype IN {one_of(FRACTION_TYPES)}"
+        fits = f"ends_with(o, {quote(XSD.integer)}) OR ({fraction})"
         retype = "UPDATE results SET o = split_part(o, '^^', 1) || '^^' || datatype FROM ranges"
         tables.run(f"{retype} WHERE p = property AND o[1] = '\"' AND ({fits})")
         tables.run(
             f"""{retype}, (SELECT s AS statement, o AS used FROM results WHERE p = {quote(RDF.predicate)})
                 WHERE p = {quote(RDF.object)} AND s = statement AND used = property AND o[1] = '"' AND ({fits})"""
         )
+
+    def _within(self, graph: ResultGraph) -> str:
+        return f"FROM results WHERE g = {quote(self.graph(graph))}"
 
     def facts(self) -> Iterator[Fact]:
         """In the order of their triples."""
@@ -97,17 +100,17 @@ class Selection:
         if not self.filtered:
             return "FROM results"
         described = """WITH RECURSIVE reached(node) AS (
-                           SELECT name FROM chosen UNION SELECT o FROM provenance JOIN reached ON s = node WHERE o[1] = '<'
+                           SELECT name FROM chosen
+                           UNION SELECT o FROM provenance JOIN reached ON s = node WHERE o[1] = '<'
                        ) FROM reached"""
-        in_graph = {name: f"FROM results WHERE g = {quote(self.graph(name))}" for name in ResultGraph}
         true = f"FROM chosen WHERE status <> {quote(KBC.Rejected)}"
-        return f"""FROM ({in_graph[ResultGraph.FACTS]} UNION ALL {in_graph[ResultGraph.ENTAILED]})
+        return f"""FROM ({self._within(ResultGraph.FACTS)} UNION ALL {self._within(ResultGraph.ENTAILED)})
                    SEMI JOIN chosen USING (s, p, o)
-                   UNION ALL {in_graph[ResultGraph.ENTITIES]} AND s IN (SELECT unnest([s, o]) {true})
-                   UNION ALL {in_graph[ResultGraph.PROVENANCE]} AND s IN ({described})"""
+                   UNION ALL {self._within(ResultGraph.ENTITIES)} AND s IN (SELECT unnest([s, o]) {true})
+                   UNION ALL {self._within(ResultGraph.PROVENANCE)} AND s IN ({described})"""
 
     def triples(self) -> str:
-        """A query for the chosen new facts, with the names and types of new entities. Rejected ones are only described."""
+        """A query for the chosen new facts, with new entities' names and types. Rejected ones are only described."""
         graphs = [ResultGraph.FACTS, ResultGraph.ENTITIES, *([ResultGraph.ENTAILED] if self.filtered else [])]
         if self.tables.count(f"SELECT count(*) FROM chosen WHERE status = {quote(KBC.Rejected)}"):
             graphs.append(ResultGraph.PROVENANCE)

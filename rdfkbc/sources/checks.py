@@ -24,7 +24,8 @@ def _known_terms() -> frozenset[Term]:
 def check_vocabulary(tables: Tables, table: str, path: Path) -> None:
     for term, subject in tables.rows(
         f"""SELECT term, s FROM (SELECT s, unnest([s, p, o]) AS term FROM {table})
-            WHERE starts_with(term, {quote(KBC.opening)}) AND term NOT IN {one_of(_known_terms())} ORDER BY ALL LIMIT 1"""
+            WHERE starts_with(term, {quote(KBC.opening)}) AND term NOT IN {one_of(_known_terms())}
+            ORDER BY ALL LIMIT 1"""
     ):
         close = get_close_matches(short_name(term), sorted(map(short_name, _known_terms())), n=1)
         remedy = f"Did you mean kbc:{close[0]}?" if close else "Put terms of your own in a namespace of your own."

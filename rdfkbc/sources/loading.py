@@ -8,6 +8,7 @@ from rdfkbc.files import kind_of
 from rdfkbc.logic.program import user_rules
 from rdfkbc.logic.rules import Rule
 from rdfkbc.progress import Progress
+from rdfkbc.rdf.bundled import bundled_file
 from rdfkbc.rdf.terms import Term
 from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
 from rdfkbc.sources.cells import read_cells
@@ -20,20 +21,24 @@ from rdfkbc.store.manifest import Manifest, Source
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import QUAD_COLUMNS, TRIPLE_COLUMNS, Tables, one_of, quote
 
+STARTER = "starter"
+"""The name by which the bundled ontology of people, organisations and places is loaded."""
+
 
 def load_files(transaction: Transaction, paths: Iterable[Path], root: Path, progress: Progress) -> None:
     """Each file replaces what was loaded from it before."""
     tables, manifest = transaction.tables, transaction.manifest
     tables.run(f"CREATE OR REPLACE TABLE loaded ({QUAD_COLUMNS})")
     loaded = []
-    for location, path in {path.resolve(): path for path in paths}.items():
+    for places, path in {places_of(path, root): path for path in paths}.items():
         progress(f"Loading {path}")
         prefixes: dict[str, str] = {}
-        size = _stage(tables, path, str(location), manifest.settings.base, prefixes)
-        loaded.append(Source(str(path), str(location), os.path.relpath(location, root.resolve()), size, prefixes))
+        file = bundled_file("ontologies", "starter.ttl") if places[0] == STARTER else path
+        size = _stage(tables, file, places[0], manifest.settings.base, prefixes)
+        loaded.append(Source(str(path), *places, size, prefixes))
 
-    places = {place for source in loaded for place in (source.path, source.relative_path)}
-    kept = [source for source in manifest.sources if places.isdisjoint((source.path, source.relative_path))]
+    taken = {place for source in loaded for place in (source.path, source.relative_path)}
+    kept = [source for source in manifest.sources if taken.isdisjoint((source.path, source.relative_path))]
     manifest.sources = sorted(kept + loaded, key=lambda source: source.path)
     kept_graphs = one_of(source_graph(source.path) for source in kept)
     replaced = f"FROM sources WHERE g NOT IN {kept_graphs}"
@@ -43,6 +48,13 @@ def load_files(transaction: Transaction, paths: Iterable[Path], root: Path, prog
         transaction.replace(Part.SOURCES, f"FROM sources WHERE g IN {kept_graphs} UNION ALL FROM loaded")
         manifest.out_of_date = True
     rules_of(tables, manifest)
+
+
+def places_of(path: Path, root: Path) -> tuple[str, str]:
+    """A file's absolute path and its path from the store. Either one identifies it."""
+    if str(path) == STARTER and not path.is_file():
+        return STARTER, STARTER
+    return str(path.resolve()), os.path.relpath(path.resolve(), root.resolve())
 
 
 def _stage(tables: Tables, path: Path, location: str, base: str, prefixes: dict[str, str]) -> int:
