@@ -1,18 +1,52 @@
-"""Axioms that hold a list, spelled out as plain triples and rules. `rules/owl.ttl` has all the others."""
+"""What `rules/owl.ttl` cannot say by itself: the items of lists, rules as long as a list, and what owl:Thing covers."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import chain
 
+from rdfkbc.logic.atoms import Origin, add_given
 from rdfkbc.logic.rules import Rule
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple
-from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, VAR
+from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, VAR
+from rdfkbc.tables import Tables, one_of, quote
 
-_MEMBER_LISTS = (OWL.members, OWL.distinctMembers, OWL.unionOf, OWL.disjointUnionOf, OWL.intersectionOf, OWL.oneOf)
-LIST_PREDICATES = (*_MEMBER_LISTS, OWL.propertyChainAxiom, OWL.hasKey, RDF.first, RDF.rest)
 LIST_RULE_NAMES = frozenset({KBC.intersection, KBC.chain, KBC.key, KBC.somePart})
 
+_UNIONS = (OWL.unionOf, OWL.disjointUnionOf)
+_MEMBER_LISTS = (OWL.members, OWL.distinctMembers, *_UNIONS, OWL.intersectionOf, OWL.oneOf)
+_BOTH_WAYS = (OWL.equivalentClass, OWL.disjointWith, OWL.complementOf)
+_READ = (*_MEMBER_LISTS, *_BOTH_WAYS, RDFS.subClassOf, OWL.propertyChainAxiom, OWL.hasKey, RDF.first, RDF.rest)
 
-def list_triples(graph: Graph) -> Iterator[Triple]:
+
+def spell_out_axioms(tables: Tables) -> list[Rule]:
+    """Add the `kbc:` atoms that the axioms' rules start from to `given`, and return the rules of lists."""
+    axioms = tables.rows(
+        f"""SELECT s, p, o FROM given WHERE origin = {Origin.CERTAIN}
+            AND (p IN {one_of(_READ)} OR o = {quote(OWL.AllDifferent)})"""
+    )
+    graph = Graph(axioms)
+    rules = [
+        spell_out(subject, items, (subject, predicate, head))
+        for predicate, spell_out in _RULES.items()
+        for subject, head in graph.pairs(predicate)
+        if (items := graph.items(head))
+    ]
+    helping = set(_list_items(graph))
+    exclusions = _Exclusions(graph)
+    for predicate in _UNIONS:
+        for union, head in graph.pairs(predicate):
+            if excluding := exclusions.of_every(parts := graph.items(head) or []):
+                rules.append(_some_part(union, parts, (union, predicate, head)))
+                helping.update(excluding, ((union, KBC.excludablePart, part) for part in parts))
+    # Otherwise it would be pointless to conclude of everything that it is a thing.
+    if any(s == OWL.Thing or (o == OWL.Thing and p != RDFS.subClassOf) for s, p, o in axioms):
+        helping.update(_covered_by_thing(tables))
+    add_given(tables, helping)
+    return rules
+
+
+def _list_items(graph: Graph) -> Iterator[Triple]:
     for predicate in _MEMBER_LISTS:
         for axiom, head in graph.pairs(predicate):
             all_different = predicate == OWL.distinctMembers or OWL.AllDifferent in graph.objects(axiom, RDF.type)
@@ -20,11 +54,56 @@ def list_triples(graph: Graph) -> Iterator[Triple]:
                 yield (axiom, KBC.differentCell, cell) if all_different else (head, KBC.member, item)
 
 
-def list_rules(graph: Graph) -> Iterator[Rule]:
-    for predicate, spell_out in _RULES.items():
-        for subject, head in graph.pairs(predicate):
-            if items := graph.items(head):
-                yield spell_out(subject, items, (subject, predicate, head))
+def _covered_by_thing(tables: Tables) -> Iterator[Triple]:
+    def declared(*kinds: Term) -> str:
+        return f"SELECT s FROM given WHERE p = {quote(RDF.type)} AND o IN {one_of(kinds)}"
+
+    facts = f"FROM given WHERE origin < {Origin.CERTAIN}"
+    classes = f"SELECT o {facts} AND p = {quote(RDF.type)} UNION {declared(OWL.Class, RDFS.Class)}"
+    properties = f"""SELECT p {facts} UNION {declared(OWL.ObjectProperty, OWL.DatatypeProperty)}
+                     EXCEPT {declared(OWL.AnnotationProperty)}"""
+    yield OWL.Thing, KBC.coversClass, OWL.NamedIndividual
+    for link, query in ((KBC.coversClass, classes), (KBC.coversProperty, properties)):
+        for (term,) in tables.rows(query):
+            if not any(term in space for space in (RDF, RDFS, OWL, KBC)):
+                yield OWL.Thing, link, term
+
+
+class _Exclusions:
+    """Which classes the axioms declare to share no member with a class or its superclasses."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._parents: dict[Term, list[Term]] = defaultdict(list)
+        self._disjoint_sets: dict[Term, list[list[Term]]] = defaultdict(list)
+        equivalent = graph.pairs(OWL.equivalentClass)
+        for lower, upper in chain(graph.pairs(RDFS.subClassOf), equivalent, (pair[::-1] for pair in equivalent)):
+            self._parents[lower].append(upper)
+        for intersection, head in graph.pairs(OWL.intersectionOf):
+            self._parents[intersection] += graph.items(head) or []
+        for union, head in chain(*map(graph.pairs, _UNIONS)):
+            for part in graph.items(head) or []:
+                self._parents[part].append(union)
+        pairs = map(list, graph.pairs(OWL.disjointWith) + graph.pairs(OWL.complementOf))
+        lists = (graph.items(head) or [] for _, head in graph.pairs(OWL.members) + graph.pairs(OWL.disjointUnionOf))
+        for disjoint in chain(pairs, lists):
+            for class_ in disjoint:
+                self._disjoint_sets[class_].append(disjoint)
+
+    def of_every(self, parts: list[Term]) -> list[Triple]:
+        """What excludes each part of a union, or nothing if some part can never be ruled out."""
+        found: list[Triple] = []
+        for part in parts:
+            # A member of another part is in the union rightly, or breaks the disjointness itself.
+            if not (classes := self._excluding(part).difference(parts)):
+                return []
+            found += [(class_, KBC.excludes, part) for class_ in classes]
+        return found
+
+    def _excluding(self, class_: Term) -> set[Term]:
+        above = frontier = {class_}
+        while frontier := {parent for each in frontier for parent in self._parents[each]} - above:
+            above = above | frontier
+        return {other for each in above for group in self._disjoint_sets[each] for other in group if other != each}
 
 
 def _intersection(class_: Term, parts: list[Term], axiom: Triple) -> Rule:
@@ -63,6 +142,4 @@ _RULES: dict[Term, Callable[[Term, list[Term], Triple], Rule]] = {
     OWL.intersectionOf: _intersection,
     OWL.propertyChainAxiom: _chain,
     OWL.hasKey: _key,
-    OWL.unionOf: _some_part,
-    OWL.disjointUnionOf: _some_part,
 }

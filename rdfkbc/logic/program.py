@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from rdfkbc.errors import KbcError
-from rdfkbc.logic.atoms import Origin, add_given
-from rdfkbc.logic.axioms import LIST_PREDICATES, list_rules, list_triples
+from rdfkbc.logic.axioms import spell_out_axioms
 from rdfkbc.logic.rules import RULE_PARTS, Rule, bundled_rules, parse_rules
-from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term
-from rdfkbc.rdf.vocabulary import KBC, OWL, RDF
+from rdfkbc.rdf.vocabulary import KBC, RDF
 from rdfkbc.tables import Tables, one_of, quote
 
 
@@ -31,13 +29,6 @@ def user_rules(tables: Tables, files: Mapping[Term, str], prefixes: Mapping[str,
 
 
 def complete_program(tables: Tables, own: list[Rule]) -> list[Rule]:
-    """Add the members of axioms' lists to `given`. A user's rule replaces the bundled one of its name."""
-    graph = Graph(
-        tables.rows(
-            f"""SELECT s, p, o FROM given WHERE origin = {Origin.CERTAIN}
-                AND (p IN {one_of(LIST_PREDICATES)} OR o = {quote(OWL.AllDifferent)})"""
-        )
-    )
-    add_given(tables, list_triples(graph))
+    """Add what the axioms' rules start from to `given`. A user's rule replaces the bundled one of its name."""
     replaced = {rule.name for rule in own}
-    return [rule for rule in (*bundled_rules(), *list_rules(graph)) if rule.name not in replaced] + own
+    return [rule for rule in (*bundled_rules(), *spell_out_axioms(tables)) if rule.name not in replaced] + own

@@ -13,7 +13,16 @@ from rdfkbc.rdf.vocabulary import BLANK, KBC, RDF, RDFS, VAR
 MAX_WEIGHT = 1e6
 MAX_BODY = 40
 
-COMPARATORS = (KBC.different, KBC.same, KBC.less, KBC.greater, KBC.atMost, KBC.atLeast, KBC.outsideRangeOf)
+COMPARATORS = (
+    KBC.different,
+    KBC.same,
+    KBC.less,
+    KBC.greater,
+    KBC.atMost,
+    KBC.atLeast,
+    KBC.outsideRangeOf,
+    KBC.ofDatatype,
+)
 RULE_PARTS = (KBC["if"], KBC.ifNot, KBC.where, KBC.then, KBC.thenNot)
 
 _AXIOM_RULES = "owl.ttl"

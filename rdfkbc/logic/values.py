@@ -55,6 +55,7 @@ _KINDS_OF_RANGE = {
     XSD.boolean: Kind.BOOLEAN,
     RDFS.Literal: ~Kind.THING,
 }
+KNOWN_DATATYPES = frozenset(_KINDS_OF_RANGE)
 _KINDS_OF_PROPERTY = {OWL.ObjectProperty: Kind.THING, OWL.DatatypeProperty: ~Kind.THING}
 
 _SAME = "({0}.scale = {1}.scale AND {0}.low <= {1}.high AND {1}.low <= {0}.high)"
@@ -66,6 +67,7 @@ COMPARISONS = {
     KBC.atMost: "{0}.scale = {1}.scale AND {0}.low <= {1}.high",
     KBC.atLeast: "{0}.scale = {1}.scale AND {0}.high >= {1}.low",
     KBC.outsideRangeOf: "({0}.kind & {1}.takes) = 0",
+    KBC.ofDatatype: f"({{0}}.kind & {{1}}.takes) <> 0 AND ({{1}}.takes & {int(Kind.THING)}) = 0",
 }
 """SQL conditions on two rows of `term_values`."""
 
@@ -133,8 +135,10 @@ def _first_names(tables: Tables, size: int) -> NDArray[np.int64]:
 
 
 def _kinds_taken(tables: Tables, kinds: NDArray[np.int32]) -> NDArray[np.int32]:
-    """What each property's declaration allows, and whatever else the seed uses it with."""
+    """What each datatype holds; what each property's declaration allows, and whatever else the seed uses it with."""
     takes = np.full(len(kinds), ~Kind(0), np.int32)
+    for term, datatype in tables.rows(f"SELECT id, text FROM terms WHERE text IN {one_of(_KINDS_OF_RANGE)}"):
+        takes[term] = _KINDS_OF_RANGE[datatype]
     for predicate, allowed in ((RDF.type, _KINDS_OF_PROPERTY), (RDFS.range, _KINDS_OF_RANGE)):
         declared: dict[int, int] = defaultdict(int)
         for property_, _, value in _pairs(tables, predicate, f"value.text IN {one_of(allowed)}"):
