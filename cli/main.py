@@ -7,6 +7,7 @@ import typer
 from rdfkbc import KbcError
 
 from . import reading, writing
+from .demo import demo
 from .display import say
 from .solve import solve
 
@@ -18,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
+    demo,
     writing.load,
     writing.extract,
     writing.reason,

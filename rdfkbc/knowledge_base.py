@@ -18,6 +18,7 @@ from rdfkbc.store import snapshot
 from rdfkbc.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    from rdfkbc.demo.tour import Tour
     from rdfkbc.results.explanation import Explanation
     from rdfkbc.results.facts import Fact
     from rdfkbc.results.selection import Selection
@@ -80,6 +81,19 @@ class KnowledgeBase:
             skipped = self._extract(transaction, paths, workers)
             self._reason(transaction, time_limit, seed, None)
         return Report.of(transaction.manifest, skipped)
+
+    def demo(self) -> "Tour":
+        """Build the bundled example, which is fiction, in a store that holds nothing else."""
+        from rdfkbc.demo import corpus
+        from rdfkbc.demo.tour import tour
+
+        with self._writing() as transaction:
+            corpus.refuse_to_mix(transaction, self.store)
+            self._load(transaction, [corpus.ONTOLOGY, corpus.SEED])
+            self._extract(transaction, [corpus.DOCUMENTS], workers=1)
+            self._reason(transaction, None, 0, None)
+        with self._results() as current:
+            return tour(current, list(self.facts(status=("accepted", "known", "rejected"))))
 
     def status(self) -> Report:
         with snapshot.read(self.store) as current:

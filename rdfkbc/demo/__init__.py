@@ -1,0 +1,1 @@
+"""The bundled example: short documents about invented islands, a seed, and a tour of what comes of them."""
