@@ -9,7 +9,7 @@ class Annealer:
     def __init__(
         self,
         formula: Formula,
-        components: NDArray[np.int32],
+        components: NDArray[np.int64],
         values: NDArray[np.bool_],
         counted: NDArray[np.bool_],
         typical_weight: float,

@@ -9,8 +9,15 @@ The other hard clauses are `checks`: their cost is how many are broken.
 import numpy as np
 
 from rdfkbc.solve._arrays cimport load_flags
+from rdfkbc.solve._index cimport degree
 
 cimport cython
+
+# A variable's traits spare its flips the look-ups, mostly cache misses, that would find nothing.
+cdef enum:
+    WEIGHTED = 1
+    CHECKED = 2
+    GROUPED = 4
 
 
 @cython.final
@@ -19,7 +26,7 @@ cdef class Closure:
 
     def __init__(self, formula, horn, entailed, start, scale):
         cdef vector[uint8_t] chosen
-        cdef int clause, position, variable
+        cdef int variable
         nothing = np.zeros(formula.variables, bool)
         checks = formula.hard & ~horn
         self.soft = Costs(formula, ~formula.hard, formula.weights, nothing)
@@ -29,11 +36,14 @@ cdef class Closure:
         self.groups = Groups(formula)
         self.room = self.groups.bounds
         self.scale = scale
-        self.heads.assign(self.horn.count, -1)
-        for clause in range(self.horn.count):
-            for position in range(self.horn.offsets[clause], self.horn.offsets[clause + 1]):
-                if not self.horn.literals[position] & 1:
-                    self.heads[clause] = self.horn.literals[position] >> 1
+        self.index_uses()
+        self.traits.resize(formula.variables)
+        for variable in range(formula.variables):
+            self.traits[variable] = (
+                WEIGHTED * (self.soft.gains[variable] != 0 or degree(self.soft.clauses, variable) > 0)
+                | CHECKED * (self.checks.gains[variable] != 0 or degree(self.checks.clauses, variable) > 0)
+                | GROUPED * (self.groups.starts[variable] < self.groups.starts[variable + 1])
+            )
         self.reasons.assign(<size_t> formula.variables, -1)
         load_flags(chosen, start & ~entailed)
         load_flags(self.entailed, entailed)
@@ -46,14 +56,36 @@ cdef class Closure:
         self.trail.clear()
         self.derivable = self.entailed
 
+    cdef int index_uses(self) except -1:
+        cdef int literal, position, place, other
+        cdef Use use
+        self.uses.reserve(self.horn.uses.size())
+        for literal in range(<int> self.horn.starts.size() - 1):
+            for position in range(self.horn.starts[literal], self.horn.starts[literal + 1]):
+                use = Use(self.horn.uses[position], -1, -1, False)
+                for place in range(self.horn.offsets[use.clause], self.horn.offsets[use.clause + 1]):
+                    other = self.horn.literals[place]
+                    if not other & 1:
+                        use.head = other >> 1
+                    elif other != literal and use.premise < 0:
+                        use.premise = other >> 1
+                    elif other != literal:
+                        use.longer = True
+                self.uses.push_back(use)
+        return 0
+
     cdef void flip(self, int variable) noexcept:
         """Flip one variable, with no consequences and no record."""
-        cdef int position
-        self.soft.flip(variable, NULL)
-        if self.has_checks:
+        cdef int position, traits = self.traits[variable]
+        if traits & WEIGHTED:
+            self.soft.flip(variable, NULL)
+        else:
+            self.soft.values[variable] ^= 1
+        if traits & CHECKED:
             self.checks.flip(variable, NULL)
-        for position in range(self.groups.starts[variable], self.groups.starts[variable + 1]):
-            self.room[self.groups.uses[position]] += 1 - 2 * self.soft.values[variable]
+        if traits & GROUPED:
+            for position in range(self.groups.starts[variable], self.groups.starts[variable + 1]):
+                self.room[self.groups.uses[position]] += 1 - 2 * self.soft.values[variable]
 
     cdef void change(self, int variable, int reason) noexcept:
         self.trail.push_back(Change(variable, self.reasons[variable]))
@@ -70,21 +102,22 @@ cdef class Closure:
         """A clause with this head whose body holds, or -1."""
         cdef int position
         for position in range(self.horn.starts[2 * variable], self.horn.starts[2 * variable + 1]):
-            if fires(self, self.horn.uses[position], -1):
-                return self.horn.uses[position]
+            if fires(self, &self.uses[position], -1):
+                return self.uses[position].clause
         return -1
 
     cdef bint is_blocked(self, int variable) noexcept:
         """Whether making a false variable true would at once break a constraint that no derivation can mend."""
-        cdef int position, clause, head
-        for position in range(self.groups.starts[variable], self.groups.starts[variable + 1]):
-            if self.room[self.groups.uses[position]] <= 0:
-                return True
+        cdef int position, head
+        if self.traits[variable] & GROUPED:
+            for position in range(self.groups.starts[variable], self.groups.starts[variable + 1]):
+                if self.room[self.groups.uses[position]] <= 0:
+                    return True
         for position in range(self.horn.starts[2 * variable + 1], self.horn.starts[2 * variable + 2]):
-            clause = self.horn.uses[position]
-            head = self.heads[clause]
-            if (head < 0 or not (self.derivable[head] or self.soft.values[head])) and fires(self, clause, variable):
-                return True
+            head = self.uses[position].head
+            if head < 0 or not (self.derivable[head] or self.soft.values[head]):
+                if fires(self, &self.uses[position], variable):
+                    return True
         return False
 
     cdef bint choose(self, int variable, int reason) noexcept:
@@ -98,9 +131,8 @@ cdef class Closure:
             variable = self.trail[step].variable
             step += 1
             for position in range(self.horn.starts[2 * variable + 1], self.horn.starts[2 * variable + 2]):
-                clause = self.horn.uses[position]
-                head = self.heads[clause]
-                if head >= 0 and not self.soft.values[head] and fires(self, clause, -1):
+                clause, head = self.uses[position].clause, self.uses[position].head
+                if head >= 0 and not self.soft.values[head] and fires(self, &self.uses[position], -1):
                     if self.is_blocked(head):
                         return False
                     self.change(head, clause)
@@ -118,8 +150,7 @@ cdef class Closure:
             variable = self.trail[step].variable
             step += 1
             for position in range(self.horn.starts[2 * variable + 1], self.horn.starts[2 * variable + 2]):
-                clause = self.horn.uses[position]
-                head = self.heads[clause]
+                clause, head = self.uses[position].clause, self.uses[position].head
                 if head >= 0 and self.entailed[head] and self.reasons[head] == clause:
                     self.change(head, -1)
         for step in range(first, self.trail.size()):
@@ -130,10 +161,14 @@ cdef class Closure:
                     self.choose(variable, clause)
 
 
-cdef inline bint fires(Closure world, int clause, int assumed) noexcept:
+cdef inline bint fires(Closure world, Use* use, int assumed) noexcept:
     """Whether the body holds, taking the variable `assumed` to be true."""
     cdef int position, literal
-    for position in range(world.horn.offsets[clause], world.horn.offsets[clause + 1]):
+    if use.premise >= 0 and not world.soft.values[use.premise]:
+        return False
+    if not use.longer:
+        return True
+    for position in range(world.horn.offsets[use.clause], world.horn.offsets[use.clause + 1]):
         literal = world.horn.literals[position]
         if literal & 1 and not world.soft.values[literal >> 1] and literal >> 1 != assumed:
             return False

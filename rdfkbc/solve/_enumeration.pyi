@@ -4,5 +4,5 @@ from numpy.typing import NDArray
 from rdfkbc.solve._closure import Closure
 
 def enumerate_small(
-    world: Closure, components: NDArray[np.int32], steps_per_variable: int, clauses: int
+    world: Closure, components: NDArray[np.int64], steps_per_variable: int, clauses: int
 ) -> tuple[NDArray[np.bool_], NDArray[np.float64], NDArray[np.float64]]: ...

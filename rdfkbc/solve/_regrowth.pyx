@@ -1,143 +1,107 @@
 # cython: language_level=3, cdivision=True, auto_pickle=False
-"""Resample a block of neighbouring free variables at once, to cross what traps single flips.
+"""Resample a block of free variables at once, to cross what traps single flips.
 
-The block is retracted and regrown in random order, each variable by its odds given those before it. The
-Metropolis-Hastings test then compares the products of the normalisers along the new and the old growth
-(configurational-bias Monte Carlo: Siepmann and Frenkel, 1992). Blocks never depend on the world, so the chain keeps
-its distribution. One move can flip a symmetric pair, swap rivals, or change a type together with all its facts.
+The block is retracted, one random member (the anchor) is made true, and the rest regrow in random order, each by its
+odds given those before it. The Metropolis-Hastings test compares the products of the normalisers along the new and
+the old growth (configurational-bias Monte Carlo: Siepmann and Frenkel, 1992). The old growth starts from an anchor of
+its own, or every strong rival ahead of the holder would count against leaving it. One move can flip a symmetric
+pair, swap rivals, or change a type together with all its facts.
 """
 
-from libc.math cimport exp, log, log1p
-from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libcpp.vector cimport vector
+from libc.math cimport INFINITY, exp, fabs, log
+from libc.stdint cimport int64_t
 
-from rdfkbc.solve._arrays cimport load_ints
-from rdfkbc.solve._closure cimport Closure
-from rdfkbc.solve._index cimport Clauses, degree
 from rdfkbc.solve._random cimport below, uniform
 
 cimport cython
 
 cdef enum:
-    REACH = 8  # variables that the search for a block may pass, for each place in it
+    NONE = -1  # the anchor of the world in which nothing of the block is chosen
 
 
 @cython.final
 cdef class Regrowth:
-    cdef Closure world
-    cdef vector[int] free, block, reached
-    cdef vector[uint8_t] covered, is_reached, old, new
-    cdef size_t size
-    cdef uint64_t random
-
-    def __init__(self, Closure world, free, seed):
+    def __init__(self, Closure world, seed):
         self.world, self.random = world, seed
-        load_ints(self.free, free)
-        self.is_reached.resize(world.entailed.size())
 
-    def sweep(self, int size, bint through_soft):
-        """Cover the free variables with blocks of up to `size`, joined by hard constraints or also by soft clauses."""
-        cdef int variable, step, count = self.free.size(), start = below(&self.random, count)
-        self.size = size
-        self.covered.assign(self.world.entailed.size(), 0)
-        for step in range(count):
-            variable = self.free[(start + step) % count]
-            if not self.covered[variable]:
-                self.gather(variable, through_soft)
-                if self.block.size() > 1:
-                    self.resample()
+    cdef void add(self, int variable) noexcept:
+        """Put a variable at a random place in the block."""
+        cdef int place = below(&self.random, self.block.size() + 1)
+        self.block.push_back(variable)
+        self.block[self.block.size() - 1] = self.block[place]
+        self.block[place] = variable
 
-    cdef void gather(self, int variable, bint through_soft) noexcept:
-        """Fill the block breadth-first, entering long lists at a random place."""
-        cdef size_t step = 0
-        cdef int position, group, first, size, start, place
-        self.block.clear()
-        self.reached.clear()
-        self.reach(variable)
-        while step < self.reached.size() and not self.is_full():
-            variable = self.reached[step]
-            step += 1
-            self.follow(self.world.horn, variable)
-            if self.world.has_checks:
-                self.follow(self.world.checks.clauses, variable)
-            for position in range(self.world.groups.starts[variable], self.world.groups.starts[variable + 1]):
-                group = self.world.groups.uses[position]
-                first = self.world.groups.offsets[group]
-                size = self.world.groups.offsets[group + 1] - first
-                start = below(&self.random, size)
-                for place in range(min(size, <int> self.size)):
-                    self.reach(self.world.groups.members[first + (start + place) % size])
-            if through_soft:
-                self.follow(self.world.soft.clauses, variable)
-        for variable in self.reached:
-            self.is_reached[variable] = False
+    cdef void resample(self, const vector[int]& anchors, const vector[int]& old_anchors, int required) noexcept:
+        """Propose a world with one of `anchors` true, from which the way back has one of `old_anchors` true.
 
-    cdef void follow(self, Clauses clauses, int variable) noexcept:
-        cdef int step, clause, position, count = degree(clauses, variable), start = below(&self.random, count)
-        for step in range(min(count, <int> self.size)):
-            clause = clauses.uses[clauses.starts[2 * variable] + (start + step) % count]
-            for position in range(clauses.offsets[clause], clauses.offsets[clause + 1]):
-                if self.is_full():
-                    return
-                self.reach(clauses.literals[position] >> 1)
-
-    cdef inline bint is_full(self) noexcept:
-        return self.block.size() >= self.size or self.reached.size() >= REACH * self.size
-
-    cdef inline void reach(self, int variable) noexcept:
-        cdef int place
-        if self.is_reached[variable] or self.is_full():
-            return
-        self.is_reached[variable] = self.covered[variable] = True
-        self.reached.push_back(variable)
-        if not self.world.entailed[variable]:
-            self.block.push_back(variable)
-            place = below(&self.random, self.block.size())  # shuffles as it goes
-            self.block[self.block.size() - 1], self.block[place] = self.block[place], variable
-
-    cdef void resample(self) noexcept:
+        The variable `required` must be true in the new world. If that is NONE, an empty block may be proposed too.
+        """
         cdef int64_t broken = self.world.checks.cost
-        cdef int variable
-        cdef double odds
+        cdef int variable, old_anchor, place = below(&self.random, anchors.size() + (required == NONE))
+        cdef int anchor = anchors[place] if place < <int> anchors.size() else NONE
+        cdef double odds = log(<double> anchors.size() / old_anchors.size()) if required != NONE else 0
         self.old.clear()
         for variable in self.block:
             self.old.push_back(self.world.soft.values[variable])
         self.new.resize(self.block.size())
+        self.held.clear()
+        for place in range(<int> old_anchors.size()):
+            if self.world.soft.values[old_anchors[place]]:
+                self.held.push_back(old_anchors[place])
         self.world.retract(self.block.data(), self.block.size())
         cdef size_t base = self.world.trail.size()
-        odds = self.grow(self.new, True)
-        if self.world.checks.cost > broken:
+
+        # Variables that the rest of the world forces are no anchors.
+        cdef int forced = self.true_among(anchors), choices = 0
+        for variable in self.held:
+            if not self.world.soft.values[variable]:
+                self.held[choices] = variable
+                choices += 1
+        old_anchor = self.held[below(&self.random, choices)] if choices else NONE
+        odds += self.grow(anchor, self.new, True)
+        if odds == -INFINITY or self.world.checks.cost > broken:
+            self.world.undo(0)
+        elif required != NONE and (old_anchor == NONE or not self.world.soft.values[required]):
             self.world.undo(0)
         elif self.world.checks.cost == broken and self.new != self.old:
+            odds += log(<double> max(choices, 1) / max(self.true_among(anchors) - forced, 1))
             self.world.undo(base)
-            odds -= self.grow(self.old, False)
+            odds -= self.grow(old_anchor, self.old, False)
             if odds >= 0 or log(uniform(&self.random)) < odds:
                 self.world.undo(base)
-                self.grow(self.new, False)
+                self.grow(anchor, self.new, False)
         self.world.trail.clear()
 
-    cdef double grow(self, vector[uint8_t]& choices, bint sample) noexcept:
-        """Decide the block, by drawing `choices` or by replaying them. Returns the log of the normalisers' product."""
+    cdef double grow(self, int anchor, vector[uint8_t]& choices, bint sample) noexcept:
+        """Decide the block, by drawing `choices` or by replaying them. Returns the logarithm of the growth's weight."""
         cdef size_t step, mark
         cdef int variable
-        cdef int64_t cost
-        cdef double odds, ratio, total = 0
+        cdef int64_t cost = self.world.soft.cost
+        cdef double odds, ratio, total
         for variable in self.block:
             self.world.derivable[variable] = True
+        cdef bint growing = anchor != NONE and not self.world.soft.values[anchor] and self.world.choose(anchor, -1)
+        total = (cost - self.world.soft.cost) / self.world.scale if growing or anchor == NONE else -INFINITY
         for step in range(self.block.size()):
             variable = self.block[step]
-            mark, cost = self.world.trail.size(), self.world.soft.cost
-            if not self.world.soft.values[variable]:
+            if growing and not self.world.soft.values[variable]:
+                mark, cost = self.world.trail.size(), self.world.soft.cost
                 if self.world.choose(variable, -1):
                     odds = (cost - self.world.soft.cost) / self.world.scale
-                    ratio = exp(-abs(odds))
-                    total += max(odds, 0) + log1p(ratio)
+                    ratio = exp(-fabs(odds))
+                    total += max(odds, 0) + log(1 + ratio)
                     if sample:
                         choices[step] = uniform(&self.random) * (1 + ratio) < (1 if odds > 0 else ratio)
-                    if not choices[step]:
-                        self.world.undo(mark)
                 else:
+                    choices[step] = False
+                if not choices[step]:
                     self.world.undo(mark)
             choices[step] = self.world.soft.values[variable]
             self.world.derivable[variable] = False
         return total
+
+    cdef int true_among(self, const vector[int]& variables) noexcept:
+        cdef int place, count = 0
+        for place in range(<int> variables.size()):
+            count += self.world.soft.values[variables[place]]
+        return count

@@ -158,7 +158,7 @@ class Residual:
     """Where each of its variables is in the original's arrays."""
     clauses: NDArray[np.int32]
     """Which of the original's clauses each of its clauses comes from."""
-    components: NDArray[np.int32]
+    components: NDArray[np.int64]
     """The variables at `components[i]:components[i + 1]` share no clause or group with the others."""
 
     def around(self, flagged: NDArray[np.bool_]) -> "Residual":
@@ -175,8 +175,7 @@ class Residual:
             literals=np.sign(part.literals) * numbers[np.abs(part.literals)],
             group_members=numbers[part.group_members],
         )
-        components = offsets_of(sizes[wanted]).astype(np.int32)
-        return Residual(part, self.variables[kept[1:]], self.clauses[clauses], components)
+        return Residual(part, self.variables[kept[1:]], self.clauses[clauses], offsets_of(sizes[wanted]))
 
 
 def offsets_of(sizes: ArrayLike) -> NDArray[np.int64]:

@@ -1,25 +1,23 @@
 """Marginal probabilities in Markov logic: exact on small components, and sampled on the others."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
-from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rdfkbc.progress import Progress, silent
 from rdfkbc.solve._closure import Closure
-from rdfkbc.solve._components import residual
+from rdfkbc.solve._components import components, residual
 from rdfkbc.solve._enumeration import enumerate_small
-from rdfkbc.solve._gibbs import Gibbs
 from rdfkbc.solve._partial import Partial
-from rdfkbc.solve._regrowth import Regrowth
 from rdfkbc.solve.formula import Formula
+from rdfkbc.solve.sampling import Sampler
 
 # A large problem gets the least work for its size, and a small one shares out the spare work.
 LEAST_STEPS, SPARE_STEPS = 32, 4_000_000
-LEAST_SWEEPS, MOST_SWEEPS, SPARE_UPDATES = 100, 20_000, 4_000_000
-BLOCK_SIZES = (4, 16, 2, 8, 64)
+LEAST_SWEEPS, MOST_SWEEPS, SPARE_WORK = 32, 10_000, 20_000_000
 
 
 def marginals(
@@ -64,7 +62,7 @@ class Model:
         partial = Partial(replace(formula, hard=horn))
         if not partial.propagate_units():
             raise ValueError("start violates a group")
-        rest = residual(partial)
+        rest = residual(partial, components(partial))
         if about is not None:
             rest = rest.around(np.isin(rest.variables, about))
         self.open = replace(rest, formula=replace(rest.formula, hard=formula.hard[rest.clauses]))
@@ -102,28 +100,15 @@ class Model:
         steps = LEAST_STEPS + int(effort * SPARE_STEPS) // (formula.variables + 1)
         exact, variables, violations = enumerate_small(world, self.open.components, steps, clauses)
         if not exact.all():
-            free = np.flatnonzero(~exact & ~self._entailed)
-            sweeps = min(MOST_SWEEPS, LEAST_SWEEPS + SPARE_UPDATES // int(np.sum(~exact)))
-            sampled, violated, self._world = _sample(world, free, int(effort * sweeps), clauses, seed, progress)
+            size = formula.size * np.mean(~exact)
+            sampler = Sampler(world, exact, self._entailed, clauses, seed)
+            sampler.run(math.ceil(effort * min(MOST_SWEEPS, LEAST_SWEEPS + SPARE_WORK / size)), progress)
+            sampled, violated, self._world = sampler.gibbs.results()
             variables = np.where(exact, variables, sampled)
             if clauses:
                 first = formula.literals[formula.offsets[:-1]]
                 violations = np.where(exact[np.abs(first) - 1], violations, violated)
         return variables.clip(0, 1), violations
-
-
-def _sample(
-    world: Closure, free: NDArray[np.intp], sweeps: int, clauses: int, seed: int, progress: Progress
-) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.bool_]]:
-    gibbs_seed, block_seed = np.random.SeedSequence(seed % 2**64).generate_state(2, np.uint64).tolist()
-    gibbs, blocks = Gibbs(world, free, clauses, gibbs_seed), Regrowth(world, free, block_seed)
-    sizes = cycle(BLOCK_SIZES)
-    for sweep in range(sweeps):
-        progress("Sampling", sweep, sweeps)
-        if sweep % 2 == 0:
-            blocks.sweep(next(sizes), through_soft=sweep % 8 == 0)
-        gibbs.sweep(measure=sweep >= sweeps // 10)
-    return gibbs.results()
 
 
 def _heads(formula: Formula, entailed: NDArray[np.bool_]) -> NDArray[np.int32]:

@@ -63,8 +63,9 @@ def _simplify(
     if not partial.propagate_units():
         return None
     fix_dominated(partial)
-    solve_small(partial, *components(partial))
-    rest = residual(partial)
+    layout = components(partial)
+    solve_small(partial, *layout[:2])
+    rest = residual(partial, layout)
     completed = partial.complete()
     world = partial.true_variables()
     if not completed:
@@ -90,6 +91,8 @@ def _search(
     propagations = min(SPARE_PROPAGATIONS, 1000 * size)
     while True:
         world = anneal(problem, world, counted, ticks=ticks, deadline=deadline, seed=seed, progress=progress)
+        if not problem.formula.cost(world) and not world[counted].any():
+            return world, True
         if size <= min(LARGEST_PROOF, propagations // 50) and deadline.remaining() > 20 * margin:
             progress("Proving")
             optimum = proved_optimum(problem.formula, counted, propagations, deadline.share(0.5))

@@ -20,7 +20,10 @@ CALL_COST, LITERAL_COST = 500, 5
 def proved_optimum(
     formula: Formula, counted: NDArray[np.bool_], propagations: int, deadline: Deadline
 ) -> NDArray[np.bool_] | None:
-    """An optimum of a satisfiable formula with no empty clause or negative weight; None if the budget runs out."""
+    """An optimum of a satisfiable formula with something to minimise, or None if the budget runs out.
+
+    No clause may be empty, and no weight negative.
+    """
     wcnf = WCNF()
     unit = int(counted.sum()) + 1  # any cost outweighs the whole tie-break
     for clause, weight, hard in zip(formula.clause_lists(), formula.weights.tolist(), formula.hard, strict=True):
