@@ -190,7 +190,8 @@ def _as_index(selection: ArrayLike) -> NDArray[Any]:
 def _count_rows(offsets: NDArray[np.integer], flags: NDArray[np.bool_]) -> NDArray[np.int32]:
     sums = np.zeros(len(flags) + 1, np.int32)
     np.cumsum(flags, dtype=np.int32, out=sums[1:])
-    return sums[offsets[1:]] - sums[offsets[:-1]]
+    counts: NDArray[np.int32] = np.diff(sums[offsets])
+    return counts
 
 
 def _rows(offsets: NDArray[np.int64], items: NDArray[np.int32]) -> list[list[int]]:

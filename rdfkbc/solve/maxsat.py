@@ -88,12 +88,13 @@ def _search(
     size, margin = problem.formula.size, deadline.elapsed()
     deadline = Deadline(deadline.remaining() - margin)  # finishing takes no longer than simplifying did
     ticks = TICKS_PER_SIZE * size + min(SPARE_TICKS, 2000 * size)
-    propagations = min(SPARE_PROPAGATIONS, 1000 * size)
+    propagations = min(SPARE_PROPAGATIONS, 1000 * (size + 100))
+    encoded_size = size + 2 * int(np.diff(problem.formula.group_offsets) @ problem.formula.group_bounds)
     while True:
         world = anneal(problem, world, counted, ticks=ticks, deadline=deadline, seed=seed, progress=progress)
         if not problem.formula.cost(world) and not world[counted].any():
             return world, True
-        if size <= min(LARGEST_PROOF, propagations // 50) and deadline.remaining() > 20 * margin:
+        if encoded_size <= min(LARGEST_PROOF, propagations // 50) and deadline.remaining() > 20 * margin:
             progress("Proving")
             optimum = proved_optimum(problem.formula, counted, propagations, deadline.share(0.5))
             if optimum is not None:

@@ -62,7 +62,7 @@ class _MeteredSolver:
     def solve_limited(self, assumptions: Sequence[int], expect_interrupt: bool) -> bool | None:
         while True:
             self._charge(CALL_COST + LITERAL_COST * len(assumptions))
-            self._solver.prop_budget(min(self._left, SLICE // 20 if self._optional else SLICE))
+            self._solver.prop_budget(min(self._left, SLICE // 2 if self._optional else SLICE))
             answer: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)
             if answer is not None or self._optional:
                 return answer

@@ -12,7 +12,7 @@ from rdfkbc.solve.deadline import Deadline
 from rdfkbc.solve.formula import Formula
 from rdfkbc.solve.outcome import OutOfTime
 
-SLICE = 2_000_000  # propagations between looks at the clock and at Ctrl-C
+SLICE = 200_000  # propagations between looks at the clock and at Ctrl-C
 
 
 def encode_groups(formula: Formula) -> Iterator[tuple[list[list[int]], int]]:

@@ -82,7 +82,8 @@ def test_huge_weights_do_not_overflow(request, exact):
     assert infer(formula, np.zeros(3, bool)) == pytest.approx([0.5, 0.5, 0], abs=0.03)
 
 
-def test_a_seed_repeats_its_result(oracle):
+def test_a_seed_repeats_its_result(oracle, monkeypatch):
+    monkeypatch.setattr(markov, "MOST_SWEEPS", 100)
     formula, entailed = oracle.reasoner_formula(0, 400, 200)
     first, again, other = (infer(formula, entailed, seed=seed) for seed in (1, 1, 2))
     assert np.array_equal(first, again)

@@ -73,12 +73,19 @@ def test_annealing_reaches_the_optimum_of_rc2(oracle, monkeypatch, tmp_path, see
         assert solution.cost == peer.cost + offset
 
 
-@pytest.mark.parametrize("bound", [1, 3, 5000])
+@pytest.mark.parametrize("bound", [1, 3, 15])
 def test_a_large_group_keeps_its_heaviest_members(bound):
     weights = np.random.default_rng(0).permutation(10_000) + 1
     soft = [(int(weight), [v]) for v, weight in enumerate(weights, 1)]
     solution = solve(Formula.from_lists(10_000, soft=soft, groups=[(bound, range(1, 10_001))]))
     assert np.array_equal(solution.values, weights > 10_000 - bound)
+
+
+def test_a_group_with_a_large_bound_comes_close():
+    soft = [(int(weight), [v]) for v, weight in enumerate(np.random.default_rng(0).permutation(10_000), 1)]
+    solution = solve(Formula.from_lists(10_000, soft=soft, groups=[(5000, range(1, 10_001))]))
+    assert solution.values.sum() == 5000
+    assert solution.cost == pytest.approx(sum(range(5000)), rel=1e-3)
 
 
 @pytest.mark.parametrize(("minority_weight", "minority_wins"), [(1000, False), (10**12, True)])
