@@ -68,7 +68,7 @@ def counted(report: Report, stages: Sequence[str]) -> str:
 def remarks(report: Report) -> list[str]:
     proof = "proved optimal" if report.optimal else "the best that the search found, not proved optimal"
     lines = [] if report.out_of_date else [f"The selected world is {proof}."]
-    return [*lines, *report.notes, *filter(None, [report.advice])]
+    return [*report.gaps, *lines, *report.notes, *filter(None, [report.advice])]
 
 
 def summarise(report: Report) -> None:

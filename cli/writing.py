@@ -16,7 +16,7 @@ Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documen
 
 def load(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="RDF, CSV or TSV; or `starter`, the bundled ontology.")
+        list[Path], typer.Argument(metavar="FILE...", help="RDF, CSV, TSV, or the word starter.")
     ],
     store: Store = DEFAULT_STORE,
     base: Base = None,
@@ -25,9 +25,14 @@ def load(
     """Add ontologies, seed facts, rules and candidates. Loading a file again replaces it."""
     with progress() as show:
         report = KnowledgeBase(store, base=base, language=language, progress=show).load(files)
+    imported = {path for source in report.sources for path in source.imports.values()}
     for source in report.sources:
         if Path(source.name) in files:
             say(f"Loaded {source.name}: {source.triples:,} triples")
+        elif source.path in imported:
+            say(f"Imported {source.name}: {source.triples:,} triples")
+    for gap in report.gaps:
+        say(gap)
 
 
 def extract(

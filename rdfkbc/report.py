@@ -34,6 +34,8 @@ class Report:
     optimal: bool
     """Whether the selected world is proved to be the best one."""
     notes: list[str]
+    gaps: list[str]
+    """Imports that are unresolved, and axioms that could not be read."""
     skipped: list[str] = field(default_factory=list)
     """The documents that this step could not read, each with the cause."""
 
@@ -50,6 +52,7 @@ class Report:
             manifest.out_of_date,
             manifest.optimal,
             notes,
+            manifest.gaps,
             skipped or [],
         )
 

@@ -1,6 +1,7 @@
 """Putting files into the store."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
 from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.checks import check_candidates, check_vocabulary
 from rdfkbc.sources.given import create_given
+from rdfkbc.sources.imports import ImportFinder, header_of
 from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.sources.table_files import read_facts
 from rdfkbc.store.layout import Part, source_graph
@@ -26,19 +28,22 @@ STARTER = "starter"
 
 
 def load_files(transaction: Transaction, paths: Iterable[Path], root: Path, progress: Progress) -> None:
-    """Each file replaces what was loaded from it before."""
+    """Each file replaces what was loaded from it before, and brings the local files that it imports."""
     tables, manifest = transaction.tables, transaction.manifest
     tables.run(f"CREATE OR REPLACE TABLE loaded ({QUAD_COLUMNS})")
-    loaded = []
-    for places, path in {places_of(path, root): path for path in paths}.items():
-        progress(f"Loading {path}")
-        prefixes: dict[str, str] = {}
-        file = bundled_file("ontologies", "starter.ttl") if places[0] == STARTER else path
-        size = _stage(tables, file, places[0], manifest.settings.base, prefixes)
-        loaded.append(Source(str(path), *places, size, prefixes))
+    base = manifest.settings.base
+    finder, loaded = ImportFinder(base), list[Source]()
+    waiting = {places_of(path, root): path for path in paths}
+    kept = manifest.sources
+    while waiting:
+        start = len(loaded)
+        for places, path in waiting.items():
+            progress(f"Loading {path}")
+            loaded.append(_stage(tables, path, places, base))
+        taken = {place for places in waiting for place in places}
+        kept = [source for source in kept if taken.isdisjoint((source.path, source.relative_path))]
+        waiting = {places_of(path, root): path for path in finder.still_needed(loaded[start:], kept + loaded)}
 
-    taken = {place for source in loaded for place in (source.path, source.relative_path)}
-    kept = [source for source in manifest.sources if taken.isdisjoint((source.path, source.relative_path))]
     manifest.sources = sorted(kept + loaded, key=lambda source: source.path)
     kept_graphs = one_of(source_graph(source.path) for source in kept)
     replaced = f"FROM sources WHERE g NOT IN {kept_graphs}"
@@ -57,9 +62,11 @@ def places_of(path: Path, root: Path) -> tuple[str, str]:
     return str(path.resolve()), os.path.relpath(path.resolve(), root.resolve())
 
 
-def _stage(tables: Tables, path: Path, location: str, base: str, prefixes: dict[str, str]) -> int:
+def _stage(tables: Tables, name: Path, places: tuple[str, str], base: str) -> Source:
     """Check a file, and add its triples to `loaded`."""
-    triples = read_facts(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes)
+    location, prefixes, skipped = places[0], dict[str, str](), Counter[str]()
+    path = bundled_file("ontologies", "starter.ttl") if location == STARTER else name
+    triples = read_facts(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes, skipped)
     tables.create_from_rows("parsed", TRIPLE_COLUMNS, triples)
     normalise_literals(tables, "parsed")
     name_blank_nodes(tables, "parsed")
@@ -67,7 +74,8 @@ def _stage(tables: Tables, path: Path, location: str, base: str, prefixes: dict[
     check_vocabulary(tables, "parsed", path)
     check_candidates(tables, "parsed", path)
     tables.run("INSERT INTO loaded FROM parsed")
-    return size
+    ontologies, imports = header_of(tables, "parsed")
+    return Source(str(name), *places, size, prefixes, ontologies, dict.fromkeys(imports, ""), dict(skipped))
 
 
 def rules_of(tables: Tables, manifest: Manifest) -> list[Rule]:

@@ -1,51 +1,91 @@
-"""RDF files as triples."""
+"""RDF and OWL files as triples."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 import pyoxigraph as ox
 
 from rdfkbc.errors import KbcError
 from rdfkbc.files import kind_of, open_bytes
 from rdfkbc.rdf.terms import Triple
-from rdfkbc.rdf.vocabulary import RDF
+from rdfkbc.rdf.vocabulary import OWL, RDF
+from rdfkbc.sources.xml_files import open_plain, survey_xml
 
-_ALSO_CALLED = {"turtle": "ttl", "ntriples": "nt", "nquads": "nq", "json": "jsonld", "rdfs": "rdf"}
-_EITHER_SYNTAX = ("owl", "rdf", "xml")
-_HEAD_BYTES = 4096
+_ANY_SYNTAX = ("owl", "owx", "rdf", "rdfs", "xml")  # editors save whatever they write under these extensions
+ONTOLOGY_KINDS = (*_ANY_SYNTAX, "ttl", "turtle", "n3", "nt", "nq", "trig", "jsonld")
+
+_ALSO_CALLED = {"turtle": "ttl", "ntriples": "nt", "nquads": "nq", "json": "jsonld"}
+_HEAD_BYTES = 2**16
+# Turtle can begin with `<` too, but an IRI holds no space.
+_XML = re.compile(r"<(\?xml|!|[\w:.-]+\s)")
+_JSON = re.compile(r"(\[\s*)?\{")
+_UNREAD_SYNTAXES = {
+    "ofn": ("OWL's functional syntax", re.compile(r"(Prefix|Ontology)\s*\(")),
+    "omn": ("OWL's Manchester syntax", re.compile(r"Prefix:\s*[\w.-]*:|Ontology:\s")),
+    "obo": ("the OBO format", re.compile(r"format-version:\s")),
+}
 
 
-def read_rdf(path: Path, base: str, prefixes: dict[str, str]) -> Iterator[Triple]:
-    """The triples of all the file's graphs. Its prefixes are added to `prefixes` at the end."""
+def read_rdf(path: Path, base: str, prefixes: dict[str, str], skipped: Counter[str]) -> Iterator[Triple]:
+    """The triples of all the file's graphs. By the end, `prefixes` has its prefixes and `skipped` its unread parts."""
     syntax = _syntax(path)
-    with open_bytes(path) as stream:
-        parser = ox.parse(stream, syntax, base_iri=base)
-        try:
-            for quad in parser:
-                if isinstance(value := quad.object, ox.Triple):
-                    yield from _reified(path, quad.subject, quad.predicate, value)
-                else:
-                    yield str(quad.subject), str(quad.predicate), str(value)
-        except (SyntaxError, MemoryError) as error:
-            raise KbcError(
-                f"{path}: is not valid {syntax.name}. {error.args[0]}. Correct it and load it again."
-            ) from error
-        prefixes.update(parser.prefixes)
+    if syntax != ox.RdfFormat.RDF_XML:
+        with open_bytes(path) as stream:
+            yield from _parse(path, stream, syntax, base, prefixes)
+        return
+    xml = survey_xml(path)
+    with open_plain(path, xml) as stream:
+        if any(name.startswith(RDF.address) for name in (xml.root, *xml.root_attributes)):
+            yield from _parse(path, stream, syntax, base, prefixes)
+        elif xml.root == f"{OWL.address}Ontology":
+            from rdfkbc.sources.owl_xml import read_owl_xml  # owlready2 is slow to import
+
+            try:
+                yield from read_owl_xml(stream, base, prefixes, skipped)
+            except ValueError as error:
+                raise KbcError(f"{path}: the ontology's IRI is not valid: {error}. Correct it.") from error
+        else:
+            raise KbcError(f"{path}: is XML, but neither RDF/XML nor OWL/XML. Convert it to one of them, or to Turtle.")
+
+
+def _parse(
+    path: Path, stream: IO[bytes], syntax: ox.RdfFormat, base: str, prefixes: dict[str, str]
+) -> Iterator[Triple]:
+    parser = ox.parse(stream, syntax, base_iri=base)
+    try:
+        for quad in parser:
+            if isinstance(value := quad.object, ox.Triple):
+                yield from _reified(path, quad.subject, quad.predicate, value)
+            else:
+                yield str(quad.subject), str(quad.predicate), str(value)
+    except (SyntaxError, MemoryError) as error:
+        raise KbcError(f"{path}: is not valid {syntax.name}. {error.args[0]}. Correct it and load it again.") from error
+    prefixes.update(parser.prefixes)
 
 
 def _syntax(path: Path) -> ox.RdfFormat:
+    """RDF/XML stands for any XML."""
     with open_bytes(path) as stream:
-        head = stream.read(_HEAD_BYTES).decode("utf-8-sig", "replace").lstrip()
+        start = stream.read(_HEAD_BYTES)
+    text = start.decode("utf-16" if start[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    head = re.sub(r"\A(\s|#.*)*+", "", text)
     kind = _ALSO_CALLED.get(kind_of(path), kind_of(path))
-    if kind in _EITHER_SYNTAX:
-        # Editors save any syntax under these extensions.
-        is_xml = head.startswith(("<?xml", "<!", "<rdf:"))
-        return ox.RdfFormat.RDF_XML if is_xml else ox.RdfFormat.TURTLE
+    for extension, (name, opening) in _UNREAD_SYNTAXES.items():
+        if kind == extension or (kind in _ANY_SYNTAX and opening.match(head)):
+            raise KbcError(
+                f"{path}: is in {name}, which is not read. Save it as Turtle, RDF/XML or OWL/XML,"
+                " with Protégé's File > Save as, or with `robot convert`."
+            )
+    if kind in _ANY_SYNTAX:
+        kind = "rdf" if _XML.match(head) else "jsonld" if _JSON.match(head) else "ttl"
     if syntax := ox.RdfFormat.from_extension(kind):
         return syntax
     raise KbcError(
         f"{path}: the extension does not tell what this is. `load` takes .ttl, .nt, .nq, .trig, .n3, .rdf, .owl,"
-        " .jsonld, .csv and .tsv; documents go to `extract`."
+        " .owx, .jsonld, .csv and .tsv; documents go to `extract`."
     )
 
 

@@ -43,6 +43,12 @@ class Source:
     """From the store, so that the file is still recognised after both have moved."""
     triples: int
     prefixes: dict[str, str]
+    ontologies: list[str] = field(default_factory=list)
+    """The IRIs by which it can be imported."""
+    imports: dict[str, str] = field(default_factory=dict)
+    """Each IRI that it imports, with the `path` of the file that was found for it, if one was needed."""
+    skipped: dict[str, int] = field(default_factory=dict)
+    """How many OWL/XML elements of each name could not be read."""
 
 
 @dataclass
@@ -65,6 +71,22 @@ class Manifest:
     def prefixes(self) -> dict[str, str]:
         declared = sorted(pair for source in self.sources for pair in source.prefixes.items())
         return COMMON_PREFIXES | dict(declared)
+
+    @property
+    def gaps(self) -> list[str]:
+        """What the loaded files hold or import, and the store lacks."""
+        present = {name for source in self.sources for name in (source.path, *source.ontologies)}
+        gaps = []
+        for source in self.sources:
+            gaps += [
+                f"{source.name} imports <{address}>, which no local file provides. Imports are never downloaded:"
+                " fetch it and load it."
+                for address, path in source.imports.items()
+                if present.isdisjoint((address, path))
+            ]
+            if skipped := ", ".join(f"{name} ({count:,})" for name, count in sorted(source.skipped.items())):
+                gaps.append(f"{source.name}: the OWL/XML parser skipped {skipped}. Save it as Turtle to keep them.")
+        return gaps
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":

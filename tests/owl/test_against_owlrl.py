@@ -55,7 +55,7 @@ AXIOMS = [
     "I owl:sameAs I",
     "I owl:sameAs I",
     "I owl:differentFrom I",
-    "[] a owl:AllDifferent ; owl:members (I I I)",
+    "[] a owl:AllDifferent ; owl:members (I I I #last\n)",
     "[] owl:sourceIndividual I ; owl:assertionProperty P ; owl:targetIndividual I",
 ]
 
