@@ -1,6 +1,6 @@
 """Terms and atoms as numbers.
 
-The tables `terms(id, text)` and `atoms(id, s, p, o)` are numbered in sorted order, so that nothing
+The table `terms(id, text)` and the given atoms are numbered in sorted order, so that nothing
 downstream depends on the order of the input. Derived atoms follow the given ones, round by round.
 """
 
@@ -37,6 +37,13 @@ class Atoms:
     def __len__(self) -> int:
         return len(self.origins)
 
+    def extended(self, triples: NDArray[np.int32]) -> "Atoms":
+        """The triples begin with these atoms, and the rest are derived."""
+        more = (0, len(triples) - len(self))
+        subjects, predicates, objects = triples.T.copy()
+        weights = np.pad(self.weights, more, constant_values=np.nan)
+        return Atoms(subjects, predicates, objects, np.pad(self.origins, more), weights)
+
 
 def add_given(tables: Tables, certain: Iterable[Triple], weighted: Iterable[tuple[Triple, float]] = ()) -> None:
     rows = chain(
@@ -47,8 +54,8 @@ def add_given(tables: Tables, certain: Iterable[Triple], weighted: Iterable[tupl
     tables.run("INSERT INTO given FROM more_given")
 
 
-def intern(tables: Tables, constants: Iterable[Term]) -> dict[Term, int]:
-    """Number the table `given(s, p, o, origin, weight)`, and return the numbers of the constants."""
+def intern(tables: Tables, constants: Iterable[Term]) -> tuple[dict[Term, int], Atoms]:
+    """Number the table `given(s, p, o, origin, weight)`. Returns the numbers of the constants, and the atoms."""
     tables.create_from_rows("constants", "text VARCHAR", ((term,) for term in constants))
     texts = "SELECT s AS text FROM given UNION SELECT p FROM given UNION SELECT o FROM given UNION FROM constants"
     # Closing marks sort first, so that "Ann" precedes "Ann Lee": rules compare strings by these numbers.
@@ -61,14 +68,5 @@ def intern(tables: Tables, constants: Iterable[Term]) -> dict[Term, int]:
            FROM given JOIN terms s ON given.s = s.text JOIN terms p ON given.p = p.text JOIN terms o ON given.o = o.text
            GROUP BY s.id, p.id, o.id ORDER BY 1""",
     )
-    tables.create("atoms", "SELECT id, s, p, o FROM given_atoms")
-    return dict(tables.rows("SELECT text, id FROM terms JOIN constants USING (text)"))
-
-
-def fetch_atoms(tables: Tables) -> Atoms:
-    return Atoms(
-        *tables.columns(
-            f"""SELECT atoms.s, atoms.p, atoms.o, coalesce(origin, {Origin.DERIVED})::TINYINT, coalesce(weight, 'NaN')
-                FROM atoms LEFT JOIN given_atoms USING (id) ORDER BY id"""
-        )
-    )
+    given = Atoms(*tables.columns("SELECT s, p, o, origin, coalesce(weight, 'NaN') FROM given_atoms ORDER BY id"))
+    return dict(tables.rows("SELECT text, id FROM terms JOIN constants USING (text)")), given

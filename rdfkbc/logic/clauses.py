@@ -24,11 +24,13 @@ class Clauses:
     @classmethod
     def from_matrix(cls, matrix: NDArray[Any], rule: int, factors: NDArray[np.float64] | float = 1.0) -> "Clauses":
         """One clause a row; zeros are left out."""
-        present = matrix != 0
-        size = len(matrix)
+        size, width = matrix.shape
+        literals, sizes = matrix.ravel(), np.full(size, width)
+        if not literals.all():
+            literals, sizes = literals[literals != 0], np.count_nonzero(matrix, axis=1)
         return cls(
-            offsets_of(present.sum(axis=1)),
-            matrix[present].astype(np.int32, copy=False),
+            offsets_of(sizes),
+            literals.astype(np.int32, copy=False),
             np.full(size, rule, np.int32),
             np.broadcast_to(np.float64(factors), size),
         )

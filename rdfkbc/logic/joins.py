@@ -1,48 +1,30 @@
-"""Matching a rule's atoms against the table `atoms`, one join at a time.
+"""Matching a rule's atoms against all atoms, one hash join at a time.
 
-Each join is kept as a table, so the next is planned on true sizes, an empty one ends the work,
-and one that explodes is cut short.
+A sample of the matches so far tells which join will give the fewest rows, and each join's exact size
+is known before it is made, so one that would explode is never begun.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rdfkbc.errors import KbcError
+from rdfkbc.logic._keys import Buckets, Numbering
 from rdfkbc.logic.rules import Rule, variables_of
-from rdfkbc.logic.values import COMPARISONS
+from rdfkbc.logic.values import Values
 from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.rdf.vocabulary import RDF, VAR
-from rdfkbc.tables import Tables
 
 MAX_GROUNDINGS = 50_000_000
 
+Column = NDArray[np.int32]
 
-@dataclass
-class _Spread:
-    """How many atoms fit a pattern, and roughly how many terms stand in each of their three places."""
-
-    count: int = 0
-    distinct: tuple[int, ...] = (0, 0, 0)
-
-    def add(self, count: int, *distinct: int) -> None:
-        self.count += count
-        self.distinct = tuple(old + max(new, 1) for old, new in zip(self.distinct, distinct, strict=True))
-
-
-class Era:
-    """A range of atom numbers, with its statistics by predicate and class (`None` for any)."""
-
-    def __init__(self, start: int = 0, end: int = 0) -> None:
-        self.start, self.end = start, end
-        self.spreads: dict[tuple[int | None, int | None], _Spread] = defaultdict(_Spread)
-
-    def __add__(self, later: "Era") -> "Era":
-        both = Era(self.start, later.end)
-        for era in (self, later):
-            for key, spread in era.spreads.items():
-                both.spreads[key].add(spread.count, *spread.distinct)
-        return both
+_SAMPLE = 200
+_NONE = np.zeros(0, np.int32)
 
 
 def too_many_groundings(rule: Rule) -> KbcError:
@@ -53,92 +35,151 @@ def too_many_groundings(rule: Rule) -> KbcError:
     )
 
 
-class Matcher:
-    def __init__(self, tables: Tables, constants: dict[Term, int]) -> None:
-        self._tables = tables
-        self._constants = constants
+class AtomIndex:
+    """Atoms by their three terms, by their predicate, and by their class."""
 
-    def survey(self, start: int, end: int) -> Era:
-        era = Era(start, end)
-        for predicate, class_, count, subjects, objects in self._tables.rows(
-            f"""SELECT p, if(p = {self._constants[RDF.type]}, o, -1), count(*),
-                       approx_count_distinct(s), approx_count_distinct(o)
-                FROM atoms WHERE id >= {start} GROUP BY ALL"""
+    def __init__(self, constants: dict[Term, int]) -> None:
+        self.constants = constants
+        self.numbering = Numbering()
+        self._lists: dict[tuple[int, int], Column] = defaultdict(lambda: _NONE)
+        self._listed = 0
+
+    def new_era(self) -> range:
+        """List the atoms that were added since the last call, and return their numbers."""
+        era, self._listed = range(self._listed, len(self.numbering)), len(self.numbering)
+        _, predicates, objects = self.numbering.keys()[era.start :].T
+        atoms, typing = np.arange(era.start, era.stop, dtype=np.int32), predicates == self.constants[RDF.type]
+        for listed, keys in (
+            (atoms, (predicates, np.full(len(era), -1, np.int32))),
+            (atoms[typing], (predicates[typing], objects[typing])),
         ):
-            for key in ((None, None), (predicate, None), (predicate, class_)):
-                era.spreads[key].add(count, subjects, 1, objects)
+            buckets = Buckets(keys)
+            for bucket, (predicate, class_, _) in enumerate(buckets.numbering.keys().tolist()):
+                self._lists[predicate, class_] = np.append(self._lists[predicate, class_], listed[buckets[bucket]])
         return era
 
-    def column(self, term: Term) -> str:
-        """A variable's column or a constant's number, in SQL."""
-        return f"v{self._constants[term]}" if term in VAR else str(self._constants[term])
+    def with_predicate(self, predicate: int, class_: int, era: range) -> Column:
+        atoms = self._lists.get((predicate, class_), _NONE)
+        return atoms[slice(*atoms.searchsorted(np.array([era.start, era.stop], np.int32)))]
+
+    def terms(self, atoms: Column, place: int) -> Column:
+        return self.numbering.keys()[:, place][atoms]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Rows of atoms that fit some of a rule's patterns."""
+
+    index: AtomIndex
+    size: int
+    atoms: dict[int, Column]
+    """By the pattern's position in the rule."""
+    places: dict[Term, tuple[int, int]]
+    """The pattern that binds each variable, and its place in it."""
+
+    def __getitem__(self, term: Term) -> Column:
+        if term not in VAR:
+            return np.full(self.size, self.index.constants[term], np.int32)
+        position, place = self.places[term]
+        return self.index.terms(self.atoms[position], place)
+
+    def find(self, pattern: Triple) -> Column:
+        """The atom that the pattern stands for in each row, or -1."""
+        return self.index.numbering.find([self[term] for term in pattern])
+
+    def rows(self, chosen: NDArray[Any]) -> "Matches":
+        """By their numbers, or by a mask."""
+        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return replace(self, size=len(chosen), atoms={at: atoms.take(chosen) for at, atoms in self.atoms.items()})
+
+    def extended(self, position: int, pattern: Triple, atoms: Column) -> "Matches":
+        places = {term: (position, place) for place, term in enumerate(pattern) if term in VAR}
+        return replace(self, atoms=self.atoms | {position: atoms}, places=places | self.places)
+
+    def binds(self, pattern: Triple) -> bool:
+        return all(term in self.places for term in variables_of([pattern]))
+
+
+class Matcher:
+    def __init__(self, index: AtomIndex, values: Values) -> None:
+        self._index, self._values = index, values
 
     def match(
-        self, rule: Rule, atoms: Sequence[Triple], eras: Sequence[Era], comparisons: Sequence[Triple]
-    ) -> str | None:
-        """A query with a column for each variable and `a0`, `a1`... for the atoms; `None` if it is sure to be empty.
-
-        It holds until the next call.
-        """
-        spreads = [self._spread(atom, era) for atom, era in zip(atoms, eras, strict=True)]
-        if not all(spread.count for spread in spreads):
+        self, rule: Rule, patterns: Sequence[Triple], eras: Sequence[range], comparisons: Sequence[Triple]
+    ) -> Matches | None:
+        """Each pattern is matched with the atoms of its era. `None` if nothing fits."""
+        matches = Matches(self._index, 1, {}, {})
+        left = dict(enumerate(zip(patterns, eras, strict=True)))
+        if not all(self._upper_bound(*step) for step in left.values()):
             return None
-        bound: set[Term] = set()
-        waiting, left = list(comparisons), list(range(len(atoms)))
-        query = "SELECT 1 AS matched"
-        while left:
-            index = min(left, key=lambda index: _fan_out(atoms[index], spreads[index], bound))
-            scan = self._scan(atoms[index], index, eras[index])
-            if len(left) == len(atoms):
-                query = scan
-            else:
-                shared = ", ".join(self.column(term) for term in variables_of([atoms[index]]) if term in bound)
-                join = f"JOIN ({scan}) USING ({shared})" if shared else f"CROSS JOIN ({scan})"
-                table = f"matches{len(left) % 2}"
-                size = self._tables.create(table, f"FROM ({query}) {join} LIMIT {MAX_GROUNDINGS + 1}")
-                if size > MAX_GROUNDINGS:
-                    raise too_many_groundings(rule)
-                if not size:
-                    return None
-                query = f"FROM {table}"
-            left.remove(index)
-            bound.update(variables_of([atoms[index]]))
-            query = self._compare(query, waiting, bound)
-        return self._compare(query, waiting, bound)
+        waiting = set(comparisons)
+        while True:
+            for one, comparator, other in (ready := set(filter(matches.binds, waiting))):
+                matches = matches.rows(self._values.compare(comparator, matches[one], matches[other]))
+            waiting -= ready
+            if not matches.size or not left:
+                return matches if matches.size else None
+            position = self._cheapest(matches, left)
+            matches = self._join(rule, matches, position, *left.pop(position))
 
-    def _compare(self, query: str, waiting: list[Triple], bound: set[Term]) -> str:
-        """Apply the waiting comparisons whose variables are bound, and strike them off."""
-        for comparison in [comparison for comparison in waiting if bound.issuperset(variables_of([comparison]))]:
-            waiting.remove(comparison)
-            one, comparator, other = comparison
-            query = f"""SELECT match.* FROM ({query}) match
-                        JOIN term_values one ON one.id = {self.column(one)}
-                        JOIN term_values other ON other.id = {self.column(other)}
-                        WHERE {COMPARISONS[comparator].format("one", "other")}"""
-        return query
+    def _cheapest(self, matches: Matches, steps: dict[int, tuple[Triple, range]]) -> int:
+        if checks := [position for position, (pattern, _) in steps.items() if matches.binds(pattern)]:
+            return checks[0]
+        joined = [position for position, (pattern, _) in steps.items() if any(t in matches.places for t in pattern)]
+        if not joined:
+            return min(steps, key=lambda position: self._upper_bound(*steps[position]))
+        if len(joined) == 1:
+            return joined[0]
+        sample = matches.rows(np.arange(0, matches.size, matches.size // _SAMPLE + 1))
 
-    def _spread(self, atom: Triple, era: Era) -> _Spread:
-        _, predicate, value = atom
-        class_ = self._constants[value] if predicate == RDF.type and value not in VAR else None
-        return era.spreads.get((None if predicate in VAR else self._constants[predicate], class_), _Spread())
+        def sampled_size(position: int) -> int:
+            own, other = self._keys(sample, steps[position][0], self._scan(sample, *steps[position]))
+            buckets = Buckets(own)
+            return buckets.count(buckets.numbering.find(other))
 
-    def _scan(self, atom: Triple, index: int, era: Era) -> str:
-        places = {term: place for place, term in zip("spo", atom, strict=True) if term in VAR}
-        columns = [f"id AS a{index}", *(f"{place} AS {self.column(term)}" for term, place in places.items())]
-        conditions = [f"id >= {era.start}", f"id < {era.end}"]
-        for place, term in zip("spo", atom, strict=True):
-            if places.get(term) != place:
-                conditions.append(f"{place} = {places.get(term) or self.column(term)}")
-        return f"SELECT {', '.join(columns)} FROM atoms WHERE {' AND '.join(conditions)}"
+        return min(joined, key=sampled_size)
 
+    def _join(self, rule: Rule, matches: Matches, position: int, pattern: Triple, era: range) -> Matches:
+        if matches.binds(pattern):
+            atoms = matches.find(pattern)
+            return matches.extended(position, pattern, atoms).rows((atoms >= era.start) & (atoms < era.stop))
+        atoms = self._scan(matches, pattern, era)
+        own, other = self._keys(matches, pattern, atoms)
+        hash_matches = matches.size <= len(atoms)
+        buckets = Buckets(own if hash_matches else other)
+        found = buckets.numbering.find(other if hash_matches else own)
+        if buckets.count(found) > MAX_GROUNDINGS:
+            raise too_many_groundings(rule)
+        rows, chosen = buckets.pairs(found)[:: 1 if hash_matches else -1]
+        return matches.rows(rows).extended(position, pattern, atoms.take(chosen))
 
-def _fan_out(atom: Triple, spread: _Spread, bound: set[Term]) -> tuple[bool, float]:
-    """Rank the next join: a cross product last, and otherwise by the matches that each row so far will find."""
-    variables = variables_of([atom])
-    if bound.issuperset(variables):
-        return False, 0.0
-    rows = float(spread.count)
-    for term, distinct in zip(atom, spread.distinct, strict=True):
-        if term in bound:
-            rows /= distinct
-    return bool(bound) and bound.isdisjoint(variables), max(rows, 1.0)
+    def _keys(self, matches: Matches, pattern: Triple, atoms: Column) -> tuple[list[Column], list[Column]]:
+        """What the matches and the atoms must agree on. If that is nothing, all have one key."""
+        shared = [(place, term) for place, term in enumerate(pattern) if term in matches.places]
+        own = [matches[term] for _, term in shared] or [np.zeros(matches.size, np.int32)]
+        return own, [self._index.terms(atoms, place) for place, _ in shared] or [np.zeros_like(atoms)]
+
+    def _upper_bound(self, pattern: Triple, era: range) -> int:
+        return len(era) if pattern[1] in VAR else len(self._listed(pattern, era))
+
+    def _listed(self, pattern: Triple, era: range) -> Column:
+        _, predicate, value = pattern
+        class_ = self._index.constants[value] if predicate == RDF.type and value not in VAR else -1
+        return self._index.with_predicate(self._index.constants[predicate], class_, era)
+
+    def _scan(self, matches: Matches, pattern: Triple, era: range) -> Column:
+        """The era's atoms that fit the pattern's constants and repeated variables."""
+        index, predicate = self._index, pattern[1]
+        if predicate not in VAR:
+            atoms = self._listed(pattern, era)
+        elif predicate in matches.places:
+            predicates = np.unique(matches[predicate]).tolist()
+            atoms = np.concatenate([index.with_predicate(each, -1, era) for each in predicates])
+        else:
+            atoms = np.arange(era.start, era.stop, dtype=np.int32)
+        for place, term in enumerate(pattern):
+            if term in VAR and pattern.index(term) < place:
+                atoms = atoms[index.terms(atoms, place) == index.terms(atoms, pattern.index(term))]
+            elif term not in VAR and place != 1:
+                atoms = atoms[index.terms(atoms, place) == index.constants[term]]
+        return atoms

@@ -58,19 +58,6 @@ _KINDS_OF_RANGE = {
 KNOWN_DATATYPES = frozenset(_KINDS_OF_RANGE)
 _KINDS_OF_PROPERTY = {OWL.ObjectProperty: Kind.THING, OWL.DatatypeProperty: ~Kind.THING}
 
-_SAME = "({0}.scale = {1}.scale AND {0}.low <= {1}.high AND {1}.low <= {0}.high)"
-COMPARISONS = {
-    KBC.same: _SAME,
-    KBC.different: f"NOT {_SAME}",
-    KBC.less: "{0}.scale = {1}.scale AND {0}.high < {1}.low",
-    KBC.greater: "{0}.scale = {1}.scale AND {0}.low > {1}.high",
-    KBC.atMost: "{0}.scale = {1}.scale AND {0}.low <= {1}.high",
-    KBC.atLeast: "{0}.scale = {1}.scale AND {0}.high >= {1}.low",
-    KBC.outsideRangeOf: "({0}.kind & {1}.takes) = 0",
-    KBC.ofDatatype: f"({{0}}.kind & {{1}}.takes) <> 0 AND ({{1}}.takes & {int(Kind.THING)}) = 0",
-}
-"""SQL conditions on two rows of `term_values`."""
-
 _TIME = re.compile(
     r"(-?\d{4,7})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d):(\d\d):(\d\d(?:\.\d+)?))?)?)?(?:Z|([-+]\d\d):(\d\d))?", re.ASCII
 )
@@ -80,13 +67,27 @@ _DAYS_IN_400_YEARS = 146_097
 
 @dataclass(frozen=True)
 class Values:
-    """By term number. The table `term_values` holds the same."""
+    """By term number."""
 
     scales: NDArray[np.int8]
     lows: NDArray[np.int64]
     highs: NDArray[np.int64]
     numbers: NDArray[np.float64]
     """NaN where the term is not a number."""
+    kinds: NDArray[np.int32]
+    takes: NDArray[np.int32]
+    """The kinds that a property or a datatype allows."""
+
+    def compare(self, comparator: Term, one: NDArray[np.int32], other: NDArray[np.int32]) -> NDArray[np.bool_]:
+        if comparator in (KBC.outsideRangeOf, KBC.ofDatatype):
+            fits = (self.kinds[one] & self.takes[other]).astype(bool)
+            return ~fits if comparator == KBC.outsideRangeOf else fits & (self.takes[other] & int(Kind.THING) == 0)
+        comparable = self.scales[one] == self.scales[other]
+        less = comparable & (self.highs[one] < self.lows[other])
+        greater = comparable & (self.lows[one] > self.highs[other])
+        same = comparable & ~less & ~greater
+        answers: dict[Term, NDArray[np.bool_]] = {KBC.less: less, KBC.greater: greater, KBC.same: same}
+        return (answers | {KBC.different: ~same, KBC.atMost: less | same, KBC.atLeast: greater | same})[comparator]
 
 
 def build_values(tables: Tables) -> Values:
@@ -109,11 +110,7 @@ def build_values(tables: Tables) -> Values:
     # Ranks keep the order of numbers that no machine type would hold exactly.
     for rank, amount in enumerate(sorted(amounts)):
         lows[amounts[amount]] = highs[amounts[amount]] = rank
-
-    ids = np.arange(len(literals), dtype=np.int32)
-    takes = _kinds_taken(tables, kinds)
-    tables.create_from_arrays("term_values", id=ids, scale=scales, low=lows, high=highs, kind=kinds, takes=takes)
-    return Values(scales, lows, highs, numbers)
+    return Values(scales, lows, highs, numbers, kinds, _kinds_taken(tables, kinds))
 
 
 def _pairs(tables: Tables, predicate: Term, condition: str) -> list[tuple[int, int, Term]]:
