@@ -30,6 +30,9 @@ class Proposals:
     new_names: dict[Term, str] = field(default_factory=dict)
     """The name of each entity that the knowledge base does not know yet."""
 
+    mention_names: dict[Term, str] = field(default_factory=dict)
+    """What explanations call each ambiguous mention."""
+
     labelled: dict[Triple, bool] = field(default_factory=dict)
     """Facts that labelled documents affirm or rule out, for learning the weights of users' rules."""
 

@@ -110,9 +110,9 @@ def _headline(fact: Fact) -> str:
     notes = [fact.status, loaded] if fact.status or loaded else ["not in the selected world"]
     if fact.confidence is not None and fact.status != "known":
         notes.append(f"confidence {fact.confidence:.2f}")
-    if fact.given_weight is not None:
-        odds = f"probability {0.5 + math.tanh(fact.given_weight / 2) / 2:.2f}"
-        notes.append(f"a candidate with {odds if abs(fact.given_weight) < 5 else f'weight {fact.given_weight:g}'}")
+    # The weights of rival meanings count only against each other.
+    if fact.given_weight is not None and iri(fact.predicate) != KBC.means:
+        notes.append(f"given as {0.5 + math.tanh(fact.given_weight / 2) / 2:.2f}")
     return f"{fact}: {', '.join(filter(None, notes))}"
 
 

@@ -217,6 +217,7 @@ class Records:
                 ) USING (s) WHERE s[1] = '<'"""
         )
         names = {term: value_of(name) if name else short_name(term) for term, name in things}
+        names |= {term: name for term, name in self._proposals.mention_names.items() if term in names}
         names |= {rule.name: rule.label for rule in self._grounding.rules if rule.label}
         rows = ((term, literal(name)) for term, name in names.items())
         self._tables.create_from_rows("display_names", "term VARCHAR, name VARCHAR", rows)

@@ -1,0 +1,94 @@
+import csv
+import io
+import json
+
+import pytest
+import rdflib
+
+from rdfkbc import KbcError, KnowledgeBase
+
+EX = rdflib.Namespace("http://ex/")
+ONTOLOGY = """
+:birthPlace a owl:FunctionalProperty ; rdfs:domain :Person ; rdfs:label "Geburtsort"@de, "place of birth"@en .
+:age rdfs:range xsd:int .  :ada rdfs:label "=cmd|' /C calc'!A0" .  :bob :birthPlace :york .
+"""
+CANDIDATES = """
+<< :ada :birthPlace :tarn >> kbc:confidence 0.9 .  << :ada :birthPlace :york >> kbc:confidence 0.6 .
+<< :ada :age -3 >> kbc:confidence 0.7 .
+"""
+
+
+@pytest.fixture
+def filled(kb, reasoned):
+    reasoned(ONTOLOGY + CANDIDATES)
+    return kb
+
+
+def exported(kb, syntax, **filters):
+    output = io.BytesIO()
+    kb.export(output, syntax, **filters)
+    return output.getvalue()
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_rdf_exports_load_in_rdflib_and_never_assert_a_loser(filled):
+    new = {(EX.ada, EX.birthPlace, EX.tarn), (EX.ada, EX.age, rdflib.Literal("-3", datatype=rdflib.XSD.int))}
+    for syntax, name in {"nt": "nt", "ttl": "turtle"}.items():
+        assert set(rdflib.Graph().parse(data=exported(filled, syntax), format=name)) == new
+        described = rdflib.Graph().parse(data=exported(filled, syntax, status="rejected"), format=name)
+        assert (None, rdflib.RDF.object, EX.york) in described and (None, EX.birthPlace, None) not in described
+    for syntax, name in {"nq": "nquads", "trig": "trig", "jsonld": "json-ld"}.items():
+        dataset = rdflib.Dataset(default_union=True)
+        dataset.parse(data=exported(filled, syntax), format=name)
+        assert set(dataset.graph("https://example.org/kb/graph/facts")) == new
+        assert (EX.ada, EX.birthPlace, EX.york) not in dataset and (None, rdflib.RDF.object, EX.york) in dataset
+        assert not any(isinstance(term, rdflib.BNode) for quad in dataset.quads() for term in quad)
+
+
+def test_json_lines_follow_the_contract_and_the_filters(filled):
+    age, birth = map(json.loads, exported(filled, "jsonl").splitlines())
+    assert (age["object"], age["datatype"], age["confidence"]) == ("-3", str(rdflib.XSD.int), 0.7)
+    assert birth == {
+        "subject": "http://ex/ada",
+        "predicate": "http://ex/birthPlace",
+        "object": "http://ex/tarn",
+        "subject_label": "=cmd|' /C calc'!A0",
+        "predicate_label": "place of birth",
+        "object_label": "tarn",
+        "status": "accepted",
+        "confidence": round(9 / (1 + 9 + 1.5), 4),
+        "evidence": [],
+        "rules": [],
+    }
+    assert exported(filled, "jsonl", min_confidence=0.75) == exported(filled, "jsonl", property="place of birth")
+    assert exported(filled, "nt", min_confidence=0.75) == b"<http://ex/ada> <http://ex/birthPlace> <http://ex/tarn> .\n"
+
+
+def test_no_cell_of_the_spreadsheet_is_a_formula(filled):
+    age, _ = csv.DictReader(io.StringIO(exported(filled, "csv").decode("utf-8-sig")))
+    assert (age["subject_label"], age["object_label"]) == ("'=cmd|' /C calc'!A0", "-3")
+
+
+def test_a_failed_export_leaves_the_old_file(filled, write):
+    old = write("facts.jsonl", "precious")
+    with pytest.raises(KbcError, match="no status 'lost'"):
+        filled.export(old, status="lost")
+    assert old.read_text() == "precious"
+
+
+def test_results_do_not_depend_on_order_or_history(filled, write, tmp_path):
+    other = KnowledgeBase(tmp_path / "other")
+    other.load(write("b.ttl", CANDIDATES + ":ada :birthPlace :hull ."))
+    other.reason()
+    other.load(write("a.ttl", ONTOLOGY), write("b.ttl", CANDIDATES))
+    other.reason()
+    assert exported(other, "nq") == exported(filled, "nq")
+
+
+def test_explain_answers_for_loaded_entailed_and_unknown_facts(filled):
+    assert "loaded as seed" in str(filled.explain("bob", "place of birth", "york"))
+    assert "kbc:domain" in str(filled.explain(":bob", "a", "Person"))
+    assert filled.explain("ada", "age", "-3").facts[0].status == "accepted"
+    assert "never proposed" in str(filled.explain("bob", "birthPlace", "tarn"))
+    with pytest.raises(KbcError, match="Nothing is called 'Zed'"):
+        filled.explain("Zed", "birthPlace", "tarn")

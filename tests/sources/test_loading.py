@@ -1,0 +1,111 @@
+import gzip
+
+import pytest
+import rdflib
+
+from rdfkbc import KbcError, KnowledgeBase
+
+RULE = ":r a kbc:Rule ; kbc:weight 1 ; kbc:if (var:x :p var:y) ; "
+STATEMENT = ":s rdf:subject :a ; rdf:predicate :p ; rdf:object :b ; "
+BROKEN = {
+    "syntax.ttl": ("\n:a :p :b .\n:a :p ;; :oops :", r"line 3"),
+    "unsafe.ttl": (RULE + "kbc:then (var:x :q var:z) .", r"rule <http://ex/r> is unsafe: nothing binds var:z"),
+    "negated.ttl": (RULE + "kbc:ifNot (var:x :r var:w) ; kbc:then (var:x :q var:y) .", r"nothing binds var:w"),
+    "typo.ttl": (RULE + "kbc:thn (var:x :q var:y) .", r"kbc:thn, used on <http://ex/r>,.*Did you mean kbc:then"),
+    "headless.ttl": (RULE + ".", r"0 conclusions"),
+    "short.ttl": (RULE + "kbc:then (var:x :q) .", r"\(var:x :q\) as kbc:then. Write three terms"),
+    "both.ttl": (RULE + "kbc:hard true ; kbc:then (var:x :q var:y) .", r"not both"),
+    "compare.ttl": (RULE + "kbc:where (var:x :p 1) ; kbc:then (var:x :q var:y) .", r"compares with kbc:different"),
+    "odds.ttl": (STATEMENT + "kbc:confidence 1.5 .", r"1.5 of <http://ex/s> is not a probability"),
+    "twice.ttl": (STATEMENT + "kbc:confidence 0.5 ; kbc:weight 2 .", r"not its only"),
+    "loose.ttl": (":s rdf:subject :a ; kbc:confidence 0.5 .", r"belongs to no statement"),
+    "header.csv": ("s,p,o\na,b,c\n", r"names the columns subject, predicate, object"),
+    "percent.csv": ("subject,predicate,object,confidence\n:a,:p,:b,90\n", r"line 2: the confidence '90'"),
+    "date.csv": ("subject,predicate,object\n:a,:born,01/02/2024\n", r"line 2: the date 01/02/2024"),
+    "commas.csv": ("subject,predicate,object\n:a,:p,Smith, John\n", r"line 2: the row has more cells"),
+    "cut.nt.gz": (gzip.compress(b"<http://ex/a> <http://ex/p> <http://ex/b> .\n" * 99)[:-9], r"cannot be read"),
+    "notes.docx": ("", r"documents go to `extract`"),
+}
+
+
+def world(kb):
+    kb.reason()
+    return set(map(str, kb.query("CONSTRUCT WHERE { ?s ?p ?o }")))
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_a_broken_file_is_named_with_the_cause_and_creates_no_store(kb, write, name):
+    content, cause = BROKEN[name]
+    with pytest.raises(KbcError, match=f"{name}.*{cause}"):
+        kb.load(write("good.ttl", ":a :p :b ."), write(name, content))
+    assert not kb.store.exists()
+
+
+def test_loading_a_file_again_replaces_it_however_its_path_is_spelled(kb, write, monkeypatch):
+    path = write("facts.ttl", ":a :p :old .")
+    kb.load(path, write("other/facts.ttl", ":c :p :d ."))
+    monkeypatch.chdir(path.parent)
+    write("facts.ttl", ":a :p :new .")
+    kb.load("./other/../facts.ttl")
+    assert {row["o"].value for row in kb.query("SELECT ?o { GRAPH ?g { ?s ?p ?o } }")} == {
+        "http://ex/new",
+        "http://ex/d",
+    }
+
+
+def test_loading_the_same_content_leaves_the_results_up_to_date(kb, write):
+    path = write("facts.ttl", ":a :p [ :q 1.50 ] .")
+    kb.load(path)
+    kb.reason()
+    assert not kb.load(path).out_of_date
+    assert kb.load(write("facts.ttl", ":a :p :b .")).out_of_date
+
+
+def test_every_syntax_gives_the_same_world_with_blank_nodes_named_by_content(tmp_path, write):
+    turtle = write("in.ttl", ':a :p [ :q "1.50"^^xsd:decimal ], [ :q ( 1 1 "x"@en ) ], "tab\\t\\"quoted\\"\\n" .')
+    graph = rdflib.Graph().parse(turtle)
+    files = [turtle, write("in.nt.gz", gzip.compress(graph.serialize(format="nt").encode()))]
+    files += [write("in.rdf", graph.serialize(format="xml")), write("in.jsonld", graph.serialize(format="json-ld"))]
+    worlds = []
+    for number, file in enumerate(files):
+        kb = KnowledgeBase(tmp_path / f"kb{number}")
+        kb.load(file)
+        worlds.append(world(kb))
+    assert len(worlds[0]) == len(graph)
+    assert worlds[1:] == worlds[:1] * 3
+
+
+TABLE = "subject,predicate,object\nhttp://ex/ada,:born,1950-03-01\n:ada,place of birth,Zürich\nAda Quill,:zip,007\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TABLE.encode("utf-8"),
+        TABLE.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
+        TABLE.replace(",", "\t").replace("subject", "Subject").encode("utf-16"),
+        ("Known facts,,\n\n" + TABLE.replace("1950-03-01", '"March 1, 1950"') + ",,\n").encode("utf-8-sig"),
+    ],
+)
+def test_tables_are_read_as_people_save_them_whatever_is_loaded_first(kb, write, content):
+    kb.load(write("facts.csv", content))
+    kb.load(
+        write(
+            "ontology.ttl",
+            """:born rdfs:range xsd:date .  :zip a owl:DatatypeProperty .
+               :birthPlace a owl:ObjectProperty ; rdfs:label "place of birth" .
+               :ada rdfs:label "Ada Quill" .  :zurich rdfs:label "Zürich"@en .""",
+        )
+    )
+    kb.reason()
+    assert kb.query('ASK { :ada :born "1950-03-01"^^xsd:date ; :birthPlace :zurich ; :zip "007" }')
+
+
+def test_a_table_of_candidates_is_cleaned_up_and_its_names_become_entities(kb, write):
+    kb.load(
+        write("ontology.ttl", ":birthPlace a owl:ObjectProperty, owl:FunctionalProperty ."),
+        write("llm.csv", "subject,predicate,object,confidence\nAda,birthPlace,Tarn,90%\nada,birthPlace,York,0.6\n"),
+    )
+    kb.reason()
+    assert [str(fact) for fact in kb.facts()] == ["Ada / birthPlace / Tarn"]
+    assert [fact.object for fact in kb.facts(status="rejected")] == ["https://example.org/kb/entity/York"]

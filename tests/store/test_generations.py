@@ -1,0 +1,102 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from rdfkbc import KbcError, KnowledgeBase
+from rdfkbc.progress import silent
+from rdfkbc.store import snapshot, transaction
+from rdfkbc.store.layout import Part
+from rdfkbc.store.parts import read_part
+from rdfkbc.tables import scratch_tables
+
+COUNT = "SELECT (COUNT(*) AS ?n) { GRAPH ?g { ?s ?p ?o } }"
+
+
+def size(kb):
+    return int(kb.query(COUNT)[0]["n"].value)
+
+
+def generations(kb):
+    return sorted(path.name for path in kb.store.glob("generation-*"))
+
+
+def test_a_missing_store_is_named_and_not_created(kb):
+    for step in (kb.status, kb.reason, lambda: kb.query("ASK {}"), lambda: kb.explain("a", "b", "c")):
+        with pytest.raises(KbcError, match=f"{kb.store}: there is no store here"):
+            step()
+    assert not kb.store.exists()
+
+
+def test_a_folder_of_other_files_is_not_taken_over(write, tmp_path):
+    with pytest.raises(KbcError, match="holds other files"):
+        KnowledgeBase(tmp_path).load(write("draft/a.ttl", ":a :p :b ."))
+    assert (tmp_path / "draft/a.ttl").exists()
+
+
+def test_a_failed_step_changes_nothing(kb, write):
+    kb.load(write("a.ttl", ":a :p :b ."))
+    before = sorted(kb.store.rglob("*"))
+    with pytest.raises(KbcError, match=r"absent\.ttl: no such file"):
+        kb.load(write("b.ttl", ":c :p :d ."), "absent.ttl")
+    assert sorted(kb.store.rglob("*")) == before
+
+
+def test_a_second_writer_is_refused_while_readers_go_on(kb, write):
+    path = write("a.ttl", ":a :p :b .")
+    kb.load(path)
+    with transaction.write(kb.store, silent, create=False):
+        with pytest.raises(KbcError, match="another command is writing"):
+            kb.load(path)
+        assert size(kb) == 1
+
+
+def test_a_generation_is_cleaned_up_only_once_its_reader_has_left(kb, write):
+    kb.load(write("a.ttl", ":a :p :b ."))
+    with snapshot.read(kb.store) as old:
+        kb.load(write("a.ttl", ":c :p :d, :e ."))
+        assert len(old.database) == 1
+        assert size(kb) == 2
+    kb.reason()
+    assert generations(kb) == ["generation-00000003"]
+
+
+def test_a_killed_writer_leaves_the_last_state_and_no_lock(kb, write):
+    kb.load(write("a.ttl", ":a :p :b ."))
+    more = write("b.ttl", ":c :p :d .")
+    dying = f"""if True:
+        import os, rdfkbc
+        kill = lambda step, done=0, total=None: done and os.kill(os.getpid(), 9)
+        rdfkbc.KnowledgeBase({str(kb.store)!r}, progress=kill).load({str(more)!r})"""
+    assert subprocess.run([sys.executable, "-c", dying]).returncode != 0
+    assert (kb.store / "draft").exists()
+    assert size(kb) == 1
+    kb.load(more)
+    assert size(kb) == 2
+    assert not (kb.store / "draft").exists()
+
+
+def test_a_store_of_another_format_is_refused(kb, write):
+    kb.load(write("a.ttl", ":a :p :b ."))
+    [manifest] = kb.store.glob("*/manifest.json")
+    manifest.write_text(json.dumps({"format": 99}))
+    with pytest.raises(KbcError, match=r"format 99.*Upgrade"):
+        kb.status()
+
+
+def test_oxigraph_and_the_parts_agree_after_small_and_large_changes(tmp_path, write, monkeypatch):
+    monkeypatch.setattr(transaction, "_BATCH_BYTES", 5000)
+    kb = KnowledgeBase(tmp_path / "odd [name]='x'*")
+    for first, last in ((0, 200), (2, 203), (150, 160)):
+        kb.load(
+            write(
+                "a.ttl", "".join(f'<< :s{n} :p "{n}.50"^^xsd:decimal >> kbc:weight 1.0 .' for n in range(first, last))
+            )
+        )
+        kb.load(write("b.ttl", "".join(f":s{n} :q {n} ." for n in range(first, last))))
+        kb.reason()
+        with snapshot.read(kb.store) as current, scratch_tables() as tables:
+            parts = [quad for part in Part for quad in tables.rows(read_part(current.generation, part))]
+            stored = [(str(q.graph_name).removesuffix("DEFAULT"), *map(str, q.triple)) for q in current.database]
+        assert sorted(stored) == sorted(parts)
