@@ -35,6 +35,8 @@ class Tables:
             config={"temp_directory": str(scratch / "spill"), "autoinstall_known_extensions": False}
         )
         self.run("SET enable_progress_bar = false")
+        # A part's file is replaced under its name, too quickly for the cache to notice.
+        self.run("SET enable_external_file_cache = false")
 
     def run(self, sql: str) -> None:
         self._connection.execute(sql)
@@ -50,6 +52,7 @@ class Tables:
         return self._connection.execute(query).fetchall()
 
     def stream(self, query: str) -> Iterator[Any]:
+        """Other queries may run meanwhile, in this thread or another."""
         cursor = self._connection.cursor().execute(query)
         while batch := cursor.fetchmany(20_000):
             yield from batch

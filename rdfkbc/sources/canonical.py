@@ -36,14 +36,14 @@ def name_blank_nodes(tables: Tables, table: str) -> None:
     for _ in range(_MAX_ROUNDS):
         tables.create(
             "hashes",
-            """SELECT edges.node, md5(sum(md5_number(edge || coalesce(hash, other)) >> 40)::VARCHAR) AS hash
+            """SELECT edges.node, md5(sum(md5_number_lower(edge || coalesce(hash, other)))::VARCHAR) AS hash
                FROM edges LEFT JOIN hashes ON other = hashes.node GROUP BY edges.node""",
         )
         before, told_apart = told_apart, tables.count("SELECT count(DISTINCT hash) FROM hashes")
         if told_apart in (before, nodes):
             break
     # Nodes of different files may agree as deep as was looked here and differ further down.
-    salt = tables.count("SELECT sum(md5_number(hash) >> 40) FROM hashes")
+    salt = tables.count("SELECT sum(md5_number_lower(hash)) FROM hashes")
     tables.create("hashes", f"SELECT node, {quote(BLANK.opening)} || md5(hash || '{salt}') || '>' AS hash FROM hashes")
     for place in "so":
         tables.run(f"UPDATE {table} SET {place} = hash FROM hashes WHERE {place} = node")

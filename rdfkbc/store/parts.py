@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rdfkbc.store.layout import Part
-from rdfkbc.tables import quote
+from rdfkbc.tables import Tables, quote
 
 
 def part_file(generation: Path, part: Part) -> Path:
@@ -12,6 +12,14 @@ def part_file(generation: Path, part: Part) -> Path:
 
 def read_part(generation: Path, part: Part) -> str:
     """A query for the part's quads."""
+    return read_quads(part_file(generation, part))
+
+
+def read_quads(file: Path) -> str:
     # DuckDB takes a path as a pattern, and `key=value` folders as columns.
-    pattern = "".join(f"[{letter}]" if letter in "[*?" else letter for letter in str(part_file(generation, part)))
+    pattern = "".join(f"[{letter}]" if letter in "[*?" else letter for letter in str(file))
     return f"FROM read_parquet({quote(pattern)}, hive_partitioning = false)"
+
+
+def write_quads(tables: Tables, quads: str, file: Path) -> int:
+    return tables.count(f"COPY (SELECT g, s, p, o FROM ({quads})) TO {quote(file)} (PRESERVE_ORDER false)")

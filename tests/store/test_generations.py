@@ -6,7 +6,7 @@ import pytest
 
 from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.progress import silent
-from rdfkbc.store import snapshot, transaction
+from rdfkbc.store import database, snapshot, transaction
 from rdfkbc.store.layout import Part
 from rdfkbc.store.parts import read_part
 from rdfkbc.tables import scratch_tables
@@ -86,14 +86,10 @@ def test_a_store_of_another_format_is_refused(kb, write):
 
 
 def test_oxigraph_and_the_parts_agree_after_small_and_large_changes(tmp_path, write, monkeypatch):
-    monkeypatch.setattr(transaction, "_BATCH_BYTES", 5000)
+    monkeypatch.setattr(database, "_BATCH", 500)
     kb = KnowledgeBase(tmp_path / "odd [name]='x'*")
     for first, last in ((0, 200), (2, 203), (150, 160)):
-        kb.load(
-            write(
-                "a.ttl", "".join(f'<< :s{n} :p "{n}.50"^^xsd:decimal >> kbc:weight 1.0 .' for n in range(first, last))
-            )
-        )
+        kb.load(write("a.ttl", "".join(f"<< :s{n} :p {n}.50 >> kbc:weight 1.0 ." for n in range(first, last))))
         kb.load(write("b.ttl", "".join(f":s{n} :q {n} ." for n in range(first, last))))
         kb.reason()
         with snapshot.read(kb.store) as current, scratch_tables() as tables:

@@ -1,0 +1,105 @@
+"""Bringing a draft's Oxigraph database in line with its parts, by their differences where those are few."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import pyoxigraph as ox
+
+from rdfkbc.progress import Progress
+from rdfkbc.store.layout import Part
+from rdfkbc.store.parts import part_file, read_part, read_quads, write_quads
+from rdfkbc.store.snapshot import DATABASE
+from rdfkbc.tables import Tables, scratch_tables
+
+_BATCH = 120_000  # a bulk load holds its whole batch in memory, at over 1 kB a quad
+_LOADERS = 2
+_REMOVAL_COST = 4  # Oxigraph loads this many quads in the time it takes to remove one
+
+
+def write_database(previous: Path | None, draft: Path, replaced: Collection[Part], progress: Progress) -> None:
+    progress("Writing the store")
+    with scratch_tables(draft) as tables:
+        parts = [part_file(draft, part) for part in Part]
+        added, removed = tables.scratch / "added.parquet", tables.scratch / "removed.parquet"
+        if previous and _cost_of_patch(tables, previous, draft, replaced, added, removed) <= _size(tables, *parts):
+            shutil.copytree(
+                previous / DATABASE, draft / DATABASE, copy_function=share, ignore=shutil.ignore_patterns("LOG*")
+            )
+            database = ox.Store(draft / DATABASE)
+            if replaced:
+                _remove(database, tables, removed)
+                _load(database, tables, [added], progress)
+        else:
+            database = ox.Store(draft / DATABASE)
+            _load(database, tables, parts, progress)
+        database.flush()
+
+
+def share(source: str | Path, target: str | Path) -> None:
+    """Link the files that never change. Not every file system can."""
+    if Path(source).suffix in (".sst", ".parquet"):
+        with suppress(OSError):
+            os.link(source, target)
+            return
+    shutil.copyfile(source, target)
+
+
+def _cost_of_patch(tables: Tables, old: Path, new: Path, parts: Collection[Part], added: Path, removed: Path) -> int:
+    """Write the differences, and count them in quads to load."""
+
+    def only_in(one: Path, other: Path) -> str:
+        return " UNION ALL ".join(
+            f"FROM ({read_part(one, part)}) ANTI JOIN ({read_part(other, part)}) USING (g, s, p, o)" for part in parts
+        )
+
+    if not parts:
+        return 0
+    return write_quads(tables, only_in(new, old), added) + _REMOVAL_COST * write_quads(
+        tables, only_in(old, new), removed
+    )
+
+
+def _size(tables: Tables, *files: Path) -> int:
+    return sum(tables.count(f"SELECT count(*) {read_quads(file)}") for file in files)
+
+
+def _batches(tables: Tables, *files: Path) -> list[str]:
+    """Queries that each give some of the quads as one N-Quads text."""
+    return [
+        f"""SELECT encode(string_agg(concat_ws(' ', s, p, o, g, '.'), chr(10))) {read_quads(file)}
+            WHERE file_row_number >= {start} AND file_row_number < {start + _BATCH}"""
+        for file in files
+        for start in range(0, _size(tables, file), _BATCH)
+    ]
+
+
+def _remove(database: ox.Store, tables: Tables, file: Path) -> None:
+    def quads() -> Iterator[ox.Quad]:
+        for batch in _batches(tables, file):
+            yield from ox.parse(tables.rows(batch)[0][0], ox.RdfFormat.N_QUADS, lenient=True)
+
+    graphs = set()
+    for quad in quads():
+        database.remove(quad)
+        graphs.add(quad.graph_name)
+    for graph in graphs:
+        if next(database.quads_for_pattern(None, None, None, graph), None) is None:
+            database.remove_graph(graph)
+
+
+def _load(database: ox.Store, tables: Tables, files: list[Path], progress: Progress) -> None:
+    def load(batch: str) -> None:
+        [(text,)] = tables.stream(batch)
+        database.bulk_load(text, ox.RdfFormat.N_QUADS, lenient=True)
+
+    batches = _batches(tables, *files)
+    with ThreadPoolExecutor(_LOADERS) as pool:
+        try:
+            for done, _ in enumerate(pool.map(load, batches), start=1):
+                progress("Writing the store", done, len(batches))
+        finally:
+            pool.shutdown(cancel_futures=True)
