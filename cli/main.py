@@ -7,8 +7,10 @@ import typer
 from rdfkbc import KbcError
 
 from . import reading, writing
+from .check import check
 from .demo import demo
 from .display import say
+from .evaluate import evaluate, patterns
 from .solve import solve
 
 app = typer.Typer(
@@ -24,10 +26,13 @@ for command in (
     writing.extract,
     writing.reason,
     writing.build,
+    check,
     reading.status,
     reading.query,
     reading.explain,
     reading.export,
+    evaluate,
+    patterns,
     solve,
 ):
     app.command()(command)

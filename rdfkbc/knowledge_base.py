@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import pyoxigraph as ox
 
+from rdfkbc.check.findings import HERMIT_SECONDS, Findings
 from rdfkbc.errors import KbcError
 from rdfkbc.progress import Progress, silent
 from rdfkbc.report import Report
@@ -19,8 +20,10 @@ from rdfkbc.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from rdfkbc.demo.tour import Tour
+    from rdfkbc.evaluation.scores import Evaluation
     from rdfkbc.results.explanation import Explanation
     from rdfkbc.results.facts import Fact
+    from rdfkbc.results.patterns import LearnedPattern
     from rdfkbc.results.selection import Selection
     from rdfkbc.store.transaction import Transaction
 
@@ -95,6 +98,13 @@ class KnowledgeBase:
         with self._results() as current:
             return tour(current, list(self.facts(status=("accepted", "known", "rejected"))))
 
+    def check(self, *, time_limit: float = HERMIT_SECONDS) -> Findings:
+        """Which axioms are enforced, unsatisfiable classes, entities without names. The limit is for HermiT's tests."""
+        from rdfkbc.check.checking import check
+
+        with snapshot.read(self.store) as current:
+            return check(current, time_limit, self._progress)
+
     def status(self) -> Report:
         with snapshot.read(self.store) as current:
             return Report.of(current.manifest)
@@ -149,6 +159,31 @@ class KnowledgeBase:
         with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
             export(selection, ExportFormat(format or "trig"), current.manifest.prefixes, output)
             return selection.size
+
+    def evaluate(self, gold: StrPath) -> "Evaluation":
+        """Score the results against annotated documents or gold triples.
+
+        Gold documents that the store lacks are read and reasoned over, without their labels, in a temporary copy.
+        """
+        from rdfkbc.evaluation.gold import evaluate, gold_documents, unread
+        from rdfkbc.evaluation.trial import trial_store
+
+        documents = gold_documents(Path(gold))
+        with snapshot.read(self.store) as current:
+            if documents and (missing := unread(current, documents)):
+                with trial_store(current, missing) as (store, file):
+                    trial = KnowledgeBase(store, progress=self._progress)
+                    trial.build(file)
+                    return trial.evaluate(gold)
+        with self._results() as current:
+            return evaluate(current, Path(gold), documents)
+
+    def patterns(self, property: str | None = None) -> list["LearnedPattern"]:
+        """The patterns learned for a property, given by IRI, prefixed name or label, or those of all."""
+        from rdfkbc.results.patterns import learned_patterns
+
+        with self._results() as current:
+            return learned_patterns(current, property)
 
     @contextmanager
     def _results(self) -> Iterator[Snapshot]:

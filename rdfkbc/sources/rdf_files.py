@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -39,12 +40,14 @@ def read_rdf(path: Path, base: str, prefixes: dict[str, str], skipped: Counter[s
     xml = survey_xml(path)
     with open_plain(path, xml) as stream:
         if any(name.startswith(RDF.address) for name in (xml.root, *xml.root_attributes)):
+            prefixes.update(_usable(xml.prefixes))
             yield from _parse(path, stream, syntax, base, prefixes)
         elif xml.root == f"{OWL.address}Ontology":
             from rdfkbc.sources.owl_xml import read_owl_xml  # owlready2 is slow to import
 
             try:
-                yield from read_owl_xml(stream, base, prefixes, skipped)
+                yield from read_owl_xml(stream, base, declared := dict[str, str](), skipped)
+                prefixes.update(_usable(declared))
             except ValueError as error:
                 raise KbcError(f"{path}: the ontology's IRI is not valid: {error}. Correct it.") from error
         else:
@@ -64,6 +67,14 @@ def _parse(
     except (SyntaxError, MemoryError) as error:
         raise KbcError(f"{path}: is not valid {syntax.name}. {error.args[0]}. Correct it and load it again.") from error
     prefixes.update(parser.prefixes)
+
+
+def _usable(prefixes: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """XML allows prefixes that queries and exports could not declare."""
+    for name, address in prefixes.items():
+        with suppress(ValueError):
+            if re.fullmatch(r"([A-Za-z][\w-]*)?", name, re.ASCII):
+                yield name, ox.NamedNode(address).value
 
 
 def _syntax(path: Path) -> ox.RdfFormat:

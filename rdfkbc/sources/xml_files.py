@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -18,6 +18,8 @@ class Xml:
     root: str = ""
     """The outermost element's namespace and name, run together like an IRI."""
     root_attributes: tuple[str, ...] = ()
+    prefixes: dict[str, str] = field(default_factory=dict)
+    """Those that the outermost element declares."""
     plain: bool = True
     """Whether the file is in UTF-8 and has no document type, which could define entities."""
 
@@ -28,7 +30,7 @@ def survey_xml(path: Path) -> Xml:
 
     def root(name: str, attributes: dict[str, str]) -> None:
         found.root, found.root_attributes = name, tuple(attributes)
-        parser.StartElementHandler = None
+        parser.StartElementHandler = parser.StartNamespaceDeclHandler = None
 
     def declaration(version: str, encoding: str | None, standalone: int) -> None:
         found.plain &= (encoding or "utf-8").lower() == "utf-8"
@@ -42,6 +44,7 @@ def survey_xml(path: Path) -> Xml:
             raise KbcError(f"{path}: its DOCTYPE refers to {address!r:.80}, which is never read. Put that text inline.")
 
     parser.StartElementHandler = root
+    parser.StartNamespaceDeclHandler = lambda name, address: found.prefixes.update({name or "": address or ""})
     parser.XmlDeclHandler = declaration
     parser.StartDoctypeDeclHandler = document_type
     parser.EntityDeclHandler = lambda name, is_parameter, value, base, system, *_: refuse_outside(system)

@@ -91,7 +91,7 @@ CASES = {
     "sameness and functionality": (FUNCTIONAL + ":a :p :x . :b :p :y .", ["-:a owl:sameAs :b"], ""),
     "irreflexive under two names": (":p a owl:IrreflexiveProperty . :a owl:sameAs :b .", ["-:a :p :b", ":a :p :c"], ""),
     "irreflexivity against sameness": (":p a owl:IrreflexiveProperty . :a :p :b .", ["-:b owl:sameAs :a"], ""),
-    "different": (":a owl:differentFrom :b .", [":b owl:sameAs :c", "-:c owl:sameAs :a"], ""),
+    "different": (":a owl:differentFrom :b .", [":b owl:sameAs :c", "-:c owl:sameAs :a"], ":c owl:differentFrom :a ."),
     "all different": (
         "[] a owl:AllDifferent ; owl:distinctMembers (:a :b :c) .",
         [":c owl:sameAs :d", "-:d owl:sameAs :a", "-:a owl:sameAs :b"],

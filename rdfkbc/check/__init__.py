@@ -1,0 +1,1 @@
+"""What to know about an ontology before a long run. Nothing here writes to the store."""

@@ -1,0 +1,59 @@
+"""Axioms as short lines, in words close to OWL's Manchester syntax."""
+
+from collections.abc import Mapping
+
+from rdfkbc.rdf.graph import Graph
+from rdfkbc.rdf.prefixes import abbreviate
+from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name, value_of
+from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF, XSD
+
+_DEPTH = 4
+_ITEMS = 6
+_JOINED = {OWL.intersectionOf: " and ", OWL.unionOf: " or ", OWL.disjointUnionOf: " or "}
+_RESTRICTIONS = {
+    OWL.someValuesFrom: "some",
+    OWL.allValuesFrom: "only",
+    OWL.hasValue: "value",
+    OWL.hasSelf: "self",
+    OWL.minCardinality: "min",
+    OWL.minQualifiedCardinality: "min",
+    OWL.maxCardinality: "max",
+    OWL.maxQualifiedCardinality: "max",
+    OWL.cardinality: "exactly",
+    OWL.qualifiedCardinality: "exactly",
+    OWL.onClass: "of",
+    OWL.onDataRange: "of",
+}
+_PREFIXED = {OWL.complementOf: "not", OWL.datatypeComplementOf: "not", OWL.inverseOf: "inverse", OWL.oneOf: "one of"}
+_FACETS = "minInclusive minExclusive maxInclusive maxExclusive length minLength maxLength pattern"
+
+
+class Wording:
+    def __init__(self, graph: Graph, prefixes: Mapping[str, str]) -> None:
+        self._graph, self._prefixes = graph, prefixes
+
+    def axiom(self, triple: Triple) -> str:
+        return " ".join(map(self.term, triple))
+
+    def term(self, term: Term, depth: int = _DEPTH) -> str:
+        if is_literal(term):
+            return value_of(term) if value_of(term).isdigit() else f'"{value_of(term)}"'
+        if term not in BLANK:
+            return "a" if term == RDF.type else abbreviate(term, self._prefixes)
+        words = " ".join(self._words(term, depth - 1)) if depth else "..."
+        return f"({words})" if words else f"[{short_name(term)[:6]}]"
+
+    def _words(self, node: Term, depth: int) -> list[str]:
+        def values(predicate: Term) -> list[str]:
+            return [self.term(value, depth) for value in self._graph.objects(node, predicate)]
+
+        def items(head: Term) -> list[str]:
+            found = self._graph.items(head) or []
+            return [self.term(item, depth) for item in found[:_ITEMS]] + ["..."] * (len(found) > _ITEMS)
+
+        words = items(node) + values(OWL.onProperty) + values(OWL.onDatatype) + values(OWL.withRestrictions)
+        for predicate, joint in _JOINED.items():
+            words += [joint.join(items(head)) for head in self._graph.objects(node, predicate)]
+        for predicate, word in (_RESTRICTIONS | _PREFIXED | {XSD[facet]: facet for facet in _FACETS.split()}).items():
+            words += [f"{word} {value}" for value in values(predicate)]
+        return words
