@@ -74,7 +74,7 @@ cdef class Walk:
             self.weighing, self.steps = True, INT64_MAX
             self.descend(0)
             for variable in range(first, end):
-                self.marginals[variable] = 1 if self.world.soft.values[variable] else self.marginals[variable] / self.total
+                self.marginals[variable] = self.marginals[variable] / self.total + self.world.soft.values[variable]
         for variable in self.free:
             self.world.derivable[variable] = False
         self.world.undo(0)

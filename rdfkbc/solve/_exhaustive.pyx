@@ -6,7 +6,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 from libcpp.vector cimport vector
 
 from rdfkbc.solve._arrays cimport load_ints
-from rdfkbc.solve._index cimport degree, literal_of
+from rdfkbc.solve._index cimport degree
 from rdfkbc.solve._partial cimport UNSET, Partial
 
 cimport cython
@@ -70,7 +70,8 @@ cdef class Search:
         if self.partial.ticks > self.limit:
             return False
         variable = self.order[position]
-        literal = literal_of(variable, self.partial.unit_weight(2 * variable) > self.partial.unit_weight(2 * variable + 1))
+        literal = 2 * variable
+        literal += self.partial.unit_weight(literal) <= self.partial.unit_weight(literal + 1)  # the likelier first
         for _ in range(2):
             finished = not self.partial.decide(literal) or self.branch(position + 1)
             self.partial.undo(mark)

@@ -115,6 +115,13 @@ class Formula:
         offsets, members = _take_rows(self.group_offsets, self.group_members, rows)
         return replace(chosen, group_offsets=offsets, group_members=members, group_bounds=self.group_bounds[rows])
 
+    def renumbered(self, variables: NDArray[np.integer]) -> Self:
+        """With these variables, which must include all that occur, numbered from 1."""
+        numbers = np.zeros(self.variables + 1, np.int32)
+        numbers[variables] = np.arange(1, len(variables) + 1)
+        literals = np.sign(self.literals) * numbers[np.abs(self.literals)]
+        return replace(self, variables=len(variables), literals=literals, group_members=numbers[self.group_members])
+
     def with_clauses(self, columns: Iterable[ArrayLike], weights: ArrayLike | None = None) -> Self:
         """With further clauses of one length, given by column; hard unless weighted. They may use new variables."""
         rows = np.column_stack([np.asarray(column, np.int32) for column in columns])
@@ -168,14 +175,12 @@ class Residual:
         kept = np.append(False, np.repeat(wanted, sizes))
         clauses = kept[np.abs(formula.literals[formula.offsets[:-1]])]
         part = formula.select(clauses, kept[formula.group_members[formula.group_offsets[:-1]]])
-        numbers = np.cumsum(kept, dtype=np.int32)
-        part = replace(
-            part,
-            variables=int(numbers[-1]),
-            literals=np.sign(part.literals) * numbers[np.abs(part.literals)],
-            group_members=numbers[part.group_members],
+        return Residual(
+            part.renumbered(np.flatnonzero(kept)),
+            self.variables[kept[1:]],
+            self.clauses[clauses],
+            offsets_of(sizes[wanted]),
         )
-        return Residual(part, self.variables[kept[1:]], self.clauses[clauses], offsets_of(sizes[wanted]))
 
 
 def offsets_of(sizes: ArrayLike) -> NDArray[np.int64]:

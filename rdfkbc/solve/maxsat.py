@@ -86,10 +86,12 @@ def _search(
 ) -> tuple[NDArray[np.bool_], bool]:
     """Anneal and then try a proof; until a deadline, again and again with more work. Says whether it was proved."""
     size, margin = problem.formula.size, deadline.elapsed()
-    deadline = Deadline(deadline.remaining() - margin)  # finishing takes no longer than simplifying did
+    deadline = Deadline(deadline.remaining() - margin / 2)  # finishing takes about half as long as simplifying
     ticks = TICKS_PER_SIZE * size + min(SPARE_TICKS, 2000 * size)
     propagations = min(SPARE_PROPAGATIONS, 1000 * (size + 100))
     encoded_size = size + 2 * int(np.diff(problem.formula.group_offsets) @ problem.formula.group_bounds)
+    if deadline.exists and encoded_size > LARGEST_PROOF:
+        ticks = 2**62  # with no proof to try in between, the clock alone sets the cooling
     while True:
         world = anneal(problem, world, counted, ticks=ticks, deadline=deadline, seed=seed, progress=progress)
         if not problem.formula.cost(world) and not world[counted].any():

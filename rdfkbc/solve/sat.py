@@ -43,6 +43,7 @@ def feasible_world(formula: Formula, deadline: Deadline) -> NDArray[np.bool_] | 
 def minimal_conflict(formula: Formula, clauses: list[int], groups: list[int]) -> tuple[list[int], list[int]]:
     """Shrink hard clauses and groups that cannot all hold until each one is needed."""
     conflict = formula.select(clauses, groups)
+    conflict = conflict.renumbered(np.union1d(np.abs(conflict.literals), conflict.group_members))
     encoded = [([clause], conflict.variables) for clause in conflict.clause_lists()] + list(encode_groups(conflict))
     first = encoded[-1][1] + 1
     with Solver(name="glucose4") as solver:
