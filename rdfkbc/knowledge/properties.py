@@ -7,21 +7,16 @@ from typing import Literal
 
 from rdfkbc.knowledge.classes import Classes
 from rdfkbc.knowledge.graph import Graph, is_built_in, reachable
+from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
 from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
 
 Kind = Literal["entity", "date", "number", "text", "any"]
 
-_DATES = "date dateTime dateTimeStamp gYear gYearMonth"
-_NUMBERS = (
-    "decimal double float integer long int short byte nonNegativeInteger positiveInteger nonPositiveInteger "
-    "negativeInteger unsignedLong unsignedInt unsignedShort unsignedByte"
-)
 _DATATYPE_KINDS: dict[Term, Kind] = {
-    **{XSD[name]: "date" for name in _DATES.split()},
-    **{XSD[name]: "number" for name in _NUMBERS.split()},
-    XSD.string: "text",
-    RDF.langString: "text",
+    **dict.fromkeys(TIME_TYPES, "date"),
+    **dict.fromkeys(INTEGER_TYPES | FRACTION_TYPES, "number"),
+    **dict.fromkeys(TEXT_TYPES, "text"),
 }
 
 

@@ -1,0 +1,126 @@
+"""Scores each fact that a document may state, given the classifier's view of the whole document.
+
+Boosted trees, shared by all properties, see a fact's best occurrence beside its other occurrences, its rivals for
+the same subject or object, and how prominent its two sides are.
+"""
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from rdfkbc.learn.arrays import Bools, Column, Floats, Groups, Ints, logit, lottery
+from rdfkbc.learn.corpus import Corpus
+from rdfkbc.learn.entities import OBJECT, SUBJECT, Entities
+from rdfkbc.learn.examples import Examples
+from rdfkbc.learn.folds import ALL, FOLDS, Folds
+from rdfkbc.learn.rivals import clusters
+from rdfkbc.learn.statements import Statements
+from rdfkbc.learn.supervision import Verdicts
+
+_NO_RIVAL = -7.0
+_FEWEST_EXAMPLES = 30
+_MOST_EXAMPLES = 40_000
+_MOST_AVERAGED = 50_000
+_BINS = 62
+
+
+def claims(corpus: Corpus, statements: Statements) -> Groups:
+    """Groups the statements by which one document would claim one fact."""
+    table, rows = corpus.occurrences, statements.occurrence
+    return Groups(table.document[rows], statements.property, *corpus.meanings(rows), table.asserted[rows])
+
+
+def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best: Bools) -> dict[str, Column]:
+    """A row for each claim. More of a column whose name starts with "+" never counts against a claim."""
+    table, mentions, cluster = corpus.occurrences, corpus.mentions, clusters(corpus)
+    same_claim = claims(corpus, statements)
+    score = logit(statements.probability)
+    columns = {
+        "+score": score,
+        "second": same_claim.best_other(score, _NO_RIVAL),
+        "+sum": same_claim.sum(statements.probability),
+        "count": same_claim.size(),
+        "earliest": -same_claim.max(-corpus.sentences.position[table.sentence[statements.occurrence]]),
+    }
+    columns = {name: column[is_best] for name, column in columns.items()}
+    best = statements[is_best]
+    rows, property_, score, total = best.occurrence, best.property, columns["+score"], columns["+sum"]
+    left, right = table.left[rows], table.right[rows]
+
+    in_document = Groups(table.document[rows], property_)
+    columns["+lead in document"] = score - in_document.best_other(score, _NO_RIVAL)
+    columns["+share of document"] = total / in_document.sum(total)
+    columns["document size"] = in_document.size()
+    columns["+lead for pair"] = score - Groups(cluster[left], cluster[right]).best_other(score, _NO_RIVAL)
+    either_way = Groups(np.minimum(cluster[left], cluster[right]), np.maximum(cluster[left], cluster[right]), property_)
+    columns["+lead on reverse"] = score - either_way.best_other(score, _NO_RIVAL)
+    columns["best in sentence"] = Groups(table.sentence[rows], property_).max(score)
+    columns["pairs in sentence"] = np.bincount(table.sentence)[table.sentence[rows]]
+    columns["distance"] = corpus.distance(rows)
+    columns["order"] = mentions.first[left] < mentions.first[right]
+    columns["crosses"] = corpus.crosses_sentences(rows)
+    columns["property"] = property_
+
+    frequency = corpus.things.frequency
+    for name, side, mention in (("subject", SUBJECT, left), ("object", OBJECT, right)):
+        referent = mentions.referent[mention]
+        same_role = Groups(table.document[rows], corpus.referents.meaning[referent], property_)
+        rival = Groups(cluster[mention], property_).best_other(score, _NO_RIVAL)
+        columns[f"{name} rival"] = rival
+        columns[f"+{name} lead"] = score - rival
+        columns[f"+{name} lead in document"] = score - same_role.best_other(score, _NO_RIVAL)
+        columns[f"+{name} share"] = total / same_role.sum(total)
+        columns[f"{name} total"] = same_role.sum(total) / in_document.sum(total)
+        anywhere = Groups(cluster[mention])
+        columns[f"{name} other role"] = score - anywhere.best_other(score, _NO_RIVAL)
+        columns[f"{name} boundary"] = Groups(mention).sum(best.probability) / anywhere.sum(best.probability)
+        columns[f"{name} frequency"] = frequency[mention]
+        columns[f"{name} prominence"] = frequency[mention] / in_document.max(frequency[mention])
+        columns[f"{name} earliest"] = corpus.things.earliest[mention]
+        columns[f"{name} latest"] = corpus.things.latest[mention]
+        columns[f"{name} known"] = entities.is_known[referent]
+        columns[f"{name} source"] = entities.source[mention]
+        columns[f"{name} size"] = mentions.stop[mention] - mentions.first[mention]
+        columns[f"{name} position"] = mentions.first[mention] - corpus.sentences.first[mentions.sentence[mention]]
+        fit, count = np.zeros(len(rows)), np.zeros(len(rows))
+        for number, chosen in best.by_property():
+            fit[chosen] = entities.fit(number, side)[referent[chosen]]
+            count[chosen] = entities.seed_count(number, side, elsewhere=True)[referent[chosen]]
+        columns[f"{name} fit"], columns[f"{name} in seed"] = np.where(entities.is_known[referent], fit, 1), count
+    return columns
+
+
+def rescore(columns: dict[str, Column], best: Statements, verdicts: Verdicts, folds: Folds, seed: int) -> Floats:
+    """Held-out log-odds. Where there is nothing to tell apart, the classifier's own."""
+    examples = Examples.of(np.arange(len(best)), *verdicts)
+    importance = examples.weight * np.where(examples.is_true, 1000, 100)
+    examples = examples.sampled(importance, _MOST_EXAMPLES, lottery(best.keys()[examples.occurrence], seed))
+    held_out, scorer = folds.held_out[best.occurrence], folds.scorer[best.occurrence]
+    samples = [examples.chosen(held_out[examples.occurrence] != fold) for fold in range(FOLDS)]
+    if any(min(sample.is_true.sum(), (~sample.is_true).sum()) < _FEWEST_EXAMPLES for sample in samples):
+        return logit(best.probability)
+    if np.count_nonzero(scorer == ALL) > _MOST_AVERAGED:
+        scorer = held_out
+
+    matrix = np.column_stack([_binned(column, examples.occurrence) for column in columns.values()])
+    scores = np.zeros(len(best))
+    for fold, sample in enumerate(samples):
+        model = HistGradientBoostingClassifier(
+            learning_rate=0.08,
+            max_iter=75,
+            max_leaf_nodes=12,
+            l2_regularization=5,
+            max_features=0.3,
+            max_bins=_BINS,
+            monotonic_cst=[int(name.startswith("+")) for name in columns],
+            early_stopping=False,
+            random_state=seed,
+        ).fit(matrix[sample.occurrence], sample.is_true, sample_weight=sample.weight)
+        if len(rows := np.flatnonzero((scorer == fold) | (scorer == ALL))):
+            scores[rows] += model.decision_function(matrix[rows]) / np.where(scorer[rows] == ALL, FOLDS, 1)
+    return scores.round(3)
+
+
+def _binned(column: Column, examples: Ints) -> Column:
+    """The trees would bin it too, but far more slowly with weighted examples."""
+    edges = np.quantile(column[examples].astype(float), np.linspace(0, 1, _BINS + 1)[1:-1], method="lower")
+    return np.searchsorted(np.unique(edges), column).astype(np.uint8)

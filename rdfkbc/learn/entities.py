@@ -1,0 +1,128 @@
+"""What the knowledge base says about each referent, without giving away the facts that its document states.
+
+A seed often comes from the very documents that it is aligned with. Then "this is a known entity" would predict the
+training examples perfectly and say nothing about new text. So a document's own facts are left out of every count,
+and an entity that the seed knows by those facts alone passes for new.
+"""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from rdfkbc.extract.reading import Source
+from rdfkbc.knowledge import Knowledge, Property
+from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.learn.arrays import Bools, Floats, Ints, code, ints, ranges
+from rdfkbc.learn.corpus import Corpus
+from rdfkbc.rdf.terms import Term, is_literal
+
+SUBJECT, OBJECT = 0, 1
+_LEAST_FIT = 0.03
+_NO_TYPES: frozenset[Term] = frozenset()
+
+
+class Entities:
+    def __init__(self, knowledge: Knowledge, corpus: Corpus) -> None:
+        self._knowledge, self._corpus = knowledge, corpus
+        self._properties = list(knowledge.properties.values())
+        referents = corpus.referents.items
+        numbers = {iri: number for number, iri in enumerate(knowledge.properties)}
+        roles: dict[Term, Counter[int]] = defaultdict(Counter)
+        for subject, predicate, object_ in knowledge.facts:
+            roles[subject][2 * numbers[predicate] + SUBJECT] += 1
+            if not is_literal(object_):
+                roles[object_][2 * numbers[predicate] + OBJECT] += 1
+        own = self._own_roles(roles, numbers)
+
+        names_follow_facts = 3 * len(roles.keys() & knowledge.names.keys()) > 2 * len(knowledge.names)
+        rows: list[tuple[int, int, int, int]] = []
+        traits: list[tuple[int, int]] = []
+        self.is_known = np.zeros(len(referents), bool)
+        for index, referent in enumerate(referents):
+            term, _, is_new = referent.meanings[0]
+            if is_new or is_literal(term):
+                continue
+            held, here = roles.get(term, Counter()), own.get((int(corpus.referents.document[index]), term))
+            elsewhere = held - here if here else held
+            rows += [(index, role, count, elsewhere[role]) for role, count in held.items()]
+            if elsewhere or not names_follow_facts:
+                self.is_known[index] = True
+                traits += [(index, code(trait)) for trait in (term, *knowledge.declared_types.get(term, ()))]
+        self._holder, self._role, self._count, self._elsewhere = np.array(rows, np.int64).reshape(-1, 4).T
+        played = self._elsewhere > 0
+        table = np.concatenate(
+            [
+                np.array(traits, np.int64).reshape(-1, 2),
+                np.column_stack([self._holder[played], self._role[played]]),
+                np.column_stack([self._holder, -1 - self._role])[self._elsewhere > 3],
+            ]
+        )
+        table = table[np.lexsort(table.T[::-1])]
+        self._traits, self._trait_offsets = table[:, 1], np.searchsorted(table[:, 0], np.arange(len(referents) + 1))
+
+        by_name = (Source.NAME | Source.VARIANT).value
+        self.source: Ints = corpus.mentions.source & np.where(self.is_known[corpus.mentions.referent], -1, ~by_name)
+        """Each mention's sources, less those that only its document's own facts explain."""
+
+        profiles: dict[tuple[str, frozenset[Term]], int] = {}
+        self._profile = ints(
+            profiles.setdefault((kind_of(term), knowledge.types.get(term, _NO_TYPES)), len(profiles))
+            for referent in referents
+            for term, _, _ in referent.meanings
+        )
+        self._profiles = list(profiles)
+        self._owner = np.repeat(np.arange(len(referents)), ints(len(referent.meanings) for referent in referents))
+        self._prior = np.array([meaning.prior for referent in referents for meaning in referent.meanings])
+
+    def _own_roles(
+        self, roles: dict[Term, Counter[int]], numbers: dict[Term, int]
+    ) -> dict[tuple[int, Term], Counter[int]]:
+        """By document and entity, the roles that it plays in seed facts whose two sides the document names."""
+        facts_of: dict[Term, dict[Term, list[int]]] = defaultdict(lambda: defaultdict(list))
+        values_of: dict[Term, Counter[int]] = defaultdict(Counter)
+        for subject, predicate, object_ in self._knowledge.facts:
+            if is_literal(object_):
+                values_of[subject][2 * numbers[predicate] + SUBJECT] += 1
+            else:
+                facts_of[subject][object_].append(numbers[predicate])
+        own: dict[tuple[int, Term], Counter[int]] = defaultdict(Counter)
+        for document, reading in enumerate(self._corpus.readings):
+            named = {term for referent in reading.referents for term, _, _ in referent.meanings if term in roles}
+            for subject in named:
+                if subject in values_of:
+                    own[document, subject].update(values_of[subject])
+                for object_ in facts_of.get(subject, {}).keys() & named:
+                    own[document, subject].update(2 * number + SUBJECT for number in facts_of[subject][object_])
+                    own[document, object_].update(2 * number + OBJECT for number in facts_of[subject][object_])
+        return own
+
+    def traits(self, referents: Ints) -> tuple[Ints, Ints]:
+        """Identity, declared types and roles in the seed, as (index into `referents`, code) pairs."""
+        owners, places = ranges(self._trait_offsets[referents], self._trait_offsets[referents + 1])
+        return owners, self._traits[places]
+
+    def seed_count(self, property_: int, side: int, *, elsewhere: bool) -> Ints:
+        """By referent, its seed facts of this property: all, or only those that its document does not hold."""
+        counts = np.zeros(len(self.is_known), np.int64)
+        rows = self._role == 2 * property_ + side
+        counts[self._holder[rows]] = (self._elsewhere if elsewhere else self._count)[rows]
+        return counts
+
+    def fit(self, property_: int, side: int) -> Floats:
+        """By referent, the prior of the meanings that the ontology allows on this side of the property."""
+        allowed = np.array([self._allows(self._properties[property_], side, *each) for each in self._profiles], bool)
+        return np.bincount(self._owner, self._prior * allowed[self._profile], len(self.is_known)).astype(float)
+
+    def admits(self, property_: int, occurrences: Ints) -> Bools:
+        subject, object_ = self._corpus.occurrences.subject[occurrences], self._corpus.occurrences.object[occurrences]
+        meaning = self._corpus.referents.meaning
+        return np.asarray(
+            (self.fit(property_, SUBJECT) >= _LEAST_FIT)[subject]
+            & (self.fit(property_, OBJECT) >= _LEAST_FIT)[object_]
+            & (meaning[subject] != meaning[object_])
+        )
+
+    def _allows(self, property_: Property, side: int, kind: str, types: frozenset[Term]) -> bool:
+        if side == SUBJECT:
+            return kind == "entity" and self._knowledge.classes.compatible(types, property_.domains)
+        return property_.kind in (kind, "any") and self._knowledge.classes.compatible(types, property_.ranges)

@@ -1,0 +1,119 @@
+"""How likely each occurrence is to state each property, by the best method that the examples allow."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.learn.alignment import Labels
+from rdfkbc.learn.arrays import Floats
+from rdfkbc.learn.calibration import SeedEvidence, best_threshold, calibrated, with_seed
+from rdfkbc.learn.chance import Seed
+from rdfkbc.learn.classifier import Classifier
+from rdfkbc.learn.context import claims, describe, rescore
+from rdfkbc.learn.corpus import Corpus
+from rdfkbc.learn.entities import Entities
+from rdfkbc.learn.features import Features
+from rdfkbc.learn.folds import Folds
+from rdfkbc.learn.patterns import score_by_patterns
+from rdfkbc.learn.rivals import without_rivals
+from rdfkbc.learn.statements import Statements
+from rdfkbc.learn.supervision import Supervision, Verdicts
+from rdfkbc.progress import Progress
+
+_ENOUGH_FOR_CLASSIFIER = 60
+"""Different facts found in the text, of all properties together."""
+
+_ENOUGH_PER_PROPERTY = 3
+_ENOUGH_WITHOUT_PATTERNS = 10
+
+
+@dataclass
+class Estimate:
+    statements: Statements
+    thresholds: Floats
+    """By property, the probability above which a statement is worth accepting."""
+    notes: list[str] = field(default_factory=list)
+
+
+class Estimator:
+    def __init__(self, knowledge: Knowledge, corpus: Corpus, entities: Entities, labels: Labels) -> None:
+        self._knowledge, self._corpus, self._entities = knowledge, corpus, entities
+        self._seed = Seed(knowledge, corpus, entities)
+        self._supervision = Supervision(corpus, entities, labels, self._seed.trust())
+        self._is_symmetric = np.array([each.symmetric for each in knowledge.properties.values()], bool)
+
+    def estimate(self, seed: int, progress: Progress) -> Estimate:
+        support = self._supervision.support
+        is_classified = (support >= _ENOUGH_PER_PROPERTY) & (support.sum() >= _ENOUGH_FOR_CLASSIFIER)
+        is_scarce = (support > 0) & (~is_classified | (support < _ENOUGH_WITHOUT_PATTERNS))
+        found = score_by_patterns(self._knowledge, self._corpus, self._entities, self._supervision, is_scarce)
+        thresholds = np.full(len(support), 0.5)
+        if is_classified.any():
+            folds = Folds(self._corpus, self._supervision, seed)
+            features = Features(self._knowledge, self._corpus, self._entities)
+            properties = np.flatnonzero(is_classified)
+            classifier = Classifier(self._corpus, features, self._supervision, folds, properties, seed, progress)
+            alone = self._admitted(classifier.score(progress))
+            progress("Weighing the evidence of each document")
+            found = Statements.union(found, self._in_context(alone, folds, thresholds, seed))
+        thresholds[is_scarce] = 0.5
+        return Estimate(found, thresholds, self._notes(is_classified))
+
+    def _admitted(self, statements: Statements) -> Statements:
+        is_admitted = np.zeros(len(statements), bool)
+        for number, rows in statements.by_property():
+            is_admitted[rows] = self._entities.admits(number, statements.occurrence[rows])
+        return without_rivals(self._corpus, statements[is_admitted], self._is_symmetric)
+
+    def _in_context(self, alone: Statements, folds: Folds, thresholds: Floats, seed: int) -> Statements:
+        """Calibrates each claim of a document, and fills in the thresholds of their properties.
+
+        A claim's best occurrence gets its probability, and the others less, as the classifier ranks them.
+        """
+        same_claim = claims(self._corpus, alone)
+        is_best = same_claim.is_best(alone.probability)
+        best = alone[is_best]
+        truth, weight = self._supervision.judge_all(best)
+        is_exhaustive = self._supervision.is_exhaustive[best.property]
+        weight[is_exhaustive & (weight < 1)] = 0
+        columns = describe(self._corpus, self._entities, alone, is_best)
+        scores = rescore(columns, best, Verdicts(truth, weight), folds, seed)
+
+        probability = np.zeros(len(best))
+        for exhaustive in (True, False):
+            rows = is_exhaustive == exhaustive
+            if not rows.any():
+                continue
+            verdicts, statements = Verdicts(truth[rows], weight[rows]), best[rows]
+            by_text = calibrated(scores[rows], verdicts, is_exhaustive=exhaustive)
+            evidence = SeedEvidence(statements.among(self._seed.aligned), self._seed.chance(statements))
+            is_new_text = ~self._corpus.is_labelled[statements.occurrence] if exhaustive else None
+            probability[rows] = with_seed(by_text, evidence, verdicts, is_new_text)
+            thresholds[statements.property] = best_threshold(probability[rows])
+        gain = np.zeros(len(alone))
+        gain[is_best] = probability / best.probability
+        return alone.with_probability((same_claim.max(gain) * alone.probability).round(4))
+
+    def _notes(self, is_classified: np.ndarray) -> list[str]:
+        supervision = self._supervision
+        facts = int(supervision.support.sum())
+        if not facts:
+            if not self._knowledge.facts and not supervision.labels.facts:
+                return ["There are no seed facts and no labelled facts to learn from."]
+            return [
+                "No seed fact or labelled fact was found in the documents, so they taught no pattern. "
+                "A fact teaches when one sentence names both its subject and its object."
+            ]
+        if not is_classified.any():
+            return [
+                f"Patterns were learned from {facts} known fact{'s' * (facts != 1)} found in the text. "
+                f"Confidences are not calibrated: that takes {_ENOUGH_FOR_CLASSIFIER} or more."
+            ]
+        taught = np.count_nonzero(supervision.support)
+        if unlabelled := taught - np.count_nonzero(supervision.is_exhaustive):
+            return [
+                f"For {unlabelled} of {taught} properties there are too few labels in complete regions to calibrate "
+                "on. Their confidences are estimated from held-out known facts, and may be too high or too low."
+            ]
+        return []

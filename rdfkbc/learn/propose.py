@@ -1,0 +1,71 @@
+"""From readings to weighted candidates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from rdfkbc.extract.reading import Reading
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.learn.alignment import Labels, align_labels
+from rdfkbc.learn.context import claims
+from rdfkbc.learn.corpus import Corpus
+from rdfkbc.learn.entities import Entities
+from rdfkbc.learn.estimate import Estimator
+from rdfkbc.learn.handover import Handover
+from rdfkbc.learn.proposals import Proposals
+from rdfkbc.learn.rivals import without_rivals
+from rdfkbc.learn.statements import Statements
+from rdfkbc.progress import Progress, silent
+
+_LABELLED = 0.999
+
+
+def propose(
+    knowledge: Knowledge,
+    readings: Sequence[Reading],
+    *,
+    seed: int = 0,
+    all_occurrences: bool = False,
+    progress: Progress = silent,
+) -> Proposals:
+    """Learn from the seed and the labels which occurrences state which property, and weigh each guess.
+
+    Only promising occurrences are handed over, unless `all_occurrences` asks for all, as users' own rules may.
+    """
+    if not any(reading.occurrences for reading in readings):
+        return Proposals()
+    progress("Aligning facts with the text")
+    corpus = Corpus(readings)
+    labels = align_labels(knowledge, corpus)
+    entities = Entities(knowledge, corpus)
+    # These problems are too small to gain from threads, and one thread sums in one order on every machine.
+    with threadpool_limits(1):
+        estimated = Estimator(knowledge, corpus, entities, labels).estimate(seed % 2**32, progress)
+    scored = [estimated.statements]
+    proposals = Proposals(notes=estimated.notes)
+    handover = Handover(corpus, list(knowledge.properties), proposals)
+    statements = _as_labelled(corpus, Statements.union(*scored), labels)
+    is_symmetric = np.array([each.symmetric for each in knowledge.properties.values()], bool)
+    handover.add_statements(without_rivals(corpus, statements, is_symmetric), estimated.thresholds)
+    handover.add_labelled(estimated.statements[labels.is_complete(estimated.statements)], holds=False)
+    handover.add_labelled(Statements.union(labels.exact, labels.somewhere), holds=True)
+    if labels.unmatched:
+        proposals.notes.append(
+            f"{labels.unmatched} of {labels.facts} labelled facts taught nothing, "
+            "because extraction found no pair of mentions for their subject and object."
+        )
+    if all_occurrences:
+        for row in range(len(corpus.occurrences)):
+            handover.add_occurrence(row)
+    return proposals
+
+
+def _as_labelled(corpus: Corpus, statements: Statements, labels: Labels) -> Statements:
+    """Labels overrule scores. A fact labelled without spans goes to its likeliest occurrence, else the shortest."""
+    somewhere = labels.somewhere[corpus.occurrences.asserted[labels.somewhere.occurrence]]
+    closeness = 1e-6 / (2 + np.maximum(corpus.distance(somewhere.occurrence), 0))
+    somewhere = Statements.union(somewhere.with_probability(closeness), statements[statements.among(somewhere)])
+    labelled = Statements.union(labels.exact, somewhere[claims(corpus, somewhere).is_best(somewhere.probability)])
+    is_open = ~labels.is_complete(statements) | statements.among(somewhere)
+    return Statements.union(statements[is_open], labelled.with_probability(np.full(len(labelled), _LABELLED)))
