@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rdfkbc.files import kind_of
@@ -10,7 +10,7 @@ from rdfkbc.logic.program import user_rules
 from rdfkbc.logic.rules import Rule
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.bundled import bundled_file
-from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
 from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.checks import check_candidates, check_vocabulary
@@ -62,12 +62,15 @@ def places_of(path: Path, root: Path) -> tuple[str, str]:
     return str(path.resolve()), os.path.relpath(path.resolve(), root.resolve())
 
 
+def read_triples(path: Path, base: str, prefixes: dict[str, str], skipped: Counter[str]) -> Iterator[Triple]:
+    return read_facts(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes, skipped)
+
+
 def _stage(tables: Tables, name: Path, places: tuple[str, str], base: str) -> Source:
     """Check a file, and add its triples to `loaded`."""
     location, prefixes, skipped = places[0], dict[str, str](), Counter[str]()
     path = bundled_file("ontologies", "starter.ttl") if location == STARTER else name
-    triples = read_facts(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes, skipped)
-    tables.create_from_rows("parsed", TRIPLE_COLUMNS, triples)
+    tables.create_from_rows("parsed", TRIPLE_COLUMNS, read_triples(path, base, prefixes, skipped))
     normalise_literals(tables, "parsed")
     name_blank_nodes(tables, "parsed")
     size = tables.create("parsed", f"SELECT DISTINCT {quote(source_graph(location))} AS g, * FROM parsed")

@@ -1,0 +1,1 @@
+"""Compares the results with annotated documents or gold triples."""
