@@ -58,9 +58,8 @@ def _cost_of_patch(tables: Tables, old: Path, new: Path, parts: Collection[Part]
 
     if not parts:
         return 0
-    return write_quads(tables, only_in(new, old), added) + _REMOVAL_COST * write_quads(
-        tables, only_in(old, new), removed
-    )
+    additions = write_quads(tables, only_in(new, old), added)
+    return additions + _REMOVAL_COST * write_quads(tables, only_in(old, new), removed)
 
 
 def _size(tables: Tables, *files: Path) -> int:

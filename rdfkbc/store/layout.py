@@ -29,6 +29,8 @@ class ResultGraph(StrEnum):
     """Descriptions of accepted and rejected statements, with their reasons and evidence."""
     LEARNED = "learned"
     """What learning found: weights, the support of patterns, calibration."""
+    REVIEW = "review"
+    """The curators' decisions that the results obey."""
 
 
 def source_graph(path: str) -> Term:

@@ -61,6 +61,8 @@ class Manifest:
     """What the last `reason` had to say."""
     extractor: str = ""
     """The fingerprint of the extractor that wrote the documents' graphs."""
+    decisions: str = ""
+    """The fingerprint of the decisions that the results obey."""
     reasoned_base: str | None = None
     """The base under which the results are named; `None` until there are results."""
     optimal: bool = False

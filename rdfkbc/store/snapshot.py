@@ -9,6 +9,7 @@ import pyoxigraph as ox
 
 from rdfkbc.rdf.terms import Term, Triple, node_of
 from rdfkbc.store import generations
+from rdfkbc.store.decisions import fingerprint, read_decisions
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultNames
 from rdfkbc.store.manifest import Manifest
 
@@ -20,6 +21,7 @@ class Snapshot:
     def __init__(self, generation: Path) -> None:
         self.generation = generation
         self.manifest = Manifest.read(generation / MANIFEST)
+        self.manifest.out_of_date |= fingerprint(read_decisions(generation.parent)) != self.manifest.decisions
         self.names = ResultNames(self.manifest.reasoned_base or self.manifest.settings.base)
 
     @cached_property

@@ -21,6 +21,7 @@ class Transaction:
     def __init__(self, previous: Path | None, draft: Path, tables: Tables) -> None:
         self.tables = tables
         self.manifest = Manifest.read(previous / MANIFEST) if previous else Manifest()
+        self.root = draft.parent
         self.cache = draft.with_name("cache")
         self.replaced: set[Part] = set()
         self.start_afresh = False
