@@ -11,6 +11,8 @@ from .check import check
 from .demo import demo
 from .display import say
 from .evaluate import evaluate, patterns
+from .review import review
+from .serve import serve
 from .solve import solve
 
 app = typer.Typer(
@@ -31,11 +33,13 @@ for command in (
     reading.query,
     reading.explain,
     reading.export,
+    serve,
     evaluate,
     patterns,
     solve,
 ):
     app.command()(command)
+app.add_typer(review)
 
 
 def main() -> None:

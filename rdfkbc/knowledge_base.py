@@ -1,9 +1,10 @@
 """The public API. Stages are imported as they are used, so that quick commands start quickly."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from rdfkbc.progress import Progress, silent
 from rdfkbc.report import Report
 from rdfkbc.results.formats import ExportFormat
 from rdfkbc.results.query import Results, answering
+from rdfkbc.server.settings import MEGABYTES, PORT, SECONDS, ServerSettings
 from rdfkbc.store import snapshot
 from rdfkbc.store.snapshot import Snapshot
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from rdfkbc.results.facts import Fact
     from rdfkbc.results.patterns import LearnedPattern
     from rdfkbc.results.selection import Selection
+    from rdfkbc.review.desk import Review
     from rdfkbc.store.transaction import Transaction
 
 StrPath = str | os.PathLike[str]
@@ -105,6 +108,13 @@ class KnowledgeBase:
         with snapshot.read(self.store) as current:
             return check(current, time_limit, self._progress)
 
+    @cached_property
+    def review(self) -> "Review":
+        """The queue of facts to review, and the curator's decisions, which bind the next `reason`."""
+        from rdfkbc.review.desk import Review
+
+        return Review(self.store, self._results)
+
     def status(self) -> Report:
         with snapshot.read(self.store) as current:
             return Report.of(current.manifest)
@@ -184,6 +194,23 @@ class KnowledgeBase:
 
         with self._results() as current:
             return learned_patterns(current, property)
+
+    def serve(
+        self,
+        *,
+        port: int = PORT,
+        time_limit: float = SECONDS,
+        memory_limit: int = MEGABYTES,
+        allow_origins: Sequence[str] = (),
+        review: bool = False,
+        gold: StrPath | None = None,
+        ready: Callable[[str], object] = lambda address: None,
+    ) -> None:
+        """Serve the SPARQL endpoint and the browser on loopback until interrupted. `ready` is told the address."""
+        from rdfkbc.server.app import serve
+
+        origins, answers = _flattened([allow_origins]), Path(gold) if gold else None
+        serve(self, ServerSettings(port, time_limit, memory_limit, origins, review, answers), ready)
 
     @contextmanager
     def _results(self) -> Iterator[Snapshot]:

@@ -1,0 +1,74 @@
+"""Facts a page at a time, read through the store's indexes so that a page costs the same in any store."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from rdfkbc.rdf.terms import Term, Triple, iri
+from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, PROV, RDF
+from rdfkbc.results.facts import Fact, read_fact
+from rdfkbc.results.lookup import Lookup
+from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
+from rdfkbc.store.snapshot import Snapshot
+
+PAGE_SIZE = 25
+
+_WORDING = {*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES}
+
+
+@dataclass(frozen=True)
+class Listing:
+    facts: list[Fact]
+    number: int
+    has_more: bool
+
+
+class Listings:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot, self.lookup = snapshot, Lookup(snapshot)
+        self._provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
+
+    def with_status(self, status: str, number: int) -> Listing:
+        return self._page(self._described(KBC.status, KBC[status.title()]), number)
+
+    def from_document(self, document: Term, number: int) -> Listing:
+        return self._page(self._described(PROV.wasDerivedFrom, document), number)
+
+    def about(self, subject: Term, number: int) -> Listing:
+        return self._page(self._around(RDF.subject, subject, (subject, None, None)), number)
+
+    def pointing_at(self, value: Term, number: int) -> Listing:
+        return self._page(self._around(RDF.object, value, (None, None, value)), number)
+
+    def using(self, predicate: Term, number: int) -> Listing:
+        return self._page(self._around(RDF.predicate, predicate, (None, predicate, None)), number)
+
+    def statements(self, names: Iterable[str]) -> list[Fact]:
+        return sorted((read_fact(iri(name), self.lookup.describe) for name in names), key=str)
+
+    def _described(self, link: Term, value: Term) -> Iterator[Triple]:
+        for statement, _, _ in self._snapshot.match(None, link, value, self._provenance):
+            if any(self._snapshot.match(statement, RDF.type, RDF.Statement, self._provenance)):
+                record = self.lookup.describe(statement)
+                yield record[RDF.subject][0], record[RDF.predicate][0], record[RDF.object][0]
+
+    def _around(
+        self, role: Term, thing: Term, pattern: tuple[Term | None, Term | None, Term | None]
+    ) -> Iterator[Triple]:
+        """Those that the reasoner described, then those that were only loaded."""
+        described = set()
+        for triple in self._described(role, thing):
+            described.add(triple)
+            yield triple
+        for triple in self._snapshot.match(*pattern, DEFAULT_GRAPH):
+            if triple not in described and triple[1] not in KBC and (triple[1] not in _WORDING or pattern[1]):
+                yield triple
+
+    def _page(self, triples: Iterator[Triple], number: int) -> Listing:
+        chosen = list(islice(triples, (number - 1) * PAGE_SIZE, number * PAGE_SIZE + 1))
+        facts = filter(None, map(self.lookup.fact, chosen[:PAGE_SIZE]))
+        return Listing(sorted(facts, key=_reading_order), number, len(chosen) > PAGE_SIZE)
+
+
+def _reading_order(fact: Fact) -> tuple[bool, str, float, str]:
+    return fact.status == "entailed", fact.predicate_label, -(fact.confidence or fact.holds), str(fact)

@@ -1,0 +1,96 @@
+"""What all pages share: the newest generation, what is computed once for it, and the templates."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from http import HTTPStatus
+from pathlib import Path
+from typing import Generic, Protocol, TypeVar
+from weakref import WeakKeyDictionary
+
+import jinja2
+from starlette.responses import HTMLResponse
+
+from rdfkbc.errors import KbcError
+from rdfkbc.evaluation.scores import Evaluation
+from rdfkbc.rdf.prefixes import abbreviate
+from rdfkbc.rdf.terms import iri, is_literal, short_name, value_of
+from rdfkbc.server.browser import links
+from rdfkbc.server.browser.names import NameIndex
+from rdfkbc.server.browser.passages import marked_quote
+from rdfkbc.server.published import Published
+from rdfkbc.server.settings import ServerSettings
+from rdfkbc.store.snapshot import Snapshot
+
+Value = TypeVar("Value")
+
+
+class Served(Protocol):
+    """The steps of a knowledge base that the server calls."""
+
+    store: Path
+
+    def evaluate(self, gold: Path) -> Evaluation: ...
+
+    def reason(self) -> object: ...
+
+
+def in_background(work: Callable[[], Value]) -> Future[Value]:
+    """Unlike an executor's thread, this one does not keep a stopped server alive."""
+    future: Future[Value] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+class PerGeneration(Generic[Value]):
+    """A value that is computed once for each generation, and dropped with it."""
+
+    def __init__(self, compute: Callable[[Snapshot], Value]) -> None:
+        self._compute, self._lock = compute, threading.Lock()
+        self._values: WeakKeyDictionary[Snapshot, Future[Value]] = WeakKeyDictionary()
+
+    def of(self, snapshot: Snapshot) -> Future[Value]:
+        with self._lock:
+            if snapshot not in self._values:
+                self._values[snapshot] = in_background(lambda: self._compute(snapshot))
+            return self._values[snapshot]
+
+
+class Site:
+    def __init__(self, kb: Served, settings: ServerSettings) -> None:
+        self.kb, self.settings, self.published = kb, settings, Published(kb.store)
+        self.name_index = PerGeneration(NameIndex)
+        self._is_visited = False
+        self._templates = jinja2.Environment(
+            loader=jinja2.PackageLoader(__package__),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.globals |= {"links": links, "reviewing": settings.review, "store": kb.store.resolve().name}
+        functions = abbreviate, iri, is_literal, marked_quote, short_name, value_of
+        self._templates.filters |= {each.__name__: each for each in functions} | {"thousands": "{:,}".format}
+
+    def follow(self) -> None:
+        """Let go of an outdated generation. Once the browser is in use, also get the new one ready for search."""
+        self.published.release_if_outdated()
+        if self._is_visited:
+            with suppress(KbcError):
+                self.name_index.of(self.published.current())
+
+    def render(
+        self, template: str, snapshot: Snapshot | None, status: HTTPStatus = HTTPStatus.OK, /, **values: object
+    ) -> HTMLResponse:
+        self._is_visited = True
+        values |= {"page": template, "manifest": snapshot and snapshot.manifest}
+        return HTMLResponse(self._templates.get_template(f"{template}.html").render(values), status)
