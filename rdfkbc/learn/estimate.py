@@ -100,7 +100,8 @@ class Estimator:
         facts = int(supervision.support.sum())
         if not facts:
             if not self._knowledge.facts and not supervision.labels.facts:
-                return ["There are no seed facts and no labelled facts to learn from."]
+                is_cold = self._knowledge.properties  # the cold start has a note of its own
+                return [] if is_cold else ["There is no property to extract. Load an ontology, such as `starter`."]
             return [
                 "No seed fact or labelled fact was found in the documents, so they taught no pattern. "
                 "A fact teaches when one sentence names both its subject and its object."

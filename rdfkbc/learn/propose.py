@@ -1,6 +1,7 @@
 """From readings to weighted candidates."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -8,12 +9,14 @@ from threadpoolctl import threadpool_limits
 from rdfkbc.extract.reading import Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.alignment import Labels, align_labels
+from rdfkbc.learn.cold.start import cold_start
 from rdfkbc.learn.context import claims
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.entities import Entities
 from rdfkbc.learn.estimate import Estimator
 from rdfkbc.learn.handover import Handover
-from rdfkbc.learn.proposals import Proposals
+from rdfkbc.learn.proposals import Proposals, Reviewed
+from rdfkbc.learn.reviews import Reviews
 from rdfkbc.learn.rivals import without_rivals
 from rdfkbc.learn.statements import Statements
 from rdfkbc.progress import Progress, silent
@@ -25,29 +28,34 @@ def propose(
     knowledge: Knowledge,
     readings: Sequence[Reading],
     *,
+    examples: Sequence[Reading] = (),
+    cache: Path | None = None,
+    reviewed: Sequence[Reviewed] = (),
     seed: int = 0,
     all_occurrences: bool = False,
     progress: Progress = silent,
 ) -> Proposals:
     """Learn from the seed and the labels which occurrences state which property, and weigh each guess.
 
+    A property without either starts cold, from its label and the readings of its example phrases in `examples`.
     Only promising occurrences are handed over, unless `all_occurrences` asks for all, as users' own rules may.
     """
     if not any(reading.occurrences for reading in readings):
         return Proposals()
     progress("Aligning facts with the text")
     corpus = Corpus(readings)
-    labels = align_labels(knowledge, corpus)
+    reviews = Reviews(corpus, list(knowledge.properties), reviewed)
+    labels = reviews.added_to(align_labels(knowledge, corpus))
     entities = Entities(knowledge, corpus)
     # These problems are too small to gain from threads, and one thread sums in one order on every machine.
     with threadpool_limits(1):
         estimated = Estimator(knowledge, corpus, entities, labels).estimate(seed % 2**32, progress)
-    scored = [estimated.statements]
-    proposals = Proposals(notes=estimated.notes)
+        guessed, notes = cold_start(knowledge, corpus, entities, examples, cache=cache, seed=seed, progress=progress)
+    proposals = Proposals(notes=estimated.notes + notes)
     handover = Handover(corpus, list(knowledge.properties), proposals)
-    statements = _as_labelled(corpus, Statements.union(*scored), labels)
+    statements = _as_labelled(corpus, Statements.union(estimated.statements, reviews.corrected(guessed)), labels)
     is_symmetric = np.array([each.symmetric for each in knowledge.properties.values()], bool)
-    handover.add_statements(without_rivals(corpus, statements, is_symmetric), estimated.thresholds)
+    handover.add_statements(reviews.cited(without_rivals(corpus, statements, is_symmetric)), estimated.thresholds)
     handover.add_labelled(estimated.statements[labels.is_complete(estimated.statements)], holds=False)
     handover.add_labelled(Statements.union(labels.exact, labels.somewhere), holds=True)
     if labels.unmatched:

@@ -47,24 +47,25 @@ class Library:
         self, transaction: Transaction, documents: Mapping[str, Document], workers: int, progress: Progress
     ) -> None:
         self._transaction, self._workers, self._progress = transaction, workers, progress
-        self._documents = [document for _, document in sorted(documents.items())]
+        self.documents = [document for _, document in sorted(documents.items())]
+        self.cache = transaction.cache
         settings = transaction.manifest.settings
         progress("Indexing names and facts")
         self.knowledge = Knowledge.build(
             transaction.tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}"),
-            [document for document in self._documents if document.is_labelled],
+            [document for document in self.documents if document.is_labelled],
             settings.language,
         )
         self._extractor = Extractor(self.knowledge, transaction.cache, model=settings.model, base=settings.base)
 
-    def readings(self) -> list[Reading]:
-        return list(self._extractor.read(self._documents, self._workers, self._progress))
+    def read(self, documents: list[Document]) -> list[Reading]:
+        return list(self._extractor.read(documents, self._workers, self._progress))
 
     def refresh(self, changed: set[str]) -> None:
         """Write the graphs of the changed documents, or of all if they were linked with other knowledge."""
         transaction = self._transaction
         relink = self._extractor.fingerprint != transaction.manifest.extractor
-        due = [document for document in self._documents if relink or document.id in changed]
+        due = [document for document in self.documents if relink or document.id in changed]
         if due:
             readings = self._extractor.read(due, self._workers, self._progress)
             transaction.tables.create_from_rows("extracted", QUAD_COLUMNS, _quads(readings))

@@ -15,6 +15,7 @@ from rdfkbc.pipeline.extraction import Library, text_counts
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
+from rdfkbc.review.curation import Curation
 from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import gather_given, rules_of
 from rdfkbc.store.documents import stored_documents
@@ -37,37 +38,52 @@ def reason(
     progress("Reading the store")
     named_in_tables = gather_given(tables, manifest)
     own_rules = rules_of(tables, manifest)
+    curation = Curation(transaction.root, tables, manifest.settings.base)
     documents = stored_documents(tables)
     proposals = (
-        _propose(Library(transaction, documents, workers, progress), own_rules, seed, progress)
+        _propose(Library(transaction, documents, workers, progress), own_rules, curation, seed, progress)
         if documents
         else Proposals()
     )
     proposals.new_names |= named_in_tables
     counts = text_counts(tables)
     add_given(tables, proposals.certain, proposals.weighted.items())
+    curation.add_to_given()
 
     problem = pose(ground(tables, complete_program(tables, own_rules), progress))
-    if any(rule.learnable for rule in own_rules):
-        progress("Learning the weights of rules")
-        problem = with_learned_weights(problem, tables, proposals.labelled, seed)
-    world = select(problem, tables, seed=seed, time_limit=time_limit, progress=progress)
+    with curation.naming_conflicts():
+        if any(rule.learnable for rule in own_rules):
+            progress("Learning the weights of rules")
+            problem = with_learned_weights(problem, tables, proposals.labelled, seed)
+        world = select(problem, tables, seed=seed, time_limit=time_limit, progress=progress)
     if wcnf:
         write_wcnf(world.formula, wcnf)
     chances = confidences(world, seed=seed, progress=progress)
 
     progress("Recording the reasons")
     records = Records(tables, manifest.settings, world, judge(world, chances), chances, proposals, documents)
-    transaction.replace(Part.RESULTS, records.quads())
+    transaction.replace(Part.RESULTS, records.quads(curation.records()))
     manifest.counts = counts | records.counts()
     manifest.notes = [*proposals.notes, *records.seed_repairs()]
-    manifest.optimal = world.optimal
+    manifest.optimal, manifest.decisions = world.optimal, curation.fingerprint
     manifest.reasoned_base, manifest.out_of_date = manifest.settings.base, False
 
 
-def _propose(library: Library, own_rules: list[Rule], seed: int, progress: Progress) -> Proposals:
+def _propose(library: Library, own_rules: list[Rule], curation: Curation, seed: int, progress: Progress) -> Proposals:
+    from rdfkbc.learn.cold.descriptions import example_documents, untaught
     from rdfkbc.learn.propose import propose  # scikit-learn is slow to import
 
     library.refresh(set())
     reads_text = any(rule.terms & _TEXT_LEVEL for rule in own_rules)
-    return propose(library.knowledge, library.readings(), seed=seed, all_occurrences=reads_text, progress=progress)
+    knowledge, readings = library.knowledge, curation.relinked(library.read(library.documents))
+    examples = library.read(example_documents(knowledge)) if untaught(knowledge, library.documents) else []
+    return propose(
+        knowledge,
+        readings,
+        examples=examples,
+        cache=library.cache,
+        reviewed=curation.examples(),
+        seed=seed,
+        all_occurrences=reads_text,
+        progress=progress,
+    )

@@ -1,0 +1,124 @@
+"""Vectors for short phrases, from a small pretrained sentence encoder that is fetched on first need."""
+
+import hashlib
+import os
+import sqlite3
+import weakref
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.preprocessing import normalize
+
+from rdfkbc.errors import KbcError
+from rdfkbc.learn.arrays import Floats
+from rdfkbc.progress import Progress
+from rdfkbc.rdf.terms import digest
+
+Encode = Callable[[Sequence[str]], Floats]
+"""Gives each text a unit vector."""
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_FOLDER_VARIABLE = "RDFKBC_ENCODER"
+_FILES = ("tokenizer.json", "onnx/model.onnx")
+_MOST_TOKENS = 48
+_BATCH = 128
+
+
+class EncoderUnavailable(KbcError):
+    """It is not on this machine and cannot be fetched."""
+
+
+class Encoder:
+    """Keeps each vector in the cache folder, under a hash of the model and the text."""
+
+    def __init__(self, cache: Path | None, progress: Progress) -> None:
+        self._files = [_locate(name, progress) for name in _FILES]
+        with self._files[1].open("rb") as network:
+            self._version = hashlib.file_digest(network, "sha256").hexdigest()
+        self._progress = progress
+        self._kept = sqlite3.connect(cache / "vectors.sqlite" if cache else ":memory:")
+        weakref.finalize(self, self._kept.close)
+        self._kept.executescript("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, data)")
+
+    def __call__(self, texts: Sequence[str]) -> Floats:
+        """A unit vector for each text."""
+        keys = {text: digest(self._version, text) for text in texts}
+        kept = {
+            text: row[0]
+            for text, key in keys.items()
+            for row in self._kept.execute("SELECT data FROM vectors WHERE key = ?", [key])
+        }
+        if missing := [text for text in keys if text not in kept]:
+            kept.update(self._encode(missing))
+            with self._kept:
+                self._kept.executemany("REPLACE INTO vectors VALUES (?, ?)", ((keys[t], kept[t]) for t in missing))
+        return np.array([np.frombuffer(kept[text], np.float16) for text in texts], float)
+
+    @cached_property
+    def _model(self) -> tuple[Any, Any]:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        from onnxruntime import InferenceSession
+        from tokenizers import Tokenizer
+
+        tokenizer, network = map(str, self._files)
+        try:
+            return Tokenizer.from_file(tokenizer).compile(), InferenceSession(
+                network, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # neither library's errors share a base class
+            folder = self._files[0].parent
+            raise KbcError(f"{folder}: cannot read the sentence encoder: {error}. Fetch it again.") from error
+
+    def _encode(self, texts: list[str]) -> Iterator[tuple[str, bytes]]:
+        """No batch is padded, so a text's vector does not depend on the others."""
+        tokenizer, session = self._model
+        by_length: dict[int, list[tuple[str, list[int]]]] = defaultdict(list)
+        for text in texts:
+            *tokens, closing = tokenizer.encode(text, padding=None, truncation=None).ids
+            tokens = [*tokens[:_MOST_TOKENS], closing]
+            by_length[len(tokens)].append((text, tokens))
+        done = 0
+        for group in by_length.values():
+            for start in range(0, len(group), _BATCH):
+                self._progress("Comparing patterns with the ontology's words", done, len(texts))
+                names, rows = zip(*group[start : start + _BATCH], strict=True)
+                ids = np.array(rows, np.int64)
+                inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+                states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0]
+                vectors = normalize(states.astype(float).mean(axis=1)).astype(np.float16)
+                yield from zip(names, map(np.ndarray.tobytes, vectors), strict=True)
+                done += len(names)
+
+
+def spelling_vectors(texts: Sequence[str]) -> Floats:
+    """What stands in for the encoder where it is missing: texts are close if they share runs of letters."""
+    hashing = HashingVectorizer(analyzer="char_wb", ngram_range=(4, 4), n_features=512)
+    return np.asarray(hashing.transform(texts).toarray())
+
+
+def _locate(name: str, progress: Progress) -> Path:
+    """In the user's folder, else in the hub's cache, else fetched into that."""
+    if folder := os.environ.get(_FOLDER_VARIABLE):
+        if not Path(folder, name).is_file():
+            raise KbcError(f"{_FOLDER_VARIABLE} names {folder}, which does not hold {name}.")
+        return Path(folder, name)
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if isinstance(cached := try_to_load_from_cache(MODEL, name, revision=_REVISION), str):
+        return Path(cached)
+    progress(f"Fetching the sentence encoder {MODEL} (90 MB)")
+    try:
+        return Path(hf_hub_download(MODEL, name, revision=_REVISION))
+    except Exception as error:  # the hub's errors, its HTTP client's and the file system's
+        raise EncoderUnavailable(
+            f"The sentence encoder {MODEL} could not be fetched ({type(error).__name__}). Check the network, "
+            f"or set {_FOLDER_VARIABLE} to a folder that holds its {' and '.join(_FILES)}."
+        ) from error

@@ -1,0 +1,82 @@
+"""From the ontology's words to weighted statements."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from rdfkbc.extract.reading import Reading
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.learn.cold.bootstrap import bootstrap
+from rdfkbc.learn.cold.cues import Cue, Cues, Vocabulary
+from rdfkbc.learn.cold.descriptions import example_occurrence, names_of, untaught
+from rdfkbc.learn.cold.encoder import Encode, Encoder, EncoderUnavailable, spelling_vectors
+from rdfkbc.learn.cold.judge import Judge
+from rdfkbc.learn.cold.sorts import Sorts
+from rdfkbc.learn.corpus import Corpus
+from rdfkbc.learn.entities import Entities
+from rdfkbc.learn.features import Features
+from rdfkbc.learn.statements import Statements
+from rdfkbc.progress import Progress
+from rdfkbc.rdf.terms import Term
+
+_CAUTION = 1.2
+"""The log-odds that a guess loses for each reason to be careful, up to three."""
+
+_MOST_NAMED = 5
+
+
+def cold_start(
+    knowledge: Knowledge,
+    corpus: Corpus,
+    entities: Entities,
+    examples: Sequence[Reading],
+    *,
+    cache: Path | None,
+    seed: int,
+    progress: Progress,
+) -> tuple[Statements, list[str]]:
+    """Statements of the untaught properties, and notes for the user. `examples` are the read `example_documents`."""
+    wanted = untaught(knowledge, (reading.document for reading in corpus.readings))
+    if not wanted:
+        return Statements.of([]), []
+    notes = [
+        f"No facts or labels teach {_listed([names_of(iri, knowledge)[0] for iri in wanted])}. Such properties are "
+        "read by their labels, comments and example phrases, and their confidences are not calibrated."
+    ]
+    encode: Encode
+    try:
+        encode = Encoder(cache, progress)
+    except EncoderUnavailable as error:
+        encode = spelling_vectors
+        notes.append(f"{error} Without it, only wordings spelled like a label or an example phrase were found.")
+
+    cues = Cues(Vocabulary(each for reading in (*corpus.readings, *examples) for each in reading.sentences))
+    shown: dict[Term, list[Cue]] = defaultdict(list)
+    unusable = []
+    for example in examples:
+        occurrence = example_occurrence(example)
+        if occurrence and (cue := cues.of(example, occurrence)) and cue.text:
+            shown[example.document.facts[0].predicate].append(cue)
+        else:
+            unusable.append(f'"{example.document.title}"')
+    if unusable:
+        notes.append(
+            f"The example phrases {_listed(unusable)} taught nothing. "
+            'Write short ones in which a verb or a noun joins X to Y, such as "X was born in Y".'
+        )
+
+    sorts = Sorts(knowledge, corpus, entities, cues.vocabulary, encode)
+    # The more phrases users give, the less is guessed. And a property that a seed never uses is probably rare.
+    is_rare = len(wanted) < len(knowledge.properties)
+    caution = _CAUTION * np.array([min(len(shown[iri]) + is_rare, 3) for iri in knowledge.properties])
+    judged = Judge(knowledge, corpus, sorts, cues, encode).statements(shown, caution)
+    is_wanted = np.isin(list(knowledge.properties), wanted)
+    judged = judged[is_wanted[judged.property]]
+    return bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, caution, seed, progress), notes
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
