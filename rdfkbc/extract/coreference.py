@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 
 from rdfkbc.extract.english import (
     FEMININE,
+    FEMININE_NAMES,
     FEMININE_TITLES,
     FUNCTION_WORDS,
     GENERATIONS,
     MASCULINE,
+    MASCULINE_NAMES,
     MASCULINE_TITLES,
     NEUTER,
     SORT_NOUNS,
@@ -51,7 +53,7 @@ class Resolver:
         self._sentences = sentences
         self._lexicon = lexicon
         self._sort_of = sort_of
-        self.chains: list[Chain] = []
+        self._chains: list[Chain] = []
         self._by_key: dict[str, Chain] = {}
         self._by_short_name: dict[str, list[Chain]] = defaultdict(list)
         self._recent: list[tuple[Spot, Chain]] = []
@@ -77,6 +79,20 @@ class Resolver:
             if spot.value is None and Source.PHRASE not in spot.source and spot.label != "NORP":
                 self._recent.append((spot, chain))
 
+    def finish(self) -> list[Chain]:
+        """A surname that comes before the one full name that it fits, as in a headline, joins it."""
+        merged = set()
+        for chain in self._chains:
+            first = chain.spots[0]
+            key = core_key(first.name)
+            bearers = [other for other in self._by_short_name.get(key, ()) if other.sort == "person"]
+            if len(bearers) == 1 and chain.sort != "place" and first.value is None and " " not in key:
+                full = bearers[0].spots[0]
+                if full.sentence > first.sentence and core_key(full.name).endswith(f" {key}") and not first.name.islower():
+                    bearers[0].spots += chain.spots
+                    merged.add(chain)
+        return [chain for chain in self._chains if chain not in merged]
+
     def _chain_of(self, spot: Spot) -> Chain:
         is_common = spot.name[1:].islower() and Source.PHRASE in spot.source
         key = spot.value or (stem_key(spot.name) if is_common else core_key(spot.name))
@@ -91,7 +107,7 @@ class Resolver:
         if key not in self._by_key:
             sort = self._sort_of(spot.matches) or LABEL_SORTS.get(spot.label, "")
             chain = self._by_key[key] = Chain([], sort)
-            self.chains.append(chain)
+            self._chains.append(chain)
             if entity:
                 self._by_key[entity] = chain
             if spot.value is None and not is_common:
@@ -131,7 +147,7 @@ class Resolver:
         )
 
     def _gender_fits(self, spot: Spot, chain: Chain) -> bool:
-        gender = _title_gender(self._sentences[spot.sentence], spot)
+        gender = _gender(self._sentences[spot.sentence], spot)
         return not gender or chain.gender in (None, gender)
 
     def _share_surnames(self, sentence: Sentence, spots: list[Spot]) -> None:
@@ -153,7 +169,7 @@ class Resolver:
 
     def _note_description(self, sentence: Sentence, spot: Spot, chain: Chain) -> None:
         """Remembers the nouns that stand in apposition to a name or are predicated of it."""
-        chain.gender = chain.gender or _title_gender(sentence, spot)
+        chain.gender = chain.gender or _gender(sentence, spot)
         head, governor = spot.head, sentence.heads[spot.head]
         is_subject = sentence.deps[head] == "nsubj"
         if spot.stop - spot.first > 1:
@@ -267,6 +283,9 @@ def _short_names(spot: Spot, key: str, sort: str) -> set[str]:
     return (openings | {acronym for acronym in initials(spot.name) if len(acronym) > 2}) - {key}
 
 
-def _title_gender(sentence: Sentence, spot: Spot) -> frozenset[str] | None:
+def _gender(sentence: Sentence, spot: Spot) -> frozenset[str] | None:
     title = sentence.words[spot.first - 1].lower().rstrip(".") if spot.first else ""
-    return MASCULINE if title in MASCULINE_TITLES else FEMININE if title in FEMININE_TITLES else None
+    given = spot.name.partition(" ")[0].lower() if spot.label == "PERSON" else ""
+    if title in MASCULINE_TITLES or (given in MASCULINE_NAMES and title not in FEMININE_TITLES):
+        return MASCULINE
+    return FEMININE if title in FEMININE_TITLES or given in FEMININE_NAMES else None

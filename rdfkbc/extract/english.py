@@ -39,8 +39,8 @@ WORK_NOUNS = _words(
     "film movie novel novella book story song single album play opera poem series game painting essay comic "
     "documentary anthology collection memoir musical composition episode cartoon"
 )
-ADJECTIVE_ENDINGS = (("ic", "ia"), ("ic", "y"), ("ic", "icity"), ("tic", "sis"), ("ive", "ion"), ("ian", "ism"))
-"""With the ending of the noun: "anemic", "necrotic", "hypertensive"."""
+DERIVING_ENDINGS = _words("ic ical icity ia ism ity ive ion ation ated al y ous ed ing a e us i tic sis sy ian")
+"""Words that differ only in these are related: "necrotic" and "necrosis"."""
 
 CALENDAR = _words(
     "january february march april may june july august september october november december "
@@ -61,6 +61,22 @@ SORT_NOUNS = {
 
 MASCULINE = _words("he him his himself")
 FEMININE = _words("she her hers herself")
+MASCULINE_NAMES = _words(
+    "john james robert michael william david richard joseph thomas charles christopher daniel matthew anthony mark "
+    "donald steven stephen paul andrew joshua kenneth kevin brian george edward ronald timothy jason jeffrey jacob "
+    "gary nicholas eric jonathan larry scott benjamin samuel frank gregory raymond alexander patrick jack dennis "
+    "henry adam peter walter harold carl karl arthur albert harry bob bill tom jim joe mike dave ben tim fred "
+    "frederick philip martin simon hugh louis victor oscar leo felix hans otto pierre jacques juan carlos jose luis "
+    "antonio giovanni marco ivan vladimir mohammed muhammad ahmed omar ali"
+)
+FEMININE_NAMES = _words(
+    "mary patricia jennifer linda elizabeth barbara susan jessica sarah sara karen nancy lisa betty margaret sandra "
+    "emily donna michelle dorothy carol amanda melissa deborah stephanie rebecca laura sharon cynthia kathleen amy "
+    "angela helen anna ann anne brenda pamela nicole emma katherine catherine christine rachel janet maria marie "
+    "ruth julie julia olivia victoria joan jane judith alice grace rose ada clara diana eva eve sophie sophia "
+    "charlotte caroline louise eleanor isabel isabella lucy martha edith florence agnes irene nina vera olga elena "
+    "fatima ingrid hannah kate claire"
+)
 NEUTER = _words("it its")
 RELATIVE_PRONOUNS = _words("who whom whose which that where")
 

@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import permutations
+from collections.abc import Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.countries import COUNTRIES, DEMONYMS
-from rdfkbc.extract.english import ADJECTIVE_ENDINGS, FUNCTION_WORDS, GENERATIONS
+from rdfkbc.extract.english import FUNCTION_WORDS, GENERATIONS
 from rdfkbc.extract.names import WORD, bag_key, core_key, name_key, stem, stem_key
 from rdfkbc.extract.schema import Schema
+from rdfkbc.extract.terminology import Terminology
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term
 
@@ -20,7 +20,6 @@ EXACT, NORMALISED, INFLECTED, REWORDED, MISSPELLED, PARTIAL = 1.0, 0.8, 0.5, 0.4
 
 _QUALIFIER = re.compile(r"\s+\([a-z\d][^()]*\)$")
 _OFTEN = 0.025
-_LEAST_SWAPS, _MOST_SYNONYMS = 3, 6
 _MOST_BEARERS = 5
 _SHORTEST_MISSPELLING = 6
 
@@ -58,8 +57,7 @@ class Lexicon:
                     self._by_part[part].append(entity)
         for taught in knowledge.taught:
             self._add(Entry(" ".join(taught.text.split()), taught.entity, taught.count))
-        common = (names for entity, names in knowledge.names.items() if entity not in self._proper)
-        self._synonyms = _synonyms(common)
+        self._terms = Terminology(knowledge, self._proper)
         articled = sum(names[0].startswith("The ") for names in knowledge.names.values())
         self.keeps_articles = articled > _OFTEN * len(knowledge.names)
         """Whether names here often begin with "The", as the titles of works do."""
@@ -115,10 +113,14 @@ class Lexicon:
         ]
         if reworded := {entry.entity: REWORDED for entry in entries if self._may_reword(text, entry)}:
             return reworded
-        if text[1:].islower() and (paraphrased := self._paraphrases(key, bag)):
-            return paraphrased
+        if text[1:].islower() and (paraphrased := self._terms.paraphrased(text)):
+            return dict.fromkeys(paraphrased, REWORDED)
         entries = [entry for corrected in self._corrections(text) for entry in self._by_stems.get(corrected, ())]
         return {entry.entity: MISSPELLED for entry in entries if not (text.islower() and entry.entity in self._proper)}
+
+    def look_up_narrower(self, text: str) -> Matches:
+        """The entities whose name is this common term with one more word."""
+        return dict.fromkeys(self._terms.narrower(text), PARTIAL)
 
     def look_up_person(self, text: str) -> Matches:
         """The people who bear this as a part of their name, or the name without its middle, unless many do."""
@@ -151,22 +153,6 @@ class Lexicon:
             return not text.islower()
         return not text.islower() and ours.replace(" ", "") == theirs.replace(" ", "") and len(ours) > 2
 
-    def _paraphrases(self, key: str, bag: str) -> Matches:
-        """The noun for an adjective, or the name with one word replaced by its synonym."""
-        words = bag.split()
-        if len(words) == 1:
-            endings = ADJECTIVE_ENDINGS if len(key) > 6 else ()
-            bags = [stem(key.removesuffix(old) + new) for old, new in endings if key.endswith(old)]
-        else:
-            bags = [
-                " ".join(sorted([*words[:index], synonym, *words[index + 1 :]]))
-                for index, word in enumerate(words)
-                for synonym in self._synonyms.get(word, ())
-            ]
-        entries = (entry for each in bags for index in (self._by_bag, self._by_stems) for entry in index.get(each, ()))
-        votes = Counter(entry.entity for entry in entries if entry.entity not in self._proper)
-        return {entity: REWORDED for entity, count in votes.items() if count == max(votes.values())}
-
     def _corrections(self, text: str) -> Iterator[str]:
         """The keys one slip away, where one long word is in no name. A word's two ends tell names apart, so stay."""
         words = stem_key(text).split()
@@ -187,23 +173,6 @@ class Lexicon:
             slips.update(before + letter + rest for letter in ascii_lowercase for rest in (after, after[1:]))
         for corrected in sorted(slips & self._words):
             yield " ".join([*words[:index], corrected, *words[index + 1 :]])
-
-
-def _synonyms(names_by_entity: Iterable[tuple[str, ...]]) -> dict[str, list[str]]:
-    """The words that stand in each other's place among the names of several entities: "renal" and "kidney"."""
-    swaps: Counter[tuple[str, str]] = Counter()
-    for names in names_by_entity:
-        fillers: dict[tuple[str, ...], set[str]] = defaultdict(set)
-        for words in {tuple(bag_key(name).split()) for name in names if len(names) > 1 and " " in name}:
-            for index, word in enumerate(words if 1 < len(words) < 5 else ()):
-                if len(word) > 3 and word.isalpha():
-                    fillers[words[:index] + words[index + 1 :]].add(word)
-        swaps.update({pair for words in fillers.values() if len(words) < 20 for pair in permutations(words, 2)})
-    synonyms = defaultdict(list)
-    for (word, other), count in sorted(swaps.items(), key=lambda item: (-item[1], item[0])):
-        if count >= _LEAST_SWAPS and len(synonyms[word]) < _MOST_SYNONYMS:
-            synonyms[word].append(other)
-    return synonyms
 
 
 def _parts(name: str) -> list[str]:

@@ -9,7 +9,7 @@ from rdfkbc.extract.tree import SUBJECTS, Tree
 _COMPLEMENTS = ("xcomp", "ccomp", "pcomp", "csubj", "csubjpass")
 _AUXILIARIES = ("aux", "auxpass")
 _NEGATIONS = english.NEGATIONS | english.FOREIGN_NEGATIONS
-_MARKERS = frozenset({"?", "to", "than", "whether", "had", "were"}).union(
+_MARKERS = frozenset({"?", "to", "than", "whether", "had", "were", "without", "consider", "say", "report", "going"}).union(
     _NEGATIONS, english.EXCLUSIONS, english.CONDITIONS, english.AUXILIARIES, english.MODIFIERS, english.GOVERNORS
 )
 
@@ -30,12 +30,13 @@ class Moods:
         self._is_plain = _MARKERS.isdisjoint(self._words) and _MARKERS.isdisjoint(self._lemmas)
         self._is_question = "?" in self._words[-3:]
         self._known: dict[int, Modality | None] = {}
+        self._first_comma = [*tree.words, ","].index(",")
 
     def of(self, index: int) -> Modality | None:
         if self._is_plain:
             return None
         if index not in self._known:
-            self._known[index] = self._own(index) or self._outer(index)
+            self._known[index] = self._by_opening(index) or self._own(index) or self._outer(index)
         return self._known[index]
 
     def around(self, index: int) -> Modality | None:
@@ -65,6 +66,20 @@ class Moods:
             is_excluded = words[head] in english.EXCLUSIONS or words[head - 1] in english.EXCLUSIONS
             return Modality.NEGATED if is_excluded or self._negates(head - 1) else self.of_argument(head)
         return None
+
+    def _by_opening(self, index: int) -> Modality | None:
+        """Questions and inversions are often parsed wrongly, so their opening words rule up to the first comma."""
+        words = self._words
+        if index >= self._first_comma:
+            return None
+        if self._is_question:
+            return Modality.QUESTIONED
+        if words[0] in english.CONDITIONS - {"if", "unless", "providing"}:
+            return Modality.CONDITIONAL
+        if words[1:3] == ["has", "it"]:
+            return Modality.ALLEGED
+        is_inverted = words[0] == "never" or words[:2] in (["at", "no"], ["in", "no"], ["under", "no"])
+        return Modality.NEGATED if is_inverted else None
 
     def _negates(self, index: int) -> bool:
         words = self._words
@@ -154,6 +169,8 @@ class Moods:
             return english.GOVERNORS.get(self._lemmas[head])  # "denied the acquisition of Beta"
         openers = {self._words[child] for child in self._children[index] if self._deps[child] in ("aux", "mark")}
         if dep in ("acl", "relcl") and not openers.isdisjoint(("to", "that")):
+            if self._words[head - 1 : head + 1] == ["no", "doubt"]:
+                return None
             return self._governed_by(head, index) or self.of_argument(head) or self._of_report(head)
         if dep == "advcl" and "to" in openers:
             return self._governed_by(head, index) or self.of(head)

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from rdfkbc.extract.english import ARTICLES, FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
+from rdfkbc.extract.english import ARTICLES, DERIVING_ENDINGS, FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
 
 WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\xad])*(?:[+#]+(?!\w))?")
 """Letters and digits with their combining marks. C, C++ and C# are three words."""
 
 _ACCENTS = re.compile(r"[\u0300-\u036f\xad]")
 _INFLECTION = re.compile(r"(?<=\w{3})(?:ies|(?<=ss|sh|ch)es|(?<![sui])s|y|ie)$")
+_DERIVED = re.compile(rf"(?<=\w{{4}})(?:{'|'.join(sorted(DERIVING_ENDINGS))})$")
 _BRITISH = re.compile(r"[ao](?=e\w{3})|(?<=\w{2}o)u(?=r$)")
 
 
@@ -27,6 +28,13 @@ def stem(word: str) -> str:
     return _BRITISH.sub("", _INFLECTION.sub(lambda ending: "y" if ending[0][0] in "iy" else "", fold(word)))
 
 
+@lru_cache(maxsize=1 << 17)
+def root(word: str) -> str:
+    """A stem without the ending that derives one word from another."""
+    return _DERIVED.sub("", word)
+
+
+@lru_cache(maxsize=1 << 12)
 def name_key(name: str) -> str:
     """Without case, accents and punctuation."""
     return " ".join(map(fold, WORD.findall(name)))
@@ -36,6 +44,7 @@ def stem_key(name: str) -> str:
     return " ".join(map(stem, WORD.findall(name)))
 
 
+@lru_cache(maxsize=1 << 12)
 def core_key(name: str) -> str:
     """The name key without what comes and goes around a name: "The Acme Corp." meets "Acme"."""
     words = name_key(name).split()

@@ -110,10 +110,10 @@ class Pairing:
             return 1 if self._schema.has_place_subjects else -1
         vague = sum(role.profile.kind in ("phrase", "number") for role in (left, right))
         if left.is_prominent:
-            return (_LONGEST_PATH, _SHORT_PATH, 2)[vague]
+            return (_LONGEST_PATH, 2 + (right.profile.kind == "number"), 2)[vague]
         if right.is_prominent:
-            return 2 if vague else _SHORT_PATH
-        if left.profile.kind == "phrase":
+            return 2 if left.profile.kind == "phrase" else 1 if vague else _SHORT_PATH
+        if "phrase" in (left.profile.kind, right.profile.kind):
             return -1
         return 1 if vague or (left.place and not self._schema.has_place_subjects) else _SHORT_PATH
 

@@ -31,7 +31,7 @@ class Reader:
         self._schema = Schema(knowledge)
         self._lexicon = Lexicon(knowledge, self._schema)
         self._spotter = Spotter(knowledge, self._schema, self._lexicon)
-        self._linker = Linker(knowledge, self._schema, base)
+        self._linker = Linker(knowledge, self._schema, self._lexicon, base)
         self._pipeline = pipeline
         self._parser: Parser | None = None
 
@@ -65,7 +65,7 @@ class Reader:
         resolver = Resolver(sentences, self._lexicon, self._linker.sort_of)
         for number, found in enumerate(spots):
             resolver.read(number, found)
-        chains = resolver.chains
+        chains = resolver.finish()
         meanings = self._linker.link(chains, sentences)
         mentions = sorted(
             (
@@ -94,4 +94,4 @@ class Reader:
             return Profile(first.label.lower())
         if first.source == Source.PHRASE and meanings[0].is_new:
             return Profile("phrase")
-        return Profile("name", frozenset(self._linker.types_of(meaning.term) for meaning in meanings))
+        return Profile("name", frozenset(self._linker.types_of(meaning.term) for meaning in meanings), chain.sort)

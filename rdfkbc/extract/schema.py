@@ -27,6 +27,8 @@ class Profile(NamedTuple):
     """"date", "number", "phrase" for an unknown common noun, or "name"."""
     types: frozenset[frozenset[Term]] = frozenset()
     """The classes of each meaning."""
+    sort: str = ""
+    """What the text makes it seem. That is too often wrong to rule out any but the vaguest pairs."""
 
 
 class _Slot(NamedTuple):
@@ -65,7 +67,11 @@ class Schema:
 
     def could_join(self, left: Profile, right: Profile) -> bool:
         if (left, right) not in self._joins:
-            self._joins[left, right] = any(self._fits(left, a) and self._fits(right, b) for a, b in self._slots)
+            is_vague = "phrase" in (left.kind, right.kind)
+            self._joins[left, right] = any(
+                self._fits(left, subjects, is_vague) and self._fits(right, objects, is_vague)
+                for subjects, objects in self._slots
+            )
         return self._joins[left, right]
 
     def joins_topics(self, left: Profile, right: Profile) -> bool:
@@ -81,7 +87,9 @@ class Schema:
             for slots in self._slots
         )
 
-    def _fits(self, profile: Profile, slot: _Slot) -> bool:
+    def _fits(self, profile: Profile, slot: _Slot, by_sort: bool) -> bool:
+        if by_sort and profile.sort and self.sort_of(slot.classes) not in ("", profile.sort):
+            return False
         return profile.kind in slot.kinds and (
             not profile.types or any(self._classes.compatible(types, slot.classes) for types in profile.types)
         )

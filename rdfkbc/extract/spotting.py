@@ -112,6 +112,9 @@ class _Search:
         """Common nouns: near matches of known names always, and unknown ones if some property may take them."""
         if not self._schema.has_things:
             return
+        for index, word in enumerate(self._sentence.words):
+            if self._sentence.pos[index] == "ADJ" and word.endswith(("ic", "ive")) and len(word) > 8:
+                self._add_reworded_name(index, index + 1)  # "the patient became hypertensive"
         for first, stop in self._shapes.noun_phrases():
             is_description = self._sentence.deps[stop - 1] in ("attr", "appos")
             self._add_split_names(stop - 1, is_description)

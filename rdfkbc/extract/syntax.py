@@ -51,7 +51,10 @@ class Syntax:
     def __init__(self, sentence: Sentence, in_names: AbstractSet[int]) -> None:
         self.tree = tree = Tree(sentence)
         self.moods = Moods(tree, in_names)
-        self._names = [label or lemma for label, lemma in zip(tree.labels, tree.lemmas, strict=True)]
+        self._names = [
+            "NUMBER" if lemma[:1].isdigit() else label or lemma
+            for label, lemma in zip(tree.labels, tree.lemmas, strict=True)
+        ]
         self._steps: list[list[tuple[int, Link, bool]]] = [[] for _ in sentence.words]
         for index, dep in enumerate(tree.deps):
             if dep == "prt":
@@ -137,7 +140,8 @@ class Syntax:
         yield Link(index, tree.predicate(head), label, head)
         # "written and directed by Ann", "founded and ran Acme"
         first = tree.heads[head]
-        if tree.deps[head] == "conj" and head - first == 2 and index > head and tree.pos[first] == tree.pos[head]:
+        is_joined = tree.deps[head] == "conj" and head - first == 2 and tree.lemmas[head - 1] in ("and", "or")
+        if is_joined and index > head and tree.pos[first] == tree.pos[head]:
             yield Link(index, first, label, first)
 
     def _beside(self, index: int, place: int, head: int) -> Iterator[Link]:
