@@ -21,6 +21,9 @@ Language = Annotated[
 Model = Annotated[
     str | None, typer.Option(metavar="NAME", help="A spaCy pipeline, by name or folder. Kept with the store.")
 ]
+Properties = Annotated[
+    list[str] | None, typer.Option("--property", metavar="NAME", help="Only facts of this property; repeatable.")
+]
 Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes that parse; all cores by default.")]
 TimeLimit = Annotated[
     float | None,

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rdfkbc.documents import Document
+from rdfkbc.store.decisions import DECISIONS, read_decisions
 from rdfkbc.store.snapshot import Snapshot
 
 
@@ -18,6 +19,7 @@ def trial_store(snapshot: Snapshot, documents: Sequence[Document]) -> Iterator[t
         store, file = Path(scratch, "store"), Path(scratch, "documents.jsonl")
         for folder in filter(Path.is_dir, (snapshot.generation, snapshot.generation.with_name("cache"))):
             shutil.copytree(folder, store / folder.name)
+        (store / DECISIONS).write_bytes(read_decisions(snapshot.generation.parent))
         fields = ("id", "text", "title", "url", "date")
         rows = (json.dumps({name: getattr(document, name) for name in fields}) for document in documents)
         file.write_text("\n".join(rows), "utf-8")

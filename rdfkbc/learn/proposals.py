@@ -16,6 +16,15 @@ class Passage:
     quote: Span
 
 
+@dataclass(frozen=True, slots=True)
+class Reviewed:
+    """A fact that a curator decided on, with the occurrences that were its evidence."""
+
+    fact: Triple
+    holds: bool
+    occurrences: tuple[Term, ...]
+
+
 @dataclass
 class Proposals:
     certain: list[Triple] = field(default_factory=list)

@@ -11,14 +11,24 @@ from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import Mask
 from rdfkbc.logic.grounding import UNREACHED
 from rdfkbc.logic.problem import SCALE, Problem
+from rdfkbc.logic.rules import Rule
 from rdfkbc.logic.support import Support, derivations
 from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.prefixes import abbreviate
+from rdfkbc.rdf.terms import Term
 from rdfkbc.solve import Formula, Unsatisfiable, marginals, solve
 from rdfkbc.tables import Tables
 
 _SHOWN_CONFLICTS = 30
 _LEAST_SECONDS = 0.1
+
+
+class Contradiction(KbcError):
+    """No world keeps these rules, given what is certain about these subjects."""
+
+    def __init__(self, message: str, rules: list[Rule], subjects: set[Term]) -> None:
+        super().__init__(message)
+        self.rules, self.subjects = rules, subjects
 
 
 @dataclass(frozen=True)
@@ -91,4 +101,12 @@ def _contradiction(problem: Problem, formula: Formula, conflict: Unsatisfiable, 
     if max(len(conflict.clauses), len(conflict.groups)) > _SHOWN_CONFLICTS:
         lines.append("and more")
     listing = "".join(f"\n  - {line}" for line in lines)
-    return KbcError(f"These cannot all hold, though any fewer can. Drop one, or give its rule a weight:{listing}")
+    ground = np.array([clause for clause in conflict.clauses if clause < len(grounding.clauses)], np.int64)
+    rules = [*grounding.clauses.rules[ground], *groups.rules[list(conflict.groups)]]
+    tables.create_from_arrays("conflicting", id=abs(grounding.clauses.literals_of(ground)[1]) - 1)
+    subjects = tables.rows("SELECT text FROM conflicting JOIN atoms USING (id) JOIN terms ON s = terms.id")
+    return Contradiction(
+        f"These cannot all hold, though any fewer can. Drop one, or give its rule a weight:{listing}",
+        [grounding.rules[rule] for rule in rules],
+        {subject for (subject,) in subjects},
+    )

@@ -40,6 +40,10 @@ def judge(world: World, confidences: NDArray[np.float64]) -> Verdicts:
     problem, grounding, true = world.problem, world.problem.grounding, world.true
     clauses, real = grounding.clauses, len(grounding.atoms)
     axiomatic = grounding.per_clause([rule.axiomatic for rule in grounding.rules], bool)
+    # Sameness carries a curator's decision over to a thing's other names, where the fact is merely entailed.
+    axiomatic |= _curated(world) & clauses.with_any(
+        (clauses.literals < 0) & (grounding.origins != Origin.CERTAIN)[clauses.atoms]
+    )
     firing = clauses.firing(true)
     # What fails on two counts, such as a weak statement about an unlikely meaning, was never in the running.
     near_miss = clauses.count((clauses.literals < 0) & ~true[clauses.atoms]) <= 1
@@ -73,6 +77,12 @@ def judge(world: World, confidences: NDArray[np.float64]) -> Verdicts:
         },
         _evidence(world, supporting | (proposing & ~true[clauses.heads]), strengths, confidences),
     )
+
+
+def _curated(world: World) -> Mask:
+    """The clauses that conclude what a curator accepted."""
+    grounding = world.problem.grounding
+    return grounding.per_clause([rule.name == KBC.curatorAccepts for rule in grounding.rules], bool)
 
 
 def _strengths(world: World, confidences: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -115,7 +125,8 @@ def _conflicts(world: World, losers: NDArray[Any]) -> tuple[Pairs, dict[Term, Pa
         subjects = np.concatenate([subjects[~helpers], subjects[helpers][places[literals < 0]]])
         others = np.concatenate([others[~helpers], -literals[literals < 0] - 1])
 
-    certain = grounding.entailed_by(grounding.origins == Origin.CERTAIN, grounding.hard & clauses.firing(true))[others]
+    necessary = grounding.hard & clauses.firing(true) & ~_curated(world)
+    certain = grounding.entailed_by(grounding.origins == Origin.CERTAIN, necessary)[others]
     kinds = {KBC.axiom: certain, KBC.rival: true[others] & ~certain, KBC.consequence: ~true[others] & (others < real)}
     violates = np.concatenate([by_clause, by_group]), np.concatenate([clauses.rules[broken], groups.rules[full]])
     return violates, {link: (subjects[chosen], others[chosen]) for link, chosen in kinds.items()}

@@ -78,7 +78,9 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
         shown = "a rule" if iri(name) in BLANK else f"the rule {abbreviate(iri(name), lookup.prefixes)}"
         return f"{shown} ({value_of(label[0])})" if label else shown
 
-    if fact.status == "rejected":
+    if fact.decision:
+        yield Reason(depth, f"A curator {fact.decision} it.")
+    elif fact.status == "rejected":
         if fact.violates:
             yield Reason(depth, f"It would break {rule(fact.violates)}:")
             yield from statements("Axiom: ", fact.axioms, expand=False)
@@ -92,13 +94,14 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
         yield Reason(depth, _cited(evidence))
     if len(fact.evidence) > _SHOWN_EVIDENCE:
         yield Reason(depth, f"And {len(fact.evidence) - _SHOWN_EVIDENCE} more pieces of evidence.")
-    if fact.rule:
+    if fact.rule and (fact.premises or not fact.decision):
         yield Reason(
             depth, f"{'Derived' if fact.holds else 'Proposed'} by {rule(fact.rule)}{' from:' if fact.premises else '.'}"
         )
         yield from statements("", fact.premises)
     for name in fact.supported_by:
-        yield Reason(depth, f"Also concluded by {rule(name)}.")
+        if iri(name) != KBC.curatorAccepts:
+            yield Reason(depth, f"Also concluded by {rule(name)}.")
 
 
 def _has_false_premise(lookup: Lookup, fact: Fact) -> bool:

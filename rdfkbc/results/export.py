@@ -14,8 +14,10 @@ from rdfkbc.results.facts import Fact
 from rdfkbc.results.formats import ExportFormat
 from rdfkbc.results.selection import Selection
 
-_FOR_PEOPLE = ("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "url")
-_COLUMNS = (*_FOR_PEOPLE, "sources", "subject", "predicate", "object", "datatype")
+_COLUMNS = (
+    *("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "url"),
+    *("sources", "decision", "reviewed", "subject", "predicate", "object", "datatype", "id"),
+)
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _MAX_CELL = 32_000  # spreadsheets break a longer cell over several rows
@@ -25,7 +27,7 @@ def export(selection: Selection, syntax: ExportFormat, prefixes: Mapping[str, st
     if syntax is ExportFormat.JSONL:
         output.writelines(f"{json.dumps(fact.as_json(), ensure_ascii=False)}\n".encode() for fact in selection.facts())
     elif syntax is ExportFormat.CSV:
-        _write_spreadsheet(selection.facts(), output)
+        write_spreadsheet(selection.facts(), output)
     else:
         quads = selection.triples() if syntax in (ExportFormat.NT, ExportFormat.TTL) else selection.quads()
         lines = selection.tables.write_lines(
@@ -39,13 +41,15 @@ def export(selection: Selection, syntax: ExportFormat, prefixes: Mapping[str, st
                 ox.serialize(parsed, output, ox.RdfFormat.from_extension(syntax), prefixes=dict(prefixes))
 
 
-def _write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:
+def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:
     """One row a fact, with its best quote. Without the byte order mark, Excel misreads UTF-8."""
     text = io.TextIOWrapper(output, "utf-8-sig", newline="", write_through=True)
     writer = csv.writer(text)
     writer.writerow(_COLUMNS)
     for fact in facts:
         fields = vars(fact) | {"sources": len({each.document for each in fact.evidence if each.document})}
+        # `decision` is the reader's to fill in. Were it filled, an old file would overrule newer decisions.
+        fields |= {"decision": None, "reviewed": fact.decision, "id": fact.iri}
         if fact.evidence:
             best = fact.evidence[0]
             fields |= {"quote": " ".join((best.quote or "").split()), "document": best.document, "url": best.url}

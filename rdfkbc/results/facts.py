@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rdfkbc.documents.document import Span
-from rdfkbc.rdf.terms import Term, datatype_of, is_literal, language_of, short_name, value_of
+from rdfkbc.rdf.terms import Term, Triple, datatype_of, iri, is_literal, language_of, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import DCTERMS, KBC, OA, RDF
 
 Description = Mapping[Term, Sequence[Term]]
@@ -61,6 +61,16 @@ class Fact:
     axioms: tuple[str, ...] = ()
     consequences: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
+    decision: str | None = None
+    """`accepted` or `rejected`, if a curator had decided when the results were made."""
+    decided_by: tuple[str, ...] = ()
+
+    @property
+    def triple(self) -> Triple:
+        if self.language:
+            return iri(self.subject), iri(self.predicate), f"{literal(self.object)}@{self.language}"
+        value = literal(self.object, iri(self.datatype)) if self.datatype else iri(self.object)
+        return iri(self.subject), iri(self.predicate), value
 
     @property
     def holds(self) -> bool:
@@ -78,7 +88,7 @@ class Fact:
         fields = {name: value for name in names.split() if (value := getattr(self, name)) is not None}
         rules = [rule for rule in (self.rule, *self.supported_by) if rule]
         fields |= {"evidence": [evidence.as_json() for evidence in self.evidence], "rules": rules}
-        return fields | {"violates": self.violates} if self.violates else fields
+        return fields | {name: value for name in ("violates", "decision") if (value := getattr(self, name))}
 
 
 def label_of(term: Term, describe: Describe) -> str:
@@ -116,6 +126,8 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         axioms=many(KBC.axiom),
         consequences=many(KBC.consequence),
         rivals=many(KBC.rival),
+        decision=word(KBC.decision),
+        decided_by=many(KBC.decidedBy),
     )
 
 

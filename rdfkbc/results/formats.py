@@ -25,3 +25,8 @@ class FactStatus(StrEnum):
     KNOWN = "known"
     ENTAILED = "entailed"
     REJECTED = "rejected"
+
+
+class QueueOrder(StrEnum):
+    USEFUL = "useful"
+    CONFIDENCE = "confidence"

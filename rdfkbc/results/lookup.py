@@ -33,6 +33,19 @@ class Lookup:
         record = {role: [term] for role, term in zip(_ROLES, triple, strict=True)}
         return read_fact(statement, self._with_names, record | {KBC.origin: [KBC.Seed]})
 
+    def statement(self, address: str) -> Fact | None:
+        """The fact of this `iri`, under whatever base it was exported."""
+        name = iri(f"{self._snapshot.names.base}statement/{address.rpartition('statement/')[2]}")
+        return read_fact(name, self.describe) if _is_valid(name) and self.describe(name) else None
+
+    def statements_about(self, thing: Term) -> list[Fact]:
+        """The described ones, of which it is the subject or the object."""
+        links = (link for role in _ROLES[::2] for link in self._snapshot.match(None, role, thing, self._provenance))
+        return [read_fact(statement, self.describe) for statement in sorted({link[0] for link in links})]
+
+    def label(self, thing: Term) -> str:
+        return label_of(thing, self._with_names)
+
     def find(self, subject: str, predicate: str, value: str) -> list[Fact]:
         """Every statement that the three could mean."""
         subjects, predicates, values = self.things(subject), self._terms(predicate), self._terms(value)

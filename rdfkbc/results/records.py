@@ -1,6 +1,6 @@
 """The selected world as quads: facts, and a description of each with its reasons and evidence."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,10 @@ from rdfkbc.store.manifest import Settings
 from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote
 
 _NAMED_REPAIRS = 5
+_DECISION_PARTS = {"s": KBC.onSubject, "p": KBC.onPredicate, "o": KBC.onObject, "verdict": KBC.decision}
+_DECIDED = f"""
+    SELECT s AS node, {", ".join(f"min(o) FILTER (p = {quote(p)}) AS {name}" for name, p in _DECISION_PARTS.items())}
+    FROM given WHERE p IN {one_of(_DECISION_PARTS.values())} GROUP BY node"""
 
 
 class Records:
@@ -57,18 +61,21 @@ class Records:
             rows = self._tables.rows(f"SELECT {names}, o {dropped} ORDER BY s, p, o LIMIT {_NAMED_REPAIRS}")
             listing = "; ".join(" / ".join(map(value_of, (s, p, name or o))) for s, p, name, o in rows)
             yield (
-                f"The seed conflicts with itself or the rules, so {count:,} of its facts had to go: {listing}"
-                f"{'; and more' if count > _NAMED_REPAIRS else ''}. `rdfkbc export --status rejected` lists them."
+                f"The seed conflicts with itself, the rules or a curator, so {count:,} of its facts had to go: "
+                f"{listing}{'; and more' if count > _NAMED_REPAIRS else ''}."
+                " `rdfkbc export --status rejected` lists them."
             )
 
-    def quads(self) -> str:
+    def quads(self, decisions: Iterable[Triple]) -> str:
         """A query for all the result graphs and the default graph."""
         tables = self._tables
         new_names = ((entity, literal(name)) for entity, name in self._proposals.new_names.items())
         tables.create_from_rows("new_names", "s VARCHAR, name VARCHAR", new_names)
         self._spell_out_atoms()
         tables.create_from_rows("learned", TRIPLE_COLUMNS, self._learned())
+        tables.create_from_rows("decisions", TRIPLE_COLUMNS, decisions)
         graphs = self._assertions() | {
+            self._names.graph(ResultGraph.REVIEW): "FROM decisions",
             self._names.graph(ResultGraph.PROVENANCE): " UNION ALL ".join(self._descriptions()),
             self._names.graph(ResultGraph.LEARNED): "SELECT DISTINCT * FROM learned",
         }
@@ -98,6 +105,7 @@ class Records:
         # Evidence says all that these would.
         plumbing = self._with_predicate(KBC.left, KBC.right) | (certain & self._with_predicate(KBC.means, KBC.occurs))
         plumbing |= self._with_predicate(KBC.states) & (atoms.origins == Origin.CANDIDATE)
+        plumbing |= certain & self._with_predicate(KBC.decision, KBC.onSubject, KBC.onPredicate, KBC.onObject)
         self._links = {}
         for link, (sources, targets) in self._verdicts.atom_links.items():
             self._links[link] = sources[~plumbing[targets]], targets[~plumbing[targets]]
@@ -175,6 +183,9 @@ class Records:
                 tables.create_from_arrays(table, atom=atoms, other=others)
                 yield f"""SELECT DISTINCT a.name, {quote(link)}, b.name
                           FROM {table} JOIN statements a ON atom = a.id JOIN {targets} b ON other = b.id"""
+
+        for link, value in ((KBC.decision, "verdict"), (KBC.decidedBy, "node")):
+            yield f"SELECT DISTINCT name, {quote(link)}, {value} FROM statements JOIN ({_DECIDED}) USING (s, p, o)"
 
         tables.create_from_rows("evidence", TRIPLE_COLUMNS, self._evidence())
         yield "SELECT DISTINCT * FROM evidence"

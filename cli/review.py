@@ -1,0 +1,112 @@
+"""`rdfkbc review`: the queue, and the curator's decisions."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rdfkbc import KnowledgeBase
+from rdfkbc.results.formats import QueueOrder
+
+from .display import printable, say, warn_if_out_of_date
+from .options import DEFAULT_STORE, Properties, Store
+
+review = typer.Typer(
+    name="review",
+    help="Accept or reject facts, and merge or separate entities. Decisions bind every later `reason`.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+_SHOWN = 20
+
+
+@review.command()
+def queue(
+    store: Store = DEFAULT_STORE,
+    order: Annotated[QueueOrder, typer.Option(case_sensitive=False)] = QueueOrder.USEFUL,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=f"By default {_SHOWN} on the screen, and all in a file.")
+    ] = None,
+    property: Properties = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a CSV file to fill in and `apply`.")
+    ] = None,
+) -> None:
+    """List the facts that await a decision."""
+    kb = KnowledgeBase(store)
+    waiting = kb.review.queue(order, limit or (None if output else _SHOWN), property or ())
+    if output:
+        waiting.write(output)
+    else:
+        for item in waiting.items:
+            notes = filter(None, (item.fact.status, f"confidence {item.fact.confidence:.2f}", item.why))
+            typer.echo(printable(f"{item.fact}: {', '.join(notes)}"))
+            for best in item.fact.evidence[:1]:
+                if best.quote:
+                    typer.echo(printable(f"  “{' '.join(best.quote.split())}” ({best.document})"))
+    warn_if_out_of_date(kb.status())
+    say(f"facts listed: {len(waiting.items):,} of {waiting.waiting:,} undecided")
+
+
+@review.command()
+def accept(subject: str, predicate: str, object: str, store: Store = DEFAULT_STORE) -> None:
+    """Make a fact hold, even against the seed. Takes IRIs, prefixed names or labels."""
+    _confirm([KnowledgeBase(store).review.accept((subject, predicate, object))])
+
+
+@review.command()
+def reject(subject: str, predicate: str, object: str, store: Store = DEFAULT_STORE) -> None:
+    """Keep a fact out, with whatever would entail it. Takes IRIs, prefixed names or labels."""
+    _confirm([KnowledgeBase(store).review.reject((subject, predicate, object))])
+
+
+@review.command()
+def merge(entity: str, into: str, store: Store = DEFAULT_STORE) -> None:
+    """Say that two entities are one."""
+    _confirm([KnowledgeBase(store).review.merge(entity, into)])
+
+
+@review.command()
+def separate(entity: str, other: str, store: Store = DEFAULT_STORE) -> None:
+    """Say that two entities are not the same."""
+    _confirm([KnowledgeBase(store).review.separate(entity, other)])
+
+
+@review.command()
+def split(
+    entity: str,
+    documents: Annotated[list[str], typer.Argument(metavar="DOCUMENT...", help="Document ids.")],
+    store: Store = DEFAULT_STORE,
+) -> None:
+    """Say that these documents speak of a namesake of the entity."""
+    _confirm(KnowledgeBase(store).review.split(entity, documents))
+
+
+@review.command()
+def apply(file: Path, store: Store = DEFAULT_STORE) -> None:
+    """Follow the decision column of an exported CSV file: accept, reject or undo."""
+    _confirm(*KnowledgeBase(store).review.apply(file))
+
+
+@review.command()
+def undo(id: Annotated[str, typer.Argument(help="As `review list` shows it.")], store: Store = DEFAULT_STORE) -> None:
+    """Take a decision back."""
+    _confirm([], [KnowledgeBase(store).review.undo(id)])
+
+
+@review.command("list")
+def list_decisions(store: Store = DEFAULT_STORE) -> None:
+    """List the decisions, with their ids."""
+    for decision in KnowledgeBase(store).review.decisions():
+        typer.echo(printable(decision))
+
+
+def _confirm(made: Sequence[object], undone: Sequence[object] = ()) -> None:
+    for decision in made[:_SHOWN]:
+        say(decision)
+    for decision in undone[:_SHOWN]:
+        say(f"Taken back: {decision}")
+    hint = ". Run `rdfkbc reason` to bring the results in line." if made or undone else ""
+    say(f"decisions recorded: {len(made):,}, taken back: {len(undone):,}{hint}")

@@ -1,0 +1,119 @@
+"""Decisions as inputs of `reason`: corrected links, examples to learn from, and the atoms of `rules/review.ttl`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from rdfkbc.errors import KbcError
+from rdfkbc.extract.reading import Reading
+from rdfkbc.learn.proposals import Reviewed
+from rdfkbc.logic.atoms import Origin, add_given
+from rdfkbc.logic.selection import Contradiction
+from rdfkbc.rdf.terms import Term, Triple
+from rdfkbc.rdf.vocabulary import KBC, OWL
+from rdfkbc.review.decision import Decision, premises
+from rdfkbc.review.identities import Identities
+from rdfkbc.review.journal import Journal
+from rdfkbc.store.decisions import fingerprint
+from rdfkbc.tables import TRIPLE_COLUMNS, Tables, quote
+
+
+class Curation:
+    def __init__(self, root: Path, tables: Tables, base: str) -> None:
+        """The table `given` holds what was loaded."""
+        journal = Journal(root)
+        self.fingerprint = fingerprint(journal.content)
+        self._tables = tables
+        self._decisions = journal.decisions()
+        loaded = self._loaded(self._decisions)
+        moved = [_rebased(decision, base, loaded) for decision in self._decisions]
+        self._identities = Identities(moved, self._loaded(moved))
+        self._moved = {old.node: new for old, new in zip(self._decisions, moved, strict=True)}
+        self._triples = self._to_enforce()
+
+    def relinked(self, readings: Iterable[Reading]) -> list[Reading]:
+        return list(map(self._identities.relinked, readings))
+
+    def examples(self) -> list[Reviewed]:
+        decided = ((triple, self._moved[node]) for node, triple in self._triples.items())
+        return [Reviewed(triple, each.accepted, each.occurrences) for triple, each in decided if each.occurrences]
+
+    def add_to_given(self) -> None:
+        """A rejected fact is a candidate without a weight, so that it is on record even if nothing else proposes it."""
+        if not self._triples:
+            return
+        accepted = {node: self._moved[node].accepted for node in self._triples}
+        atoms = (atom for node, of in self._triples.items() for atom in premises(node, of, accepted=accepted[node]))
+        add_given(self._tables, atoms)
+        rejected = (triple for node, triple in self._triples.items() if not accepted[node])
+        self._tables.create_from_rows("rejected", TRIPLE_COLUMNS, rejected)
+        self._tables.run(f"INSERT INTO given SELECT *, {Origin.CANDIDATE}, NULL FROM rejected")
+        # A loaded owl:sameAs is certain, unless a curator separates one of its sides from something.
+        separated = f"(SELECT unnest([s, o]) FROM rejected WHERE p = {quote(OWL.sameAs)})"
+        self._tables.run(
+            f"""UPDATE given SET origin = {Origin.SEED} WHERE p = {quote(OWL.sameAs)} AND origin = {Origin.CERTAIN}
+                AND (s IN {separated} OR o IN {separated})"""
+        )
+
+    def records(self) -> Iterator[Triple]:
+        for decision in self._decisions:
+            yield from decision.triples()
+
+    @contextmanager
+    def naming_conflicts(self) -> Iterator[None]:
+        try:
+            yield
+        except Contradiction as conflict:
+            if nodes := sorted(conflict.subjects & self._moved.keys()):
+                others = [rule for rule in conflict.rules if rule.name not in (KBC.curatorAccepts, KBC.curatorRejects)]
+                raise self._conflict(nodes, sorted({rule.label or rule.name for rule in others})) from conflict
+            raise
+
+    def _loaded(self, decisions: Sequence[Decision]) -> set[Term]:
+        terms = {(term,) for decision in decisions for term in decision.triple}
+        if not terms:
+            return set()
+        self._tables.create_from_rows("decided", "term VARCHAR", terms)
+        used = "FROM decided WHERE term IN (SELECT unnest([s, p, o]) FROM given)"
+        return {term for (term,) in self._tables.rows(used)}
+
+    def _to_enforce(self) -> dict[Term, Triple]:
+        """By decision, its triple after all merges. Splits, and merges that renaming has done, have none."""
+        triples = {}
+        for node, decision in self._moved.items():
+            subject, predicate, value = map(self._identities.current, decision.triple)
+            if predicate == OWL.sameAs and subject == value:
+                if not decision.accepted:
+                    raise self._conflict([node], ())
+            elif not decision.namesake:
+                triples[node] = subject, predicate, value
+        return triples
+
+    def _conflict(self, nodes: Sequence[Term], rules: Sequence[str]) -> KbcError:
+        involved = [self._moved[node] for node in nodes]
+        involved += [merge for each in involved for merge in self._identities.merges_behind(each)]
+        listing = "".join(f"\n  {old}" for old in self._decisions if self._moved[old.node] in involved)
+        because = f", because {'; and '.join(rules)}" if rules else ""
+        if len(involved) == 1:
+            return KbcError(
+                f"This decision contradicts what is certain{because}:{listing}\n"
+                "Take it back with `rdfkbc review undo ID`, or correct the file that says so, and reason again."
+            )
+        return KbcError(
+            f"These decisions cannot all hold{because}:{listing}\n"
+            "Take one back with `rdfkbc review undo ID`, and reason again."
+        )
+
+
+def _rebased(decision: Decision, base: str, loaded: set[Term]) -> Decision:
+    """New entities are named under the store's base, which may have changed since."""
+
+    def moved(term: Term) -> Term:
+        is_new = term.startswith(f"<{decision.base}") and term not in loaded
+        return f"<{base}{term[len(decision.base) + 1 :]}" if is_new else term
+
+    subject, predicate, value = map(moved, decision.triple)
+    return replace(
+        decision, triple=(subject, predicate, value), namesake=decision.namesake and moved(decision.namesake)
+    )

@@ -1,0 +1,87 @@
+"""A decision: one triple that a curator affirms or denies."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from rdfkbc.rdf.graph import Graph
+from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal, value_of
+from rdfkbc.rdf.vocabulary import KBC, OWL, Namespace
+
+DECISION = Namespace("urn:rdfkbc:decision:")
+ID_LENGTH = 10
+
+_ROLES = (KBC.onSubject, KBC.onPredicate, KBC.onObject)
+
+
+def node_for(triple: Triple) -> Term:
+    """There is one decision a triple, and sameness is one question either way round."""
+    subject, predicate, value = triple
+    if predicate == OWL.sameAs:
+        subject, value = sorted((subject, value))
+    return DECISION[digest(subject, predicate, value)]
+
+
+def premises(node: Term, triple: Triple, *, accepted: bool) -> Iterator[Triple]:
+    """What `rules/review.ttl` reads."""
+    yield node, KBC.decision, KBC.Accepted if accepted else KBC.Rejected
+    for role, term in zip(_ROLES, triple, strict=True):
+        yield node, role, term
+
+
+@dataclass(frozen=True)
+class Decision:
+    triple: Triple
+    """A fact; `entity owl:sameAs entity`; or `entity kbc:notMeantIn "document id"`."""
+    accepted: bool
+    label: str
+    """The triple in words."""
+    base: str
+    occurrences: tuple[Term, ...] = ()
+    """The evidence that the curator judged."""
+    namesake: Term | None = None
+    """What a split gives the entity's mentions to."""
+
+    @cached_property
+    def node(self) -> Term:
+        return node_for(self.triple)
+
+    @property
+    def id(self) -> str:
+        return self.node.removeprefix(DECISION.opening)[:ID_LENGTH]
+
+    @property
+    def kind(self) -> str:
+        """`accept`, `reject`, `merge`, `separate` or `split`."""
+        if self.namesake:
+            return "split"
+        yes, no = ("merge", "separate") if self.triple[1] == OWL.sameAs else ("accept", "reject")
+        return yes if self.accepted else no
+
+    def __str__(self) -> str:
+        return f"{self.id}  {self.kind}  {self.label}"
+
+    def triples(self) -> Iterator[Triple]:
+        yield from premises(self.node, self.triple, accepted=self.accepted)
+        yield self.node, KBC.displayName, literal(self.label)
+        yield self.node, KBC.base, iri(self.base)
+        for occurrence in self.occurrences:
+            yield self.node, KBC.occurrence, occurrence
+        if self.namesake:
+            yield self.node, KBC.namesake, self.namesake
+
+    @classmethod
+    def read(cls, graph: Graph, node: Term) -> "Decision":
+        """The inverse of `triples`. Raises `ValueError` if a part is missing or repeated."""
+        parts = (*_ROLES, KBC.decision, KBC.displayName, KBC.base)
+        [subject], [predicate], [value], [verdict], [label], [base] = (graph.objects(node, part) for part in parts)
+        if verdict not in (KBC.Accepted, KBC.Rejected) or node != node_for((subject, predicate, value)):
+            raise ValueError(f"{node} was altered")
+        return cls(
+            (subject, predicate, value),
+            verdict == KBC.Accepted,
+            value_of(label),
+            value_of(base),
+            tuple(sorted(graph.objects(node, KBC.occurrence))),
+            min(graph.objects(node, KBC.namesake), default=None),
+        )
