@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True, auto_pickle=False
-"""Exact marginals of small components, by a depth-first walk over their worlds.
+"""A depth-first walk over the worlds of each component that has few, for its marginals or its optimum.
 
-A first walk finds the best world, against which the second measures the others, so that no weight overflows.
+A first walk finds the best world. A second measures the others against it, so that no weight overflows.
 """
 
 import numpy as np
@@ -11,13 +11,13 @@ from libc.math cimport exp
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libcpp.vector cimport vector
 
-from rdfkbc.solve._arrays cimport load_ints, to_array
-from rdfkbc.solve._closure cimport Closure
+from rdfkbc.solve._arrays cimport load_flags, load_ints, to_array
+from rdfkbc.solve._closure cimport Change, Closure
 
 cimport cython
 
 cdef enum:
-    LARGEST = 256  # free variables
+    DEEPEST = 256  # free variables chosen at once
 
 
 def enumerate_small(Closure world, components, int64_t steps_per_variable, int clauses):
@@ -26,93 +26,141 @@ def enumerate_small(Closure world, components, int64_t steps_per_variable, int c
     Unit clauses are left to the caller.
     """
     cdef Walk walk = Walk()
-    cdef vector[int] offsets
-    cdef vector[uint8_t] done
-    cdef int component, variable
-    load_ints(offsets, components)
-    walk.world = world
-    walk.marginals.resize(offsets.back())
+    walk.marginals.resize(components[-1])
     walk.violations.resize(clauses)
-    done.resize(offsets.back())
-    for component in range(<int> offsets.size() - 1):
-        if walk.solve(offsets[component], offsets[component + 1], steps_per_variable):
-            for variable in range(offsets[component], offsets[component + 1]):
-                done[variable] = True
-        PyErr_CheckSignals()
-    return (
-        to_array(done.data(), done.size(), bool),
-        to_array(walk.marginals.data(), done.size(), np.float64),
-        to_array(walk.violations.data(), clauses, np.float64),
-    )
+    done = walk.run(world, components, steps_per_variable)
+    marginals = to_array(walk.marginals.data(), len(done), np.float64)
+    return done, marginals, to_array(walk.violations.data(), clauses, np.float64)
+
+
+def optimise_small(Closure world, components, int64_t steps_per_variable, counted):
+    """Which variables were done, and their values in a best world with the fewest `counted` true.
+
+    Every variable of `world` must be false.
+    """
+    cdef Walk walk = Walk()
+    load_flags(walk.counted, counted)
+    walk.optimum.resize(components[-1])
+    done = walk.run(world, components, steps_per_variable)
+    return done, to_array(walk.optimum.data(), len(done), bool)
 
 
 @cython.final
 cdef class Walk:
     cdef Closure world
-    cdef vector[int] free
+    cdef vector[int] free, decided, best
+    cdef vector[int] run_ends  # where the run of free variables with the same first group ends
+    cdef vector[uint8_t] counted, optimum
     cdef vector[double] marginals, violations
-    cdef int first, end
+    cdef int first, end, least_trues
     cdef int64_t steps, least_broken, least_cost
     cdef bint weighing
     cdef double total
 
-    cdef bint solve(self, int first, int end, int64_t steps_per_variable) noexcept:
+    cdef run(self, Closure world, components, int64_t steps_per_variable):
+        cdef vector[int] offsets
+        cdef vector[uint8_t] done
+        cdef int component
+        self.world = world
+        load_ints(offsets, components)
+        for component in range(<int> offsets.size() - 1):
+            self.first, self.end = offsets[component], offsets[component + 1]
+            self.steps = steps_per_variable * (self.end - self.first)
+            done.resize(self.end, self.solve())
+            PyErr_CheckSignals()
+        return to_array(done.data(), done.size(), bool)
+
+    cdef bint solve(self) noexcept:
+        """Walk the current component. False if that takes too many steps."""
         cdef int variable
-        cdef bint finished
-        self.free.clear()
-        for variable in range(first, end):
-            if not self.world.entailed[variable]:
-                self.free.push_back(variable)
-        if self.free.size() > LARGEST:
-            return False
-        self.first, self.end, self.steps = first, end, steps_per_variable * (end - first)
-        self.least_broken, self.least_cost, self.weighing, self.total = INT64_MAX, 0, False, 0
+        self.list_free_variables()
+        self.least_broken, self.weighing, self.total = INT64_MAX, False, 0
         self.world.retract(self.free.data(), self.free.size())
-        self.descend(0)
-        finished = self.steps >= 0
-        if finished:
+        self.descend(0, 0)
+        cdef bint finished = self.steps >= 0
+        if finished and self.marginals.empty():
+            for variable in self.best:
+                self.optimum[variable] = True
+        elif finished:
             self.weighing, self.steps = True, INT64_MAX
-            self.descend(0)
-            for variable in range(first, end):
+            self.descend(0, 0)
+            for variable in range(self.first, self.end):
                 self.marginals[variable] = self.marginals[variable] / self.total + self.world.soft.values[variable]
         for variable in self.free:
             self.world.derivable[variable] = False
         self.world.undo(0)
         return finished
 
-    cdef double descend(self, size_t depth) noexcept:
-        """The weight of the worlds that extend the decisions so far."""
-        cdef size_t step, mark = self.world.trail.size()
-        cdef double weight = 0
+    cdef void list_free_variables(self) noexcept:
+        cdef int variable, place
+        self.free.clear()
+        for variable in range(self.first, self.end):
+            if not self.world.entailed[variable]:
+                self.free.push_back(variable)
+        self.run_ends.assign(self.free.size(), <int> self.free.size())
+        for place in range(<int> self.free.size() - 1, 0, -1):
+            self.run_ends[place - 1] = self.run_ends[place] if self.group(place - 1) == self.group(place) else place
+
+    cdef inline int group(self, int place) noexcept:
+        cdef int variable = self.free[place], start = self.world.groups.starts[variable]
+        return self.world.groups.uses[start] if start < self.world.groups.starts[variable + 1] else -1
+
+    cdef double descend(self, int place, int depth) noexcept:
+        """The weight of the worlds that extend the decisions before `place`."""
+        cdef size_t step, mark = self.world.trail.size(), decided = self.decided.size()
+        cdef double weight, total = 0
         cdef int variable
-        while depth < self.free.size() and self.world.soft.values[self.free[depth]]:
-            depth += 1
-        if depth == self.free.size():
-            return self.weigh()
-        self.steps -= 1
-        if self.steps < 0:
+        if depth > DEEPEST:
+            self.steps = -1
+        while place < <int> self.free.size() and self.steps >= 0:
+            variable = self.free[place]
+            self.steps -= 1
+            if self.group(place) >= 0 and self.world.room[self.group(place)] == 0:
+                place = self.run_ends[place]  # which makes thousands of rivals linear
+                continue
+            place += 1
+            if self.world.soft.values[variable]:
+                continue
+            if self.world.choose(variable, -1):
+                weight = self.descend(place, depth + 1)
+                total += weight
+                for step in range(mark, self.world.trail.size() if self.weighing else mark):
+                    self.marginals[self.world.trail[step].variable] += weight
+            self.steps -= self.world.trail.size() - mark
+            self.world.undo(mark)
+            self.world.derivable[variable] = False
+            self.decided.push_back(variable)
+        total += self.weigh() if self.weighing else self.rank()
+        while self.decided.size() > decided:
+            self.world.derivable[self.decided.back()] = True
+            self.decided.pop_back()
+        return total
+
+    cdef double rank(self) noexcept:
+        """Remember this world if it is the best so far. It has no weight yet."""
+        cdef int64_t broken = self.world.checks.cost, cost = self.world.soft.cost
+        cdef int trues = 0
+        cdef Change change
+        if not self.violations.empty():
+            self.steps -= (self.end - self.first) // 16  # what counting them will take
+        if broken > self.least_broken or (broken == self.least_broken and cost > self.least_cost):
             return 0
-        variable = self.free[depth]
-        if self.world.choose(variable, -1):
-            weight = self.descend(depth + 1)
-            for step in range(mark, self.world.trail.size()):
-                self.marginals[self.world.trail[step].variable] += weight
-        self.steps -= self.world.trail.size() - mark
-        self.world.undo(mark)
-        self.world.derivable[variable] = False
-        weight += self.descend(depth + 1)
-        self.world.derivable[variable] = True
-        return weight
+        if not self.counted.empty():
+            self.steps -= self.world.trail.size() // 16
+            for change in self.world.trail:
+                trues += self.counted[change.variable]
+            if broken == self.least_broken and cost == self.least_cost and trues >= self.least_trues:
+                return 0
+            self.best.clear()
+            for change in self.world.trail:
+                self.best.push_back(change.variable)
+        self.least_broken, self.least_cost, self.least_trues = broken, cost, trues
+        return 0
 
     cdef double weigh(self) noexcept:
-        cdef int64_t broken = self.world.checks.cost, cost = self.world.soft.cost
-        if not self.weighing:
-            if broken < self.least_broken or (broken == self.least_broken and cost < self.least_cost):
-                self.least_broken, self.least_cost = broken, cost
+        if self.world.checks.cost > self.least_broken:
             return 0
-        if broken > self.least_broken:
-            return 0
-        cdef double weight = exp((self.least_cost - cost) / self.world.scale)
+        cdef double weight = exp((self.least_cost - self.world.soft.cost) / self.world.scale)
         self.total += weight
         if not self.violations.empty():
             self.count_violations(weight)

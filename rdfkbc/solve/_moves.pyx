@@ -239,7 +239,8 @@ cdef class Mover:
         self.thawed = mark
         if self.failed[variable] == self.moves or not self.promising(variable):
             return
-        cdef bint feasible = self.force(variable, self.ticks + allowance(self, variable, self.soft.gains[variable]), cost, 0)
+        cdef int64_t limit = self.ticks + allowance(self, variable, self.soft.gains[variable])
+        cdef bint feasible = self.force(variable, limit, cost, 0)
         if not feasible or self.soft.cost > cost or (self.soft.cost == cost and self.trues >= trues):
             self.undo(mark)
             self.queue.resize(queued)

@@ -14,6 +14,7 @@ from rdfkbc.solve.deadline import Deadline
 from rdfkbc.solve.formula import Formula, Residual
 from rdfkbc.solve.outcome import Solution, Unsatisfiable
 from rdfkbc.solve.proof import proved_optimum
+from rdfkbc.solve.rivals import settle_rivals
 from rdfkbc.solve.sat import feasible_world, minimal_conflict
 from rdfkbc.solve.search import anneal
 
@@ -47,6 +48,7 @@ def solve(
     if simplified is None:
         _report_conflict(formula)
     world, rest = simplified
+    rest = settle_rivals(rest, tie_break, world)
     optimal = not len(rest.variables)
     if not optimal:
         start, counted = world[rest.variables], tie_break[rest.variables]

@@ -63,6 +63,16 @@ def test_rival_types_with_many_facts_each_take_turns():
     assert infer(formula, np.arange(42) >= 40)[40:] == pytest.approx([0.5, 0.5], abs=0.08)
 
 
+def test_thousands_of_rival_candidates_with_their_types_are_exact():
+    size = 5000
+    weights = np.random.default_rng(0).integers(-2000, 5000, size)
+    hard = [[head, -v] for v in range(1, size + 1) for head in (size + v, 2 * size + 1)]
+    soft = [(int(weight), [v]) for v, weight in enumerate(weights, 1)]
+    formula = Formula.from_lists(2 * size + 1, hard, soft, [(1, range(1, size + 1))])
+    shares = np.exp(weights / SCALE) / (1 + np.exp(weights / SCALE).sum())
+    assert infer(formula, np.arange(2 * size + 1) >= size) == pytest.approx([*shares, *shares, shares.sum()])
+
+
 def test_a_strong_value_among_thousands_of_rivals_gets_its_share():
     size = 2000
     soft = [(10_000 if v == 1 else 3000, [v]) for v in range(1, size + 1)]

@@ -10,7 +10,7 @@ from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
 
 from rdfkbc.errors import KbcError
-from rdfkbc.solve import Formula, OutOfTime, Unsatisfiable, maxsat, solve, write_wcnf
+from rdfkbc.solve import Formula, OutOfTime, Unsatisfiable, maxsat, rivals, solve, write_wcnf
 
 
 def leave_to(monkeypatch, technique):
@@ -18,7 +18,10 @@ def leave_to(monkeypatch, technique):
     if technique != "exhaustive search":
         monkeypatch.setattr(maxsat, "solve_small", lambda *_: None)
         monkeypatch.setattr(maxsat, "fix_dominated", lambda *_: None)
-    if technique == "annealing":
+        monkeypatch.setattr(rivals, "LARGE_GROUP", 0 if technique == "enumeration" else 10**9)
+    if technique == "enumeration":
+        monkeypatch.setattr(rivals, "STEPS_PER_VARIABLE", 10**6)
+    if technique in ("annealing", "enumeration"):
         monkeypatch.setattr(maxsat, "proved_optimum", lambda *_: None)
 
 
@@ -27,7 +30,7 @@ def pigeonhole(holes):
     return Formula.from_lists(seats.size, seats.tolist(), groups=[(1, hole) for hole in seats.T.tolist()])
 
 
-@pytest.mark.parametrize("technique", ["exhaustive search", "annealing", "proof"])
+@pytest.mark.parametrize("technique", ["exhaustive search", "enumeration", "annealing", "proof"])
 def test_optimum_and_tie_break_match_enumeration(oracle, monkeypatch, technique):
     leave_to(monkeypatch, technique)
     solved = 0
@@ -79,6 +82,7 @@ def test_a_large_group_keeps_its_heaviest_members(bound):
     soft = [(int(weight), [v]) for v, weight in enumerate(weights, 1)]
     solution = solve(Formula.from_lists(10_000, soft=soft, groups=[(bound, range(1, 10_001))]))
     assert np.array_equal(solution.values, weights > 10_000 - bound)
+    assert solution.optimal or bound > 1
 
 
 def test_a_group_with_a_large_bound_comes_close():
