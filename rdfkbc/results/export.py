@@ -6,13 +6,18 @@ import json
 import re
 import shutil
 from collections.abc import Iterable, Mapping
-from typing import IO
+from functools import cache
+from typing import IO, TYPE_CHECKING
 
 import pyoxigraph as ox
 
+from rdfkbc.rdf.terms import Term, datatype_of, is_literal, language_of, value_of
 from rdfkbc.results.facts import Fact
 from rdfkbc.results.formats import ExportFormat
 from rdfkbc.results.selection import Selection
+
+if TYPE_CHECKING:
+    import rdflib
 
 _COLUMNS = (
     *("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "url"),
@@ -39,6 +44,25 @@ def export(selection: Selection, syntax: ExportFormat, prefixes: Mapping[str, st
             else:
                 parsed = ox.parse(sorted_quads, ox.RdfFormat.N_QUADS, lenient=True)
                 ox.serialize(parsed, output, ox.RdfFormat.from_extension(syntax), prefixes=dict(prefixes))
+
+
+def as_dataset(selection: Selection, prefixes: Mapping[str, str]) -> "rdflib.Dataset":
+    import rdflib
+
+    @cache
+    def node(term: Term) -> rdflib.URIRef | rdflib.Literal:
+        if not is_literal(term):
+            return rdflib.URIRef(value_of(term))
+        datatype = None if term.endswith('"') or language_of(term) else value_of(datatype_of(term))
+        return rdflib.Literal(value_of(term), language_of(term).partition("--")[0] or None, datatype, normalize=False)
+
+    dataset = rdflib.Dataset(default_union=True)
+    for name, address in prefixes.items():
+        dataset.bind(name, address, replace=True)
+    graph = cache(lambda name: dataset.graph(value_of(name)))
+    for name, subject, predicate, value in selection.tables.stream(f"SELECT g, s, p, o FROM ({selection.quads()})"):
+        graph(name).add((node(subject), node(predicate), node(value)))
+    return dataset
 
 
 def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:

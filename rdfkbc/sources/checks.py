@@ -2,7 +2,6 @@
 
 from difflib import get_close_matches
 from functools import cache
-from pathlib import Path
 
 from rdfkbc.errors import KbcError
 from rdfkbc.logic.axioms import LIST_RULE_NAMES
@@ -21,7 +20,7 @@ def _known_terms() -> frozenset[Term]:
     return frozenset(defined | {rule.name for rule in bundled_rules()} | LIST_RULE_NAMES)
 
 
-def check_vocabulary(tables: Tables, table: str, path: Path) -> None:
+def check_vocabulary(tables: Tables, table: str, path: str) -> None:
     for term, subject in tables.rows(
         f"""SELECT term, s FROM (SELECT s, unnest([s, p, o]) AS term FROM {table})
             WHERE starts_with(term, {quote(KBC.opening)}) AND term NOT IN {one_of(_known_terms())}
@@ -33,7 +32,7 @@ def check_vocabulary(tables: Tables, table: str, path: Path) -> None:
         raise KbcError(f"{path}: {abbreviate(term)}{where} is not in the kbc: vocabulary. {remedy}")
 
 
-def check_candidates(tables: Tables, table: str, path: Path) -> None:
+def check_candidates(tables: Tables, table: str, path: str) -> None:
     amounts = f"FROM {table} WHERE p IN {one_of([KBC.confidence, KBC.weight])}"
     # Rules have weights too, and exported evidence has confidences.
     others = f"SELECT s FROM {table} WHERE p IN {one_of([*RULE_PARTS, KBC.occurrence])} OR o = {quote(KBC.Rule)}"

@@ -48,7 +48,8 @@ class ImportFinder:
         """The files to load for these sources' imports. Each source notes which file answers which import."""
         provided = {name for source in present for name in source.ontologies}
         found = set()
-        for source in importers:
+        # A graph from Python has no folder to look in.
+        for source in (source for source in importers if Path(source.path).is_file()):
             for address in source.imports.keys() - provided:
                 if file := self._find(address, Path(source.name)):
                     source.imports[address] = str(file.resolve())

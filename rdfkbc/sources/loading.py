@@ -15,6 +15,7 @@ from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
 from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.checks import check_candidates, check_vocabulary
 from rdfkbc.sources.given import create_given
+from rdfkbc.sources.graphs import NamedGraph
 from rdfkbc.sources.imports import ImportFinder, header_of
 from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.sources.table_files import read_facts
@@ -27,7 +28,7 @@ STARTER = "starter"
 """The name by which the bundled ontology of people, organisations and places is loaded."""
 
 
-def load_files(transaction: Transaction, paths: Iterable[Path], root: Path, progress: Progress) -> None:
+def load_files(transaction: Transaction, paths: Iterable[Path | NamedGraph], root: Path, progress: Progress) -> None:
     """Each file replaces what was loaded from it before, and brings the local files that it imports."""
     tables, manifest = transaction.tables, transaction.manifest
     tables.run(f"CREATE OR REPLACE TABLE loaded ({QUAD_COLUMNS})")
@@ -55,8 +56,10 @@ def load_files(transaction: Transaction, paths: Iterable[Path], root: Path, prog
     rules_of(tables, manifest)
 
 
-def places_of(path: Path, root: Path) -> tuple[str, str]:
+def places_of(path: Path | NamedGraph, root: Path) -> tuple[str, str]:
     """A file's absolute path and its path from the store. Either one identifies it."""
+    if isinstance(path, NamedGraph):
+        return path.place, path.place
     if str(path) == STARTER and not path.is_file():
         return STARTER, STARTER
     return str(path.resolve()), os.path.relpath(path.resolve(), root.resolve())
@@ -66,16 +69,17 @@ def read_triples(path: Path, base: str, prefixes: dict[str, str], skipped: Count
     return read_facts(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes, skipped)
 
 
-def _stage(tables: Tables, name: Path, places: tuple[str, str], base: str) -> Source:
+def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], base: str) -> Source:
     """Check a file, and add its triples to `loaded`."""
     location, prefixes, skipped = places[0], dict[str, str](), Counter[str]()
     path = bundled_file("ontologies", "starter.ttl") if location == STARTER else name
-    tables.create_from_rows("parsed", TRIPLE_COLUMNS, read_triples(path, base, prefixes, skipped))
+    triples = path.triples(prefixes) if isinstance(path, NamedGraph) else read_triples(path, base, prefixes, skipped)
+    tables.create_from_rows("parsed", TRIPLE_COLUMNS, triples)
     normalise_literals(tables, "parsed")
     name_blank_nodes(tables, "parsed")
     size = tables.create("parsed", f"SELECT DISTINCT {quote(source_graph(location))} AS g, * FROM parsed")
-    check_vocabulary(tables, "parsed", path)
-    check_candidates(tables, "parsed", path)
+    check_vocabulary(tables, "parsed", str(path))
+    check_candidates(tables, "parsed", str(path))
     tables.run("INSERT INTO loaded FROM parsed")
     ontologies, imports = header_of(tables, "parsed")
     return Source(str(name), *places, size, prefixes, ontologies, dict.fromkeys(imports, ""), dict(skipped))

@@ -40,14 +40,14 @@ def read_rdf(path: Path, base: str, prefixes: dict[str, str], skipped: Counter[s
     xml = survey_xml(path)
     with open_plain(path, xml) as stream:
         if any(name.startswith(RDF.address) for name in (xml.root, *xml.root_attributes)):
-            prefixes.update(_usable(xml.prefixes))
+            prefixes.update(usable_prefixes(xml.prefixes))
             yield from _parse(path, stream, syntax, base, prefixes)
         elif xml.root == f"{OWL.address}Ontology":
             from rdfkbc.sources.owl_xml import read_owl_xml  # owlready2 is slow to import
 
             try:
                 yield from read_owl_xml(stream, base, declared := dict[str, str](), skipped)
-                prefixes.update(_usable(declared))
+                prefixes.update(usable_prefixes(declared))
             except ValueError as error:
                 raise KbcError(f"{path}: the ontology's IRI is not valid: {error}. Correct it.") from error
         else:
@@ -69,7 +69,7 @@ def _parse(
     prefixes.update(parser.prefixes)
 
 
-def _usable(prefixes: dict[str, str]) -> Iterator[tuple[str, str]]:
+def usable_prefixes(prefixes: dict[str, str]) -> Iterator[tuple[str, str]]:
     """XML allows prefixes that queries and exports could not declare."""
     for name, address in prefixes.items():
         with suppress(ValueError):

@@ -92,3 +92,30 @@ def test_explain_answers_for_loaded_entailed_and_unknown_facts(filled):
     assert "never proposed" in str(filled.explain("bob", "birthPlace", "tarn"))
     with pytest.raises(KbcError, match="Nothing is called 'Zed'"):
         filled.explain("Zed", "birthPlace", "tarn")
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_dataset_holds_what_the_export_does(filled):
+    for filters in ({}, {"status": "rejected"}):
+        parsed = rdflib.Dataset().parse(data=exported(filled, "nq", **filters), format="nquads")
+        assert set(filled.dataset(**filters).quads()) == set(parsed.quads())
+    assert [row[0] for row in filled.dataset().query("SELECT ?place { :ada :birthPlace ?place }")] == [EX.tarn]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_graph_loads_like_its_file_and_is_replaced_by_name(kb, write, tmp_path):
+    candidate = '[] rdf:subject :ada ; rdf:predicate :motto ; rdf:object "a\\n\\"b"@en-GB ; kbc:confidence 0.90 .'
+    file = write("input.ttl", ONTOLOGY + candidate)
+    from_file = KnowledgeBase(tmp_path / "other")
+    from_file.load(file)
+    from_file.reason()
+
+    old = rdflib.Dataset()
+    old.graph(EX.graph).add((EX.eve, EX.birthPlace, EX.hull))
+    assert kb.load(graphs={"mine": old}).sources[0].triples == 1
+    assert [source.name for source in kb.load(graphs={"mine": rdflib.Graph().parse(file)}).sources] == ["mine"]
+    kb.reason()
+    assert exported(kb, "nq") == exported(from_file, "nq") and kb.query("ASK { :ada :motto ?any }")
+
+    with pytest.raises(KbcError, match=r"mine: the triple \(no iri .* is not valid RDF"):
+        kb.load(graphs={"mine": rdflib.Graph().add((rdflib.URIRef("no iri"), EX.p, EX.o))})

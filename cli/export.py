@@ -1,0 +1,63 @@
+"""`rdfkbc export`: to a file, or into another triple store."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rdfkbc import KnowledgeBase
+from rdfkbc.results.formats import ExportFormat, FactStatus
+
+from .display import progress, say, warn_if_out_of_date
+from .options import DEFAULT_STORE, Properties, Store
+
+
+def export(
+    store: Store = DEFAULT_STORE,
+    format: Annotated[
+        ExportFormat | None, typer.Option(case_sensitive=False, help="By default the output's extension, else trig.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
+    ] = None,
+    status: Annotated[
+        list[FactStatus] | None, typer.Option(case_sensitive=False, help="Only facts of this status; repeatable.")
+    ] = None,
+    min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Only facts at least this probable.")] = 0,
+    property: Properties = None,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="Replace the result graphs at this Graph Store Protocol endpoint."
+            " Signs in with RDFKBC_USER and RDFKBC_PASSWORD, or RDFKBC_TOKEN.",
+        ),
+    ] = None,
+    sparql: Annotated[
+        str | None, typer.Option(metavar="PATH", help="With --to: count by a query here, instead of a download.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="With --to: only say what would be replaced.")] = False,
+) -> None:
+    """Write the results as RDF, JSON Lines or a spreadsheet, or load them into a triple store."""
+    statuses, properties = status or (), property or ()
+    if to is None:
+        if sparql or dry_run:
+            raise typer.BadParameter("--sparql and --dry-run go with --to.")
+        count = KnowledgeBase(store).export(
+            output or sys.stdout.buffer, format, status=statuses, min_confidence=min_confidence, property=properties
+        )
+    else:
+        if format or output:
+            raise typer.BadParameter("--to takes neither --format nor --output.")
+        with progress() as show:
+            upload = KnowledgeBase(store, progress=show).export_to(
+                to, sparql=sparql, dry_run=dry_run, status=statuses, min_confidence=min_confidence, property=properties
+            )
+        for graph, size in upload.triples.items():
+            found = upload.found[graph]
+            counts = f"{size:,} triples would replace {found:,}" if dry_run else f"{size:,} sent, {found:,} read back"
+            say(f"{graph}: {counts}")
+        count = upload.facts
+    warn_if_out_of_date(KnowledgeBase(store).status())
+    say(f"A dry run: nothing was written. Facts to export: {count:,}" if dry_run else f"facts exported: {count:,}")
