@@ -18,14 +18,14 @@ NAME_PARTICLES = _words("de da di del della der den van von la le du des dos al 
 NAME_LINKS = NAME_PARTICLES | _words("of the for and in on at to a an from with upon")
 LEGAL_FORMS = _words("inc incorporated corp corporation ltd limited llc llp plc co gmbh ag sa pty pvt pte")
 GENERATIONS = _words("jr sr ii iii iv")
-MASCULINE_TITLES = _words("mr sir lord king prince")
-FEMININE_TITLES = _words("mrs ms miss lady dame queen princess")
+MASCULINE_TITLES = _words("mr sir lord king prince father son brother husband uncle grandfather nephew")
+FEMININE_TITLES = _words("mrs ms miss lady dame queen princess mother daughter sister wife aunt actress")
 HONORIFICS = _words("mr mrs ms dr prof sir dame rev")
 ROLES = HONORIFICS | _words(
     "president chairman chairwoman chair ceo cfo cto coo officer director founder manager minister secretary senator "
     "governor mayor professor general captain colonel lieutenant judge justice coach editor ambassador chancellor "
     "representative congressman executive chief vice senior deputy assistant associate managing prime member partner "
-    "head fellow engineer consultant"
+    "head fellow engineer consultant admiral sergeant commander marshal bishop"
 )
 CLAUSE_OPENERS = _words(
     "if when while unless although though because since whether after before as once had that "
@@ -57,6 +57,10 @@ SORT_NOUNS = {
     "place": _words("place location country city town village state region province county island settlement"),
 }
 
+NOUN_SORTS = {noun: sort for sort, nouns in SORT_NOUNS.items() for noun in nouns}
+ORGANISATION_KINDS = _words("university college school party band team club")
+"""None of these is called "the company", nor is a company called by them."""
+
 # Pronouns
 
 MASCULINE = _words("he him his himself")
@@ -77,6 +81,7 @@ FEMININE_NAMES = _words(
     "charlotte caroline louise eleanor isabel isabella lucy martha edith florence agnes irene nina vera olga elena "
     "fatima ingrid hannah kate claire"
 )
+GIVEN_NAMES = MASCULINE_NAMES | FEMININE_NAMES
 NEUTER = _words("it its")
 RELATIVE_PRONOUNS = _words("who whom whose which that where")
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from rdfkbc.extract.coreference import Chain
+from rdfkbc.extract.chains import Chain
 from rdfkbc.extract.english import FUNCTION_WORDS
 from rdfkbc.extract.lexicon import REWORDED, Lexicon, Matches
 from rdfkbc.extract.names import WORD, core_key, stem
@@ -57,7 +57,11 @@ class Linker:
         first = chain.spots[0]
         if first.value:
             return (Meaning(first.value, 1.0),)
-        if first.name[1:].islower() and first.source & (Source.PHRASE | Source.NAME | Source.VARIANT) and Source.TITLE not in first.source:
+        if (
+            first.name[1:].islower()
+            and first.source & (Source.PHRASE | Source.NAME | Source.VARIANT)
+            and Source.TITLE not in first.source
+        ):
             matches = self._with_narrower(first.name, matches, present)
         new = self._new_entity(chain, sentences)
         if not matches:
@@ -95,7 +99,9 @@ class Linker:
         if any(present.keys() & self._neighbours.get(entity, ()) for entity in matches):
             return matches
         narrower = self._lexicon.look_up_narrower(name)
-        return {e: NARROW for e in narrower if e and present.keys() & self._neighbours[e] and e not in present} | matches
+        return {
+            e: NARROW for e in narrower if e and present.keys() & self._neighbours[e] and e not in present
+        } | matches
 
     def _words_about(self, entity: Term) -> set[str]:
         knowledge = self._knowledge

@@ -57,6 +57,9 @@ class Parser:
             raise KbcError(f"{folder}: this pipeline has no dependency parser. Name one that has with --model.")
         if nlp.lang == "en" and getattr(nlp.tokenizer, "token_match", True) is None:
             nlp.tokenizer.token_match = _PREFIXED.match  # type: ignore[attr-defined]
+        if rules := getattr(nlp.tokenizer, "rules", None):  # "(;" and "8)" are brackets here, not faces
+            kept = {text: tokens for text, tokens in rules.items() if "(" not in text and ")" not in text}
+            nlp.tokenizer.rules = kept  # type: ignore[attr-defined]
         arithmetic = _Arithmetic()
         for _, pipe in nlp.pipeline:
             for layer in pipe.model.walk() if hasattr(getattr(pipe, "model", None), "walk") else ():

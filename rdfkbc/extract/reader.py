@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.extract.abbreviations import resolve_abbreviations
+from rdfkbc.extract.anaphora import resolve
 from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parses
-from rdfkbc.extract.coreference import Chain, Resolver
+from rdfkbc.extract.chains import Chain, Chains
 from rdfkbc.extract.lexicon import Lexicon
 from rdfkbc.extract.linking import Linker
 from rdfkbc.extract.pairing import Pairing
@@ -62,10 +63,9 @@ class Reader:
     def _read(self, document: Document, text: str, sentences: Sequence[Sentence]) -> Reading:
         spots = [self._spotter.spot(text, sentence, number) for number, sentence in enumerate(sentences)]
         resolve_abbreviations(text, sentences, spots, self._lexicon)
-        resolver = Resolver(sentences, self._lexicon, self._linker.sort_of)
-        for number, found in enumerate(spots):
-            resolver.read(number, found)
-        chains = resolver.finish()
+        grouping = Chains(sentences, self._linker.sort_of)
+        resolve(sentences, spots, grouping)
+        chains = grouping.finish()
         meanings = self._linker.link(chains, sentences)
         mentions = sorted(
             (

@@ -32,9 +32,10 @@ class Shapes:
         for first, stop, label in self._sentence.entities:
             if label in _VALUE_LABELS:
                 continue
-            if "(" in words[first + 1 : stop] and ")" not in words[first:stop]:
-                stop = words.index("(", first + 1)
-            while first < stop - 1 and (self._is_article(first) or self._bare[first] in english.HONORIFICS):
+            leading = english.ROLES if label == "PERSON" else english.HONORIFICS
+            stop = next((index for index in range(first + 1, stop) if words[index] == "("), stop)
+            stop = self._without_honours(first, stop)
+            while first < stop - 1 and (self._is_article(first) or self._bare[first] in leading):
                 first += 1
             while first < stop and not _is_wordy(words[first]):
                 first += 1
@@ -50,7 +51,7 @@ class Shapes:
                 is_role = [self._is_role(index) for index in range(first, stop)]
                 for start, end in _runs([not flag for flag in is_role]):
                     if self._words[first + start][0].isalnum() and self._words[first + end - 1][0].isalnum():
-                        yield first + start, first + end
+                        yield first + start, self._without_honours(first + start, first + end)
 
     def linked_runs(self, offices: bool) -> Iterator[Range]:
         """Runs joined by small words: "Bank of the West", and if offices are wanted "President of Peru"."""
@@ -84,7 +85,8 @@ class Shapes:
         verb = next(
             (index for index in verbs if index and words[index][0] not in "'\N{RIGHT SINGLE QUOTATION MARK}"), 0
         )
-        stop = min(verb, words.index("(")) if "(" in words else verb
+        stop = next((index for index in range(verb) if words[index] == "("), verb)
+        stop = self._without_honours(0, stop)
         while stop and (words[stop - 1] == "," or (pos[stop - 1] == "ADV" and words[stop - 1].islower())):
             stop -= 1
         if (
@@ -103,7 +105,11 @@ class Shapes:
         if self._lower_case_words(0, stop):
             is_foreign = all(pos[index] in ("PROPN", "X") for index in range(stop) if words[index].islower())
             return (0, stop) if is_foreign and stop <= 5 else None
-        is_plain = "," not in words[:stop] and (pos[0] not in ("ADP", "ADV", "PRON", "AUX") or stop > 4)
+        is_plain = (
+            "," not in words[:stop]
+            and self._sentence.deps[0] != "npadvmod"
+            and (pos[0] not in ("ADP", "ADV", "PRON", "AUX") or stop > 4)
+        )
         is_several = "and" in words[:stop] and words[verb] not in ("is", "was")
         is_named = stop > 1 or pos[0] == "PROPN"
         return (0, stop) if is_defined or (is_plain and is_named and not is_several) else None
@@ -152,7 +158,8 @@ class Shapes:
             is_opening = index == 0 or words[index - 1] in (*_QUOTES, ":", "•")
             if (is_opening or capitalises_nouns) and self._pos[index] != "PROPN" and words[index].istitle():
                 is_content = bare[index] not in english.FUNCTION_WORDS and self._pos[index] in ("NOUN", "ADJ")
-                inside[index] = is_content and inside[index + 1] and not capitalises_nouns
+                is_adverbial = self._sentence.deps[index] == "npadvmod"
+                inside[index] = is_content and inside[index + 1] and not (capitalises_nouns or is_adverbial)
             elif bare[index] in english.CALENDAR and self._labels[index] == "DATE":
                 inside[index] = inside[index - 1] and not "".join(words[index + 1 : index + 2]).isdigit()
         for index in range(1, len(words)):
@@ -176,6 +183,19 @@ class Shapes:
             self._labels[index] != "DATE" and self._sentence.heads[index] < index
         )
         return index + (words[index][0].isdigit() and is_serial)
+
+    def _without_honours(self, first: int, stop: int) -> int:
+        """Where "John Ure DL LLD" ends."""
+        words, end = self._words, stop
+        while (
+            end - first > 2
+            and words[end - 1].isupper()
+            and self._bare[end - 1] not in _AFTER_COMMA
+            and 1 < len(words[end - 1]) < 6
+        ):
+            end -= 1
+        is_person = self._labels[first] == "PERSON" or self._bare[first] in english.GIVEN_NAMES
+        return end if end < stop and is_person and words[end - 1].istitle() else stop
 
     def _is_hyphen(self, index: int) -> bool:
         sentence = self._sentence

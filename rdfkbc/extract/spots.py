@@ -23,6 +23,11 @@ class Spot:
     matches: Matches = field(default_factory=dict)
     value: Term | None = None
 
+    @property
+    def is_common(self) -> bool:
+        """Whether it is a common noun and no proper name."""
+        return self.source == Source.PHRASE or (self.name.islower() and self.source != Source.ANAPHOR)
+
     def contains(self, other: "Spot") -> bool:
         return self.span != other.span and self.span[0] <= other.span[0] and other.span[1] <= self.span[1]
 

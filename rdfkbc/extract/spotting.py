@@ -4,7 +4,7 @@ import re
 
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.countries import COUNTRIES, DEMONYMS
-from rdfkbc.extract.english import FUNCTION_WORDS, WORK_NOUNS
+from rdfkbc.extract.english import FUNCTION_WORDS, GIVEN_NAMES, WORK_NOUNS
 from rdfkbc.extract.lexicon import INFLECTED, Lexicon
 from rdfkbc.extract.names import name_key
 from rdfkbc.extract.reading import Sentence, Source
@@ -88,6 +88,7 @@ class _Search:
             if any(other.overlaps(spot) and self._yields(spot, other, other in wholes) for other in sure):
                 del self.spots[spot.span]
             elif spot.source & _SHAPED:
+                self._share_surname(spot, spots)
                 self._match_loosely(spot)
 
     def add_values(self) -> None:
@@ -144,8 +145,15 @@ class _Search:
             is_linked = not {",", "and", "'s"}.isdisjoint(sentence.words[:stop])
             if is_linked or is_person or sentence.pos[first] not in _CONTENT:
                 return []
+        is_introduced = self._span((first, stop)) in self.spots and sentence.words[stop] == "("
         spot = self._add(self._span((first, stop)), Source.TITLE)
-        return [spot] if is_work or sentence.words[: first + 1] == ("The",) else []
+        return (
+            [spot]
+            if is_work
+            or (is_introduced and "of" not in sentence.words[:stop])
+            or sentence.words[: first + 1] == ("The",)
+            else []
+        )
 
     def _add_reworded_name(self, first: int, stop: int) -> bool:
         """The longest end of the phrase, with its "of" if it has one, that is nearly a name and no known one is."""
@@ -180,6 +188,23 @@ class _Search:
                             spot = self._add(span, Source.VARIANT)
                             spot.name, spot.matches = name, matches
                         break
+
+    def _share_surname(self, spot: Spot, spots: list[Spot]) -> None:
+        """In "John and Jane Richardson", John is John Richardson."""
+        words = self._sentence.words
+        is_given = spot.name.lower() in GIVEN_NAMES
+        if (
+            spot.stop - spot.first == 1
+            and words[spot.stop : spot.stop + 1] == ("and",)
+            and is_given
+            and not spot.matches
+        ):
+            if any(
+                other.label == "PERSON" and (other.first, other.stop) == (spot.stop + 1, spot.stop + 3)
+                for other in spots
+            ):
+                spot.name = f"{spot.name} {words[spot.stop + 2]}"
+                spot.matches = self._lexicon.look_up(spot.name)
 
     def _match_loosely(self, spot: Spot) -> None:
         """Gives a name its near matches if it has no exact one. A nationality stands for its country."""

@@ -9,9 +9,10 @@ from rdfkbc.documents.document import Span
 _LONGEST_SEGMENT = 1500
 _WIDEST_WRAP = 160
 
-# Odd spaces, control characters, halves of surrogate pairs, and footnote marks such as [12].
+# Odd spaces, control characters, halves of surrogate pairs, footnote marks such as [12], and stray tags.
 _BLANK = re.compile(
     r"[^\S \n]|[\x00-\x08\x0e-\x1f\u200b\ufeff\ud800-\udfff]|(?<=[^\s\d(\[-])(?:\[\d{1,3}\])++(?![\w-])"
+    r"|</?[a-z]+(?: [^<>\n]{0,200})?>"
 )
 _LONE_RETURN = re.compile(r"\r(?!\n)|[\f\u2028\u2029]")
 _PARAGRAPH = re.compile(r"[^\n]*\S[^\n]*+(?:\n *+\S[^\n]*+)*+|[^\n]+")

@@ -1,0 +1,185 @@
+"""Groups a document's spots by name: repeated names, other names of one entity, and short forms of long ones."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from rdfkbc.extract import english
+from rdfkbc.extract.lexicon import REWORDED, Matches
+from rdfkbc.extract.names import core_key, initials, stem_key
+from rdfkbc.extract.reading import Sentence, Source
+from rdfkbc.extract.schema import LABEL_SORTS
+from rdfkbc.extract.spots import Spot
+
+_MOST_BEARERS = 10
+
+
+@dataclass(eq=False)
+class Chain:
+    """The spots of one referent. The first names it."""
+
+    spots: list[Spot] = field(default_factory=list)
+    labels: Counter[str] = field(default_factory=Counter)
+    known_sort: str = ""
+    gender: frozenset[str] | None = None
+    """The pronouns that it takes."""
+    nouns: set[str] = field(default_factory=set)
+    """What the text has called it: "a film", "the Acme company"."""
+
+    @property
+    def label(self) -> str:
+        return max(self.labels, key=self.labels.__getitem__, default="")
+
+    @property
+    def sort(self) -> str:
+        return self.known_sort or ("person" if self.gender else LABEL_SORTS.get(self.label, ""))
+
+
+class Chains:
+    """Takes the spots in the order of the text, so that a short name finds the long one that came before."""
+
+    def __init__(self, sentences: Sequence[Sentence], sort_of: Callable[[Matches], str]) -> None:
+        self._sentences = sentences
+        self._sort_of = sort_of
+        self._chains: list[Chain] = []
+        self._by_key: dict[str, Chain] = {}
+        self._by_part: dict[str, list[Chain]] = defaultdict(list)
+        self._by_opening: dict[str, list[Chain]] = defaultdict(list)
+        self.topic: Chain | None = None
+        """What the document's heading names."""
+
+    def add(self, spot: Spot) -> Chain:
+        sentence = self._sentences[spot.sentence]
+        chain = self._chain_of(spot)
+        chain.spots.append(spot)
+        if spot.label:
+            chain.labels[spot.label] += 1
+        if spot.value is None and not spot.is_common:
+            chain.gender = chain.gender or _gender(sentence, spot)
+            chain.nouns |= _descriptions(sentence, spot)
+            if spot.sentence == spot.first == 0 and sentence.words[spot.stop : spot.stop + 1] in ((), ("(",)):
+                self.topic = self.topic or chain
+        return chain
+
+    def finish(self) -> list[Chain]:
+        """A surname that comes before the one full name that it fits, as in a headline, joins it."""
+        merged = set()
+        for chain in self._chains:
+            first = chain.spots[0]
+            if first.value or first.is_common or chain.sort == "place" or " " in (key := core_key(first.name)):
+                continue
+            bearers = [other for other in self._by_part.get(key, ()) if other.sort == "person"]
+            if len(bearers) == 1 and (full := bearers[0].spots[0]).sentence > first.sentence:
+                if core_key(full.name).endswith(f" {key}"):
+                    bearers[0].spots += chain.spots
+                    merged.add(chain)
+        return [chain for chain in self._chains if chain not in merged]
+
+    def _chain_of(self, spot: Spot) -> Chain:
+        is_proper = spot.value is None and not spot.is_common
+        key = spot.value or (core_key(spot.name) if is_proper else stem_key(spot.name))
+        if is_proper and (chain := self._person_for(spot, key) or self._organisation_for(spot, key)):
+            return chain
+        is_certain = len(spot.matches) == 1 and min(spot.matches.values()) >= REWORDED
+        entity = next(iter(spot.matches)) if is_certain else None
+        chain = self._by_key.get(key) or self._by_key.get(entity or key)
+        if chain is None:
+            self._chains.append(chain := Chain(known_sort=self._sort_of(spot.matches)))
+            if entity:
+                self._by_key[entity] = chain
+            if is_proper:
+                self._index(spot, key, chain)
+        self._by_key[key] = chain
+        return chain
+
+    def _index(self, spot: Spot, key: str, chain: Chain) -> None:
+        words = [word for word in key.split() if word not in english.GENERATIONS]
+        if len(words) < 2:
+            return
+        if len(words) <= 5 and english.FUNCTION_WORDS.isdisjoint(words) and english.NOUN_SORTS.keys().isdisjoint(words):
+            for part in {words[0], words[-1], " ".join(words[-2:]), f"{words[0]} {words[-1]}"}:
+                self._by_part[part].append(chain)
+        if spot.source & (Source.ENTITY | Source.NAME):
+            plain = (length for length in (1, 2) if english.FUNCTION_WORDS.isdisjoint(words[: length + 1]))
+            openings = {" ".join(words[:length]) for length in plain}
+            for opening in openings | {acronym for acronym in initials(spot.name) if len(acronym) > 2}:
+                self._by_opening[opening].append(chain)
+
+    def _person_for(self, spot: Spot, key: str) -> Chain | None:
+        """The person whom this name shortens, or gives with a middle name."""
+        words = key.split()
+        if len(words) > 2 and (short := self._by_key.get(f"{words[0]} {words[-1]}")):
+            is_same = short is self.topic and spot.sentence <= 1 and spot.first <= 1
+            return short if is_same else None
+        own = self._by_key.get(key)
+        if own and (len(words) > 1 or own.known_sort == "place"):
+            return None
+        sentence = self._sentences[spot.sentence]
+        acts = sentence.deps[spot.head] in ("nsubj", "nsubjpass", "poss")
+        is_place = LABEL_SORTS.get(spot.label) == "place" and not acts
+        gender = _gender(sentence, spot)
+
+        def fits(chain: Chain) -> bool:
+            last = chain.spots[-1]
+            is_surname = core_key(chain.spots[0].name).endswith(f" {key}")
+            seems_person = not chain.known_sort and chain.sort != "place" and is_surname and (acts or bool(gender))
+            if last.overlaps(spot) or not (
+                chain.sort == "person" or (seems_person and (chain is self.topic or not chain.sort))
+            ):
+                return False
+            if is_place and (Source.NAME in spot.source or last.sentence == spot.sentence):
+                return False
+            return not gender or chain.gender in (None, gender)
+
+        bearers = self._by_part.get(key, [])
+        chains = filter(fits, bearers[:1] + bearers[-_MOST_BEARERS:])
+        return max(
+            chains, key=lambda chain: (chain is self.topic, len(chain.spots) > 2, chain.spots[-1].span), default=None
+        )
+
+    def _organisation_for(self, spot: Spot, key: str) -> Chain | None:
+        """The latest organisation whose name begins with this one or has it for initials."""
+        for chain in reversed(self._by_opening.get(key, [])[-_MOST_BEARERS:]):
+            last = chain.spots[-1]
+            is_other = Source.NAME in spot.source and spot.matches.keys().isdisjoint(chain.spots[0].matches)
+            is_apart = (
+                LABEL_SORTS.get(spot.label) == "place"
+                or last.sentence == spot.sentence
+                or " " in key
+                and key in self._by_key
+            )
+            if (
+                chain.sort == "organisation"
+                and not (is_other or last.overlaps(spot))
+                and (spot.name.isupper() or not is_apart)
+            ):
+                return chain
+        return None
+
+
+def _gender(sentence: Sentence, spot: Spot) -> frozenset[str] | None:
+    """From a title or a word such as "brother" before the name, or else from a common given name."""
+    before = [word.lower().rstrip(".") for word in sentence.words[max(0, spot.first - 2) : spot.first]]
+    is_apposition = before[-1:] == [","] and sentence.deps[spot.head] == "appos"
+    cues = before[:1] if is_apposition else before[-1:]
+    if spot.label == "PERSON" or (not spot.label and " " in spot.name):
+        cues.append(spot.name.partition(" ")[0].lower())
+    for cue in cues:
+        if cue in english.MASCULINE_TITLES or (cue in english.MASCULINE_NAMES and spot.name.lower().startswith(cue)):
+            return english.MASCULINE
+        if cue in english.FEMININE_TITLES or (cue in english.FEMININE_NAMES and spot.name.lower().startswith(cue)):
+            return english.FEMININE
+    return None
+
+
+def _descriptions(sentence: Sentence, spot: Spot) -> set[str]:
+    """The nouns in a name that say what it is, in apposition to it, or predicated of it."""
+    head, heads, deps = spot.head, sentence.heads, sentence.deps
+    nouns = {word.lower() for word in sentence.words[spot.first : spot.stop]} & english.NOUN_SORTS.keys()
+    if deps[head] == "appos":
+        nouns.add(sentence.lemmas[heads[head]])
+    governor = heads[head] if deps[head] == "nsubj" else None
+    for index in range(head + 1, len(deps)):
+        if (heads[index] == head and deps[index] == "appos") or (heads[index] == governor and deps[index] == "attr"):
+            nouns.add(sentence.lemmas[index])
+    return nouns
