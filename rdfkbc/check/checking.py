@@ -1,10 +1,11 @@
 """`check`: every look at the store, in order."""
 
+from functools import partial
+
 from rdfkbc.check import hermit
 from rdfkbc.check.enforcement import FOREIGN_CONSTRAINTS, HINTS, Enforcement, Undone
 from rdfkbc.check.findings import Findings, Opinion
 from rdfkbc.check.unsatisfiable import contradiction_in, unsatisfiable_classes
-from rdfkbc.check.wording import Wording
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.graph import is_built_in
 from rdfkbc.logic.atoms import Origin
@@ -12,8 +13,10 @@ from rdfkbc.logic.grounding import ground
 from rdfkbc.logic.rules import Rule, bundled_rules
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.graph import Graph
+from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term, Triple, is_literal
 from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, XSD
+from rdfkbc.rdf.wording import Wording
 from rdfkbc.sources.loading import gather_given, rules_of
 from rdfkbc.store.layout import DEFAULT_GRAPH, Part
 from rdfkbc.store.parts import read_part
@@ -34,7 +37,7 @@ def check(snapshot: Snapshot, time_limit: float, progress: Progress) -> Findings
         loaded = tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}")
         knowledge = Knowledge.build(loaded, [], manifest.settings.language)
         graph = Graph(schema)
-        wording = Wording(graph, manifest.prefixes)
+        wording = Wording(graph, partial(abbreviate, prefixes=manifest.prefixes))
         enforcement = Enforcement(schema, graph, wording)
 
         overruled = {

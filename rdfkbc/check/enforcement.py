@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from enum import Enum
 
-from rdfkbc.check.wording import Wording
 from rdfkbc.logic.values import KNOWN_DATATYPES
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF, RDFS, SCHEMA, SCHEMA_HTTP, XSD, Namespace
+from rdfkbc.rdf.wording import Wording
 
 SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
 _SHACL = Namespace("http://www.w3.org/ns/shacl#")

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from rdfkbc.check.wording import Wording
 from rdfkbc.knowledge.classes import Classes
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import Mask, mask_of
@@ -18,6 +17,7 @@ from rdfkbc.logic.program import complete_program
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, digest, is_literal, value_of
 from rdfkbc.rdf.vocabulary import BLANK, KBC, OWL, RDF, Namespace
+from rdfkbc.rdf.wording import Wording
 from rdfkbc.tables import TRIPLE_COLUMNS, Tables, scratch_tables
 
 _TRIAL = Namespace("urn:rdfkbc:trial:")

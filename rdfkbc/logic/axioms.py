@@ -6,6 +6,7 @@ from itertools import chain
 
 from rdfkbc.logic.atoms import Origin, add_given
 from rdfkbc.logic.rules import Rule
+from rdfkbc.logic.values import KNOWN_DATATYPES
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, VAR
@@ -17,6 +18,9 @@ _UNIONS = (OWL.unionOf, OWL.disjointUnionOf)
 _MEMBER_LISTS = (OWL.members, OWL.distinctMembers, *_UNIONS, OWL.intersectionOf, OWL.oneOf)
 _BOTH_WAYS = (OWL.equivalentClass, OWL.disjointWith, OWL.complementOf)
 _READ = (*_MEMBER_LISTS, *_BOTH_WAYS, RDFS.subClassOf, OWL.propertyChainAxiom, OWL.hasKey, RDF.first, RDF.rest)
+# Marking these spares the rules for datatypes a match of every restriction with every fact.
+_RESTRICTING_DATATYPES = f"""SELECT o FROM given WHERE p IN {one_of([OWL.someValuesFrom, OWL.allValuesFrom])}
+                             AND o IN {one_of(KNOWN_DATATYPES)}"""
 
 
 def spell_out_axioms(tables: Tables) -> list[Rule]:
@@ -33,6 +37,7 @@ def spell_out_axioms(tables: Tables) -> list[Rule]:
         if (items := graph.items(head))
     ]
     helping = set(_list_items(graph))
+    helping.update((datatype, RDF.type, KBC.KnownDatatype) for (datatype,) in tables.rows(_RESTRICTING_DATATYPES))
     exclusions = _Exclusions(graph)
     for predicate in _UNIONS:
         for union, head in graph.pairs(predicate):

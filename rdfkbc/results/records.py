@@ -11,8 +11,10 @@ from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import Mask, mask_of
 from rdfkbc.logic.selection import World
 from rdfkbc.logic.verdicts import Status, Verdicts
+from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD, Namespace
+from rdfkbc.rdf.wording import Wording
 from rdfkbc.results.evidence import decimal, evidence_triples, passage_triples
 from rdfkbc.store.documents import DETAILS
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, ResultNames
@@ -228,6 +230,10 @@ class Records:
                 ) USING (s) WHERE s[1] = '<'"""
         )
         names = {term: value_of(name) if name else short_name(term) for term, name in things}
+        if nameless := [term for term, name in names.items() if term in BLANK and name == short_name(term)]:
+            parts = Graph(self._tables.rows(f"SELECT s, p, o FROM given WHERE starts_with(s, {quote(BLANK.opening)})"))
+            wording = Wording(parts, lambda term: names.get(term) or short_name(term))
+            names |= {term: wording.term(term) for term in nameless}
         names |= {term: name for term, name in self._proposals.mention_names.items() if term in names}
         names |= {rule.name: rule.label for rule in self._grounding.rules if rule.label}
         rows = ((term, literal(name)) for term, name in names.items())

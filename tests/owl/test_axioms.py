@@ -5,6 +5,7 @@ import re
 import pytest
 
 from rdfkbc import KbcError
+from rdfkbc.logic import joins
 
 
 def limit(words):
@@ -198,3 +199,21 @@ def test_the_ground_problem_grows_linearly(parse, reason):
         return grounding.size + len(grounding.clauses.literals) + len(grounding.groups.members)
 
     assert size(200) < 4.1 * size(50)
+
+
+def test_no_rule_matches_every_restriction_with_every_fact(parse, reason, monkeypatch):
+    monkeypatch.setattr(joins, "MAX_GROUNDINGS", 10_000)
+    statements = (
+        f"""[ owl:onProperty :p ; owl:someValuesFrom :C{n} ] rdfs:subClassOf :D{n} . :x{n} :p :y{n} . :y{n} a :C{n} .
+            :D{n} rdfs:subClassOf [ owl:onProperty :p ; owl:allValuesFrom :E{n} ],
+                [ owl:onProperty :p ; owl:hasValue :y{n} ], [ owl:onProperty :p ; owl:maxCardinality 1 ] ."""
+        for n in range(300)
+    )
+    assert parse(":y7 a :E7 .") <= reason(parse("\n".join(statements))).true
+
+
+def test_explanations_spell_out_class_expressions(loaded):
+    candidate = "[] rdf:subject :x ; rdf:predicate :p ; rdf:object :b ; kbc:confidence 0.9 ."
+    kb = loaded(f"{limit('owl:maxCardinality 1')} :x :p :a . {candidate}")
+    kb.reason()
+    assert "(p max 1)" in str(kb.explain(":x", ":p", ":b"))

@@ -9,9 +9,10 @@ from typer.testing import CliRunner
 
 from rdfkbc import KnowledgeBase
 from rdfkbc.check.enforcement import Enforcement, Undone
-from rdfkbc.check.wording import Wording
+from rdfkbc.check.hermit import ask_hermit
 from rdfkbc.cli.main import app
 from rdfkbc.rdf.graph import Graph
+from rdfkbc.rdf.wording import Wording
 
 needs_java = pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
 
@@ -61,7 +62,7 @@ def test_an_axiom_is_called_enforced_exactly_if_the_reasoner_notices_its_breach(
     dropped = {subject for subject, _, _ in reason(parse("\n".join(cases))).dropped}
     for number, (axiom, _, undone) in enumerate(AXIOMS):
         graph = Graph(triples := parse(f"{axiom} ."))
-        found = Enforcement(triples, graph, Wording(graph, {}))
+        found = Enforcement(triples, graph, Wording(graph, str))
         assert (list(found.unenforced), sum(found.enforced.values())) == (([undone], 0) if undone else ([], 1)), axiom
         assert any(f":n{number}_" in subject for subject in dropped) == (undone is None), axiom
 
@@ -136,3 +137,12 @@ def test_hermit_sees_what_the_rules_leave_undone(loaded):
     found = kb.check()
     assert (found.hermit_on_ontology.consistent, found.hermit_on_result.consistent) == (True, False)
     assert "no answer in 0.001 s" in KnowledgeBase(kb.store).check(time_limit=0.001).hermit_on_result.remark
+
+
+@needs_java
+def test_hermit_reads_undeclared_properties_and_classes(parse):
+    triples = parse(
+        ":A owl:disjointWith :B . :p rdfs:domain :A . :q rdfs:range :B . :r rdfs:subPropertyOf :q . :x :p 1 ."
+    )
+    assert ask_hermit(triples | parse(":y :r :z ."), 60).consistent is True
+    assert ask_hermit(triples | parse(":y :r :x ."), 60).consistent is False

@@ -1,9 +1,8 @@
 """Axioms as short lines, in words close to OWL's Manchester syntax."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 
 from rdfkbc.rdf.graph import Graph
-from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF, XSD
 
@@ -29,8 +28,8 @@ _FACETS = "minInclusive minExclusive maxInclusive maxExclusive length minLength 
 
 
 class Wording:
-    def __init__(self, graph: Graph, prefixes: Mapping[str, str]) -> None:
-        self._graph, self._prefixes = graph, prefixes
+    def __init__(self, graph: Graph, name: Callable[[Term], str]) -> None:
+        self._graph, self._name = graph, name
 
     def axiom(self, triple: Triple) -> str:
         return " ".join(map(self.term, triple))
@@ -39,7 +38,7 @@ class Wording:
         if is_literal(term):
             return value_of(term) if value_of(term).isdigit() else f'"{value_of(term)}"'
         if term not in BLANK:
-            return "a" if term == RDF.type else abbreviate(term, self._prefixes)
+            return "a" if term == RDF.type else self._name(term)
         words = " ".join(self._words(term, depth - 1)) if depth else "..."
         return f"({words})" if words else f"[{short_name(term)[:6]}]"
 
