@@ -37,9 +37,6 @@ class Access:
         self._origins = {origin.rstrip("/").lower().encode() for origin in origins}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            await self._app(scope, receive, send)
-            return
         headers = dict(scope["headers"])
         is_guest = scope["path"] == ENDPOINT and headers.get(b"origin") in self._origins
         added = _HEADERS

@@ -40,8 +40,9 @@ def first_rows(snapshot: Snapshot, query: str, count: int) -> Table:
     with _guarded(snapshot, query) as results:
         if isinstance(results, ox.QueryBoolean):
             return Table(["answer"], [[str(ox.Literal(bool(results)))]])
-        is_graph = isinstance(results, ox.QueryTriples)
-        columns = ["subject", "predicate", "object"] if is_graph else [each.value for each in results.variables]
+        columns = ["subject", "predicate", "object"]
+        if isinstance(results, ox.QuerySolutions):
+            columns = [variable.value for variable in results.variables]
         return Table(columns, [["" if term is None else str(term) for term in row] for row in islice(results, count)])
 
 

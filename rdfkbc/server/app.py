@@ -1,9 +1,8 @@
 """The routes, and the server that listens for them."""
 
-import asyncio
 import socket
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 
 import uvicorn
@@ -13,11 +12,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
 
 from rdfkbc.errors import KbcError
 from rdfkbc.server.access import ENDPOINT, Access
 from rdfkbc.server.browser.pages import Pages
+from rdfkbc.server.browser.review import ReviewPages
 from rdfkbc.server.browser.site import Served, Site
 from rdfkbc.server.endpoint import Endpoint
 from rdfkbc.server.pool import Pool
@@ -25,30 +24,55 @@ from rdfkbc.server.refusal import Refusal
 from rdfkbc.server.settings import ServerSettings
 
 _HOST = "127.0.0.1"
-_FOLLOW_SECONDS = 0.5
+_TICKS_TO_FOLLOW = 5  # uvicorn ticks ten times a second
 
 
 def serve(kb: Served, settings: ServerSettings, ready: Callable[[str], object]) -> None:
-    app = _application(kb, settings)
+    site, pool = Site(kb, settings), Pool(kb.store, settings)
+    site.published.current()  # A missing store is reported at once.
     try:
         listener = socket.create_server((_HOST, settings.port))
     except OSError as error:
         raise KbcError(f"Port {settings.port} cannot be used: {error.strerror}. Choose another with --port.") from error
-    config = uvicorn.Config(
-        app, ws="none", log_level="warning", access_log=False, proxy_headers=False, timeout_graceful_shutdown=1
-    )
     with listener, suppress(KeyboardInterrupt):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         ready(f"http://{_HOST}:{listener.getsockname()[1]}/")
-        uvicorn.Server(config).run([listener])
+        _Server(site, pool).run([listener])
 
 
-def _application(kb: Served, settings: ServerSettings) -> ASGIApp:
-    site, pool = Site(kb, settings), Pool(kb.store, settings)
-    site.published.current()  # A missing store is reported at once.
+class _Server(uvicorn.Server):
+    def __init__(self, site: Site, pool: Pool) -> None:
+        config = uvicorn.Config(
+            Access(_application(site, pool), site.settings.origins),
+            ws="none",
+            lifespan="off",
+            proxy_headers=False,
+            access_log=False,
+            log_level="warning",
+            timeout_graceful_shutdown=5,
+        )
+        super().__init__(config)
+        self._site, self._pool = site, pool
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._pool.start()
+        await super().startup(sockets)
+
+    async def on_tick(self, counter: int) -> bool:
+        if counter % _TICKS_TO_FOLLOW == 0:
+            self._site.follow()
+        return await super().on_tick(counter)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._pool.close()  # first, or uvicorn would wait for the running queries
+        await super().shutdown(sockets)
+
+
+def _application(site: Site, pool: Pool) -> Starlette:
     routes = [
         Route(ENDPOINT, Endpoint(site.published, pool).respond, methods=["GET", "POST", "OPTIONS"]),
         *Pages(site, pool).routes(),
+        *(ReviewPages(site).routes() if site.settings.review else ()),
         Mount("/static", StaticFiles(packages=[("rdfkbc.server.browser", "static")])),
     ]
 
@@ -59,21 +83,8 @@ def _application(kb: Served, settings: ServerSettings) -> ASGIApp:
             return PlainTextResponse(f"{refusal.message}\n", refusal.status, headers)
         return site.render("refusal", None, refusal.status, refusal=refusal)
 
-    async def follow() -> None:
-        while True:
-            site.follow()
-            await asyncio.sleep(_FOLLOW_SECONDS)
-
-    @asynccontextmanager
-    async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        await pool.start()
-        following = asyncio.create_task(follow())
-        yield
-        following.cancel()
-        await pool.close()
-
     handlers = dict.fromkeys((Refusal, KbcError, HTTPException, ClientDisconnect), refuse)
-    return Access(Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan), settings.origins)
+    return Starlette(routes=routes, exception_handlers=handlers)
 
 
 def _as_refusal(error: Exception) -> Refusal:

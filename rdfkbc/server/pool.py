@@ -29,11 +29,13 @@ class Pool:
         self._store, self._settings = store, settings
         self._idle: list[Process] = []
         self._places = asyncio.Semaphore(WORKERS)
+        self._is_closed = False
 
     async def start(self) -> None:
         self._idle.append(await self._new_worker())
 
     async def close(self) -> None:
+        self._is_closed = True
         while self._idle:
             await _stop(self._idle.pop())
 
@@ -70,11 +72,13 @@ class Pool:
                 if megabytes > self._settings.megabytes:
                     cause = f"The query was stopped at {self._settings.megabytes:,} MB of memory."
                     raise Refusal(HTTPStatus.INSUFFICIENT_STORAGE, f"{cause} Narrow it, or raise --memory-limit.")
-                if await is_abandoned():
-                    raise Refusal(HTTPStatus.REQUEST_TIMEOUT, "The client has gone.")
+                if self._is_closed or await is_abandoned():
+                    raise Refusal(
+                        HTTPStatus.SERVICE_UNAVAILABLE, "The query was stopped, as its server or client left."
+                    )
             outcome = reply.result()
             # Memory that a worker has freed may still count against its next query.
-            is_reusable = megabytes < self._settings.megabytes / 2
+            is_reusable = not self._is_closed and megabytes < self._settings.megabytes / 2
             return outcome
         except (asyncio.IncompleteReadError, psutil.NoSuchProcess):
             message = "The query ended its worker, as a very long chain of operators or patterns does. Shorten it."

@@ -52,7 +52,7 @@ def _send(outcome: bytes) -> None:
 def _watch(published: Published, server: int) -> None:
     """End with the server, even if that was killed in the middle of a query."""
     while os.getppid() == server:
-        published.release_if_outdated()
+        published.release_outdated()
         time.sleep(_WATCH_SECONDS)
     os._exit(0)
 

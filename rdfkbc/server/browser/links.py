@@ -3,7 +3,6 @@
 import re
 from urllib.parse import urlencode
 
-from rdfkbc.rdf.terms import Triple, iri, literal
 from rdfkbc.results.facts import Evidence, Fact
 
 
@@ -16,16 +15,8 @@ def entity(address: str) -> str:
     return page("/entity", iri=address)
 
 
-def triple_of(fact: Fact) -> Triple:
-    if fact.language:
-        value = f"{literal(fact.object)}@{fact.language}"
-    else:
-        value = literal(fact.object, iri(fact.datatype)) if fact.datatype else iri(fact.object)
-    return iri(fact.subject), iri(fact.predicate), value
-
-
 def reasons(fact: Fact) -> str:
-    return page("/fact", **dict(zip("spo", triple_of(fact), strict=True)))
+    return page("/fact", **dict(zip("spo", fact.triple, strict=True)))
 
 
 def passage(evidence: Evidence) -> str:

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from http import HTTPStatus
 from itertools import islice
 
-from rdfkbc.rdf.terms import Term, Triple, iri
+from rdfkbc.rdf.terms import Term, Triple, iri, is_literal, node_of
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, PROV, RDF
-from rdfkbc.results.facts import Fact, read_fact
+from rdfkbc.results.facts import Fact, label_of, read_fact
 from rdfkbc.results.lookup import Lookup
+from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
 from rdfkbc.store.snapshot import Snapshot
 
 PAGE_SIZE = 25
 
+_SHOWN_RIVALS = 5
 _WORDING = {*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES}
 
 
@@ -21,6 +24,12 @@ class Listing:
     facts: list[Fact]
     number: int
     has_more: bool
+
+
+@dataclass(frozen=True)
+class Defeat:
+    constraint: str
+    rivals: list[Fact]
 
 
 class Listings:
@@ -42,6 +51,21 @@ class Listings:
 
     def using(self, predicate: Term, number: int) -> Listing:
         return self._page(self._around(RDF.predicate, predicate, (None, predicate, None)), number)
+
+    def fact(self, s: str, p: str, o: str) -> Fact:
+        """Takes the terms as a request gave them."""
+        is_triple = all(map(is_term, (s, p, o))) and not is_literal(s) and not is_literal(p)
+        if is_triple and (fact := self.lookup.fact((s, p, o))):
+            return fact
+        raise Refusal(HTTPStatus.NOT_FOUND, "This fact is not among the results. It may be from an earlier run.")
+
+    def defeat(self, fact: Fact) -> Defeat | None:
+        """The constraint that keeps out a rejected fact, or else one of its premises, such as a name's meaning."""
+        for loser in (fact, *self.statements(fact.premises)):
+            if loser.violates:
+                constraint = label_of(iri(loser.violates), self.lookup.describe)
+                return Defeat(constraint, self.statements(loser.rivals[:_SHOWN_RIVALS]))
+        return None
 
     def statements(self, names: Iterable[str]) -> list[Fact]:
         return sorted((read_fact(iri(name), self.lookup.describe) for name in names), key=str)
@@ -68,6 +92,13 @@ class Listings:
         chosen = list(islice(triples, (number - 1) * PAGE_SIZE, number * PAGE_SIZE + 1))
         facts = filter(None, map(self.lookup.fact, chosen[:PAGE_SIZE]))
         return Listing(sorted(facts, key=_reading_order), number, len(chosen) > PAGE_SIZE)
+
+
+def is_term(text: str) -> bool:
+    try:
+        return bool(text) and str(node_of(text)) == text
+    except ValueError:
+        return False
 
 
 def _reading_order(fact: Fact) -> tuple[bool, str, float, str]:

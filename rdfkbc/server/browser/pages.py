@@ -9,23 +9,25 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from rdfkbc.evaluation.plots import svg_plot
+from rdfkbc.evaluation.scores import Evaluation
 from rdfkbc.rdf.prefixes import expand
-from rdfkbc.rdf.terms import Term, iri, is_literal, language_of, node_of, short_name, value_of
+from rdfkbc.rdf.terms import Term, iri, is_literal, language_of, value_of
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, RDF
 from rdfkbc.report import Report
 from rdfkbc.results.explanation import reasons_for
 from rdfkbc.results.facts import label_of
 from rdfkbc.results.formats import FactStatus
 from rdfkbc.results.lookup import Lookup
-from rdfkbc.results.patterns import learned_patterns
+from rdfkbc.results.patterns import LearnedPattern, learned_patterns
 from rdfkbc.server import answers
 from rdfkbc.server.access import QUERY_PAGE
 from rdfkbc.server.browser import links
 from rdfkbc.server.browser.examples import EXAMPLES
-from rdfkbc.server.browser.listings import PAGE_SIZE, Listings
+from rdfkbc.server.browser.listings import PAGE_SIZE, Listings, is_term
+from rdfkbc.server.browser.names import NameIndex
 from rdfkbc.server.browser.neighbourhood import neighbourhood
 from rdfkbc.server.browser.passages import is_known, marked_document
-from rdfkbc.server.browser.site import PerGeneration, Site
+from rdfkbc.server.browser.site import Site
 from rdfkbc.server.pool import Pool
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.documents import DETAILS
@@ -39,8 +41,6 @@ _SHOWN_NAMES = 8
 class Pages:
     def __init__(self, site: Site, pool: Pool) -> None:
         self._site, self._pool, self._current = site, pool, site.published.current
-        self._patterns = PerGeneration(lambda snapshot: learned_patterns(snapshot, None))
-        self._evaluation = PerGeneration(lambda _: site.settings.gold and site.kb.evaluate(site.settings.gold))
 
     def routes(self) -> list[Route]:
         pages = self.search, self.entity, self.fact, self.document, self.facts, self.patterns, self.calibration
@@ -58,30 +58,29 @@ class Pages:
     def search(self, request: Request) -> Response:
         snapshot, text = self._current(), request.query_params.get("q", "").strip()
         address = expand(text, snapshot.manifest.prefixes) or iri(text.strip("<>"))
-        if _is_term(address) and is_known(snapshot, address):
+        if is_term(address) and is_known(snapshot, address):
             return RedirectResponse(links.entity(value_of(address)), HTTPStatus.SEE_OTHER)
-        hits = self._site.name_index.of(snapshot).result().search(text, PAGE_SIZE + 1)
+        hits = self._site.once(NameIndex, snapshot).result().search(text, PAGE_SIZE + 1)
         classes = [_values(snapshot, hit.thing, (RDF.type,)) for hit in hits[:PAGE_SIZE]]
-        describe = Lookup(snapshot).describe
-        found = [
-            (hit, sorted(label_of(each, describe) for each in its)) for hit, its in zip(hits, classes, strict=False)
-        ]
+        label = Lookup(snapshot).label
+        found = [(hit, sorted(map(label, its))) for hit, its in zip(hits, classes, strict=False)]
         return self._site.render("search", snapshot, text=text, found=found, has_more=len(hits) > PAGE_SIZE)
 
     def entity(self, request: Request) -> Response:
         snapshot, address = self._current(), request.query_params.get("iri", "")
         thing, listings = iri(address), Listings(snapshot)
-        if not _is_term(thing) or not is_known(snapshot, thing):
+        if not is_term(thing) or not is_known(snapshot, thing):
             raise Refusal(HTTPStatus.NOT_FOUND, f"The results say nothing of {address}. Try the search.")
         about = listings.about(thing, _number(request, "about", 1))
         pointing = listings.pointing_at(thing, _number(request, "pointing", 1))
         names = list(map(value_of, _values(snapshot, thing, NAME_PROPERTIES)))
-        label = next(map(value_of, listings.lookup.describe(thing).get(KBC.displayName, ())), None)
         return self._site.render(
             "entity",
             snapshot,
             address=address,
-            label=label or next(iter(names), short_name(thing)),
+            label=label_of(thing, listings.lookup.describe)
+            if listings.lookup.describe(thing) or not names
+            else names[0],
             names=names,
             descriptions=list(map(value_of, _values(snapshot, thing, DESCRIPTION_PROPERTIES))),
             about=about,
@@ -92,11 +91,9 @@ class Pages:
 
     def fact(self, request: Request) -> Response:
         snapshot = self._current()
-        lookup, (s, p, o) = Lookup(snapshot), (request.query_params.get(role, "") for role in "spo")
-        is_triple = all(map(_is_term, (s, p, o))) and not is_literal(s) and not is_literal(p)
-        if not (fact := is_triple and lookup.fact((s, p, o))):
-            raise Refusal(HTTPStatus.NOT_FOUND, "This fact is not among the results. It may be from an earlier run.")
-        return self._site.render("fact", snapshot, fact=fact, reasons=list(reasons_for(lookup, fact))[1:])
+        listings = Listings(snapshot)
+        fact = listings.fact(*(request.query_params.get(role, "") for role in "spo"))
+        return self._site.render("fact", snapshot, fact=fact, reasons=list(reasons_for(listings.lookup, fact))[1:])
 
     def document(self, request: Request) -> Response:
         snapshot, name = self._current(), request.query_params.get("id", "")
@@ -107,7 +104,7 @@ class Pages:
         stated = listings.from_document(document, _number(request, "page", 1))
         quoted = _number(request, "start", 0), _number(request, "end", 0)
         pieces = marked_document(snapshot, document, value_of(record[KBC.text][0]), stated.facts, quoted)
-        labels = {piece.mark: label_of(piece.mark, listings.lookup.describe) for piece in pieces if piece.mark}
+        labels = {piece.mark: listings.lookup.label(piece.mark) for piece in pieces if piece.mark}
         return self._site.render("document", snapshot, **details, pieces=pieces, labels=labels, stated=stated)
 
     def facts(self, request: Request) -> Response:
@@ -116,24 +113,19 @@ class Pages:
             raise Refusal(HTTPStatus.NOT_FOUND, f"There is no status {status}. Choose from {', '.join(FactStatus)}.")
         listings = Listings(snapshot)
         listing = listings.with_status(status, _number(request, "page", 1))
-        rules = {
-            each.violates: label_of(iri(each.violates), listings.lookup.describe)
-            for each in listing.facts
-            if each.violates
-        }
-        rivals = {each.iri: listings.statements(each.rivals[:_SHOWN_NAMES]) for each in listing.facts}
+        defeats = {fact.iri: listings.defeat(fact) for fact in listing.facts if not fact.holds}
         return self._site.render(
-            "facts", snapshot, status=status, statuses=FactStatus, listing=listing, rules=rules, rivals=rivals
+            "facts", snapshot, status=status, statuses=FactStatus, listing=listing, defeats=defeats
         )
 
     def patterns(self, _: Request) -> Response:
         snapshot = self._current()
-        grouped = groupby(self._patterns.of(snapshot).result(), lambda each: each.property)
+        grouped = groupby(self._site.once(_all_patterns, snapshot).result(), lambda each: each.property)
         return self._site.render("patterns", snapshot, groups=[list(group) for _, group in grouped])
 
     def calibration(self, _: Request) -> Response:
         snapshot = self._current()
-        evaluation = self._evaluation.of(snapshot).result()
+        evaluation = self._site.once(self._evaluation, snapshot).result()
         plot = evaluation and svg_plot(evaluation.calibration)
         return self._site.render("calibration", snapshot, evaluation=evaluation, plot=plot)
 
@@ -146,6 +138,14 @@ class Pages:
                 refusal = Refusal(raised.status, raised.message)
         values = {"query": query, "table": table, "refusal": refusal, "examples": EXAMPLES, "most": _SHOWN_ROWS}
         return self._site.render("query", self._current(), refusal.status if refusal else HTTPStatus.OK, **values)
+
+    def _evaluation(self, _: Snapshot) -> Evaluation | None:
+        gold = self._site.settings.gold
+        return self._site.kb.evaluate(gold) if gold else None
+
+
+def _all_patterns(snapshot: Snapshot) -> list[LearnedPattern]:
+    return learned_patterns(snapshot, None)
 
 
 def _values(snapshot: Snapshot, thing: Term, properties: tuple[Term, ...]) -> list[Term]:
@@ -161,10 +161,3 @@ def _number(request: Request, name: str, least: int) -> int:
     if not re.fullmatch(r"[0-9]{1,10}", text) or int(text) < least:
         raise Refusal(HTTPStatus.BAD_REQUEST, f"The parameter `{name}` must be a whole number, {least} or more.")
     return int(text)
-
-
-def _is_term(text: str) -> bool:
-    try:
-        return bool(text) and str(node_of(text)) == text
-    except ValueError:
-        return False

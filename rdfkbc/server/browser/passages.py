@@ -62,8 +62,8 @@ def _meaning(snapshot: Snapshot, document: Term, referent: Term) -> Term | None:
 
 def is_known(snapshot: Snapshot, thing: Term) -> bool:
     patterns = (thing, None, None), (None, thing, None), (None, None, thing)
-    provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
-    return any(any(snapshot.match(*pattern, graph)) for graph in (DEFAULT_GRAPH, provenance) for pattern in patterns)
+    graphs = DEFAULT_GRAPH, snapshot.names.graph(ResultGraph.PROVENANCE)
+    return any(any(snapshot.match(s, p, o, graph)) for graph in graphs for s, p, o in patterns)
 
 
 def _pieces(text: str, marks: Iterable[tuple[Span, str]], quoted: Span = (0, 0)) -> list[Piece]:

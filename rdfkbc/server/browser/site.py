@@ -6,8 +6,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Any, Protocol, TypeVar
 
 import jinja2
 from starlette.responses import HTMLResponse
@@ -16,6 +15,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.evaluation.scores import Evaluation
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, is_literal, short_name, value_of
+from rdfkbc.review.desk import Review
 from rdfkbc.server.browser import links
 from rdfkbc.server.browser.names import NameIndex
 from rdfkbc.server.browser.passages import marked_quote
@@ -30,6 +30,9 @@ class Served(Protocol):
     """The steps of a knowledge base that the server calls."""
 
     store: Path
+
+    @property
+    def review(self) -> Review: ...
 
     def evaluate(self, gold: Path) -> Evaluation: ...
 
@@ -50,24 +53,11 @@ def in_background(work: Callable[[], Value]) -> Future[Value]:
     return future
 
 
-class PerGeneration(Generic[Value]):
-    """A value that is computed once for each generation, and dropped with it."""
-
-    def __init__(self, compute: Callable[[Snapshot], Value]) -> None:
-        self._compute, self._lock = compute, threading.Lock()
-        self._values: WeakKeyDictionary[Snapshot, Future[Value]] = WeakKeyDictionary()
-
-    def of(self, snapshot: Snapshot) -> Future[Value]:
-        with self._lock:
-            if snapshot not in self._values:
-                self._values[snapshot] = in_background(lambda: self._compute(snapshot))
-            return self._values[snapshot]
-
-
 class Site:
     def __init__(self, kb: Served, settings: ServerSettings) -> None:
         self.kb, self.settings, self.published = kb, settings, Published(kb.store)
-        self.name_index = PerGeneration(NameIndex)
+        self._computed: dict[tuple[Snapshot, object], Future[Any]] = {}
+        self._lock = threading.Lock()
         self._is_visited = False
         self._templates = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__),
@@ -81,16 +71,26 @@ class Site:
         functions = abbreviate, iri, is_literal, marked_quote, short_name, value_of
         self._templates.filters |= {each.__name__: each for each in functions} | {"thousands": "{:,}".format}
 
+    def once(self, compute: Callable[[Snapshot], Value], snapshot: Snapshot) -> Future[Value]:
+        """Compute something once for a generation."""
+        with self._lock:
+            if (snapshot, compute) not in self._computed:
+                self._computed[snapshot, compute] = in_background(lambda: compute(snapshot))
+            return self._computed[snapshot, compute]
+
     def follow(self) -> None:
         """Let go of an outdated generation. Once the browser is in use, also get the new one ready for search."""
-        self.published.release_if_outdated()
+        with self._lock:
+            self._computed = {key: value for key, value in self._computed.items() if self.published.holds(key[0])}
+        self.published.release_outdated()
         if self._is_visited:
-            with suppress(KbcError):
-                self.name_index.of(self.published.current())
+            with suppress(KbcError, OSError):
+                self.once(NameIndex, self.published.current())
 
     def render(
         self, template: str, snapshot: Snapshot | None, status: HTTPStatus = HTTPStatus.OK, /, **values: object
     ) -> HTMLResponse:
         self._is_visited = True
-        values |= {"page": template, "manifest": snapshot and snapshot.manifest}
+        # Read anew, since a decision puts the results out of date without making a generation.
+        values |= {"page": template, "manifest": snapshot and Snapshot(snapshot.generation).manifest}
         return HTMLResponse(self._templates.get_template(f"{template}.html").render(values), status)
