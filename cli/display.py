@@ -80,6 +80,9 @@ def summarise(report: Report) -> None:
         say(counted(report, REASONING_STAGES))
     for line in remarks(report):
         say(line)
+    if (seconds := report.estimated_seconds) is not None:
+        amount = f"{seconds / 3600:.1f} hours" if seconds > 7200 else f"{max(seconds / 60, 0.1):.1f} minutes"
+        say(f"This was a sample. Extracting all the documents on this machine would take about {amount}.")
     if report.skipped:
         raise typer.Exit(3)
 

@@ -11,6 +11,7 @@ from .check import check
 from .demo import demo
 from .display import say
 from .evaluate import evaluate, patterns
+from .export import export
 from .review import review
 from .serve import serve
 from .solve import solve
@@ -28,11 +29,12 @@ for command in (
     writing.extract,
     writing.reason,
     writing.build,
+    writing.remove,
     check,
     reading.status,
     reading.query,
     reading.explain,
-    reading.export,
+    export,
     serve,
     evaluate,
     patterns,

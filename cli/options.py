@@ -30,3 +30,7 @@ TimeLimit = Annotated[
     typer.Option(min=0, metavar="SECONDS", help="Search this long for the best world. Results may then vary."),
 ]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N", help="Seed of the random numbers.")]
+IdColumn = Annotated[str, typer.Option(metavar="NAME", help="The column or JSON field of a document's id.")]
+TextColumns = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="The column or JSON field of its text; repeatable.")
+]

@@ -7,17 +7,15 @@ import typer
 
 from rdfkbc import KnowledgeBase
 
-from .display import progress, say, summarise
-from .options import DEFAULT_STORE, Base, Language, Model, Seed, Store, TimeLimit, Workers
+from .display import TEXT_STAGES, counted, progress, say, summarise
+from .options import DEFAULT_STORE, Base, IdColumn, Language, Model, Seed, Store, TextColumns, TimeLimit, Workers
 
 # Strings, because a document's id is its path exactly as it was given.
 Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documents: files and folders.")]
 
 
 def load(
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="RDF, CSV, TSV, or the word starter.")
-    ],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="RDF, CSV, TSV, or the word starter.")],
     store: Store = DEFAULT_STORE,
     base: Base = None,
     language: Language = None,
@@ -39,6 +37,12 @@ def extract(
     paths: Documents,
     store: Store = DEFAULT_STORE,
     workers: Workers = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")] = None,
+    sample: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Read only N documents, and estimate the time for all.")
+    ] = None,
+    id_column: IdColumn = "id",
+    text_column: TextColumns = None,
     base: Base = None,
     language: Language = None,
     model: Model = None,
@@ -46,8 +50,26 @@ def extract(
     """Read documents, and write the mentions, meanings and patterns in them."""
     with progress() as show:
         kb = KnowledgeBase(store, base=base, language=language, model=model, progress=show)
-        report = kb.extract(paths, workers=workers)
+        report = kb.extract(
+            paths,
+            workers=workers,
+            scheduler=scheduler,
+            sample=sample,
+            id_column=id_column,
+            text_column=text_column or "text",
+        )
     summarise(report)
+
+
+def remove(
+    names: Annotated[list[str], typer.Argument(metavar="ID...", help="Document ids, loaded files, or FOLDER/.")],
+    store: Store = DEFAULT_STORE,
+) -> None:
+    """Retract documents or loaded files."""
+    with progress() as show:
+        report = KnowledgeBase(store, progress=show).remove(names)
+    say(f"files: {len(report.sources):,}, {counted(report, TEXT_STAGES)}")
+    say("Run `rdfkbc reason` to decide again what rested on them, and to erase their text from the disk.")
 
 
 def reason(
@@ -68,6 +90,8 @@ def build(
     load: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A file to load first; repeatable.")] = None,
     store: Store = DEFAULT_STORE,
     workers: Workers = None,
+    id_column: IdColumn = "id",
+    text_column: TextColumns = None,
     time_limit: TimeLimit = None,
     seed: Seed = 0,
     base: Base = None,
@@ -77,5 +101,13 @@ def build(
     """Load, extract and reason in one step."""
     with progress() as show:
         kb = KnowledgeBase(store, base=base, language=language, model=model, progress=show)
-        report = kb.build(paths, load=load or (), workers=workers, time_limit=time_limit, seed=seed)
+        report = kb.build(
+            paths,
+            load=load or (),
+            workers=workers,
+            id_column=id_column,
+            text_column=text_column or "text",
+            time_limit=time_limit,
+            seed=seed,
+        )
     summarise(report)

@@ -14,11 +14,9 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
+from rdfkbc.errors import KbcError, Skip, fail
 
-from rdfkbc.errors import KbcError
-
-MAX_TEXT_BYTES = 2**30
+MAX_BYTES = 2**30
 
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 20
@@ -63,24 +61,30 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             partial.unlink()
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     with open_bytes(path) as stream:
-        content = stream.read(MAX_TEXT_BYTES + 1)
-    if len(content) > MAX_TEXT_BYTES:
-        raise KbcError(f"{path}: holds more than {MAX_TEXT_BYTES:,} bytes of text. Split it.")
-    # Left to choose among all code pages, the detector misreads short Western texts.
-    match = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None or "\0" in str(match):
+        content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise KbcError(f"{path}: holds more than {MAX_BYTES:,} bytes. Split it.")
+    return content
+
+
+def read_text(path: Path) -> str:
+    from bs4 import UnicodeDammit  # slow to import, and RDF files need no decoding
+
+    # It goes by the byte order mark and then by this order. Detectors that guess misread valid UTF-8.
+    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise KbcError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return str(match)
+    return text
 
 
-def read_table(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+def read_table(path: Path, required: Sequence[str], skip: Skip = fail) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that is not empty, with its line number, by lower-case column name.
 
     The header is the first row that has the required columns, and it tells the separator.
     """
-    csv.field_size_limit(MAX_TEXT_BYTES)
+    csv.field_size_limit(MAX_BYTES)
     text = io.StringIO(read_text(path), newline="")
     for separator in _SEPARATORS:
         text.seek(0)
@@ -94,6 +98,6 @@ def read_table(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[
         cells = [cell.strip() for cell in row]
         if any(cells[len(header) :]):
             remedy = f"Put quotes around a cell that holds {separator!r}."
-            raise KbcError(f"{path}, line {rows.line_num}: the row has more cells than the header. {remedy}")
-        if any(cells) and [cell.lower() for cell in cells] != header:
+            skip(KbcError(f"{path}, line {rows.line_num}: the row has more cells than the header. {remedy}"))
+        elif any(cells) and [cell.lower() for cell in cells] != header:
             yield rows.line_num, dict(zip(header, cells + [""] * len(header), strict=False))

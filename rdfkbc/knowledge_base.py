@@ -1,7 +1,7 @@
 """The public API. Stages are imported as they are used, so that quick commands start quickly."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -21,8 +21,12 @@ from rdfkbc.store import snapshot
 from rdfkbc.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    import rdflib
+
     from rdfkbc.demo.tour import Tour
     from rdfkbc.evaluation.scores import Evaluation
+    from rdfkbc.pipeline.extraction import Intake
+    from rdfkbc.remote.upload import Upload
     from rdfkbc.results.explanation import Explanation
     from rdfkbc.results.facts import Fact
     from rdfkbc.results.patterns import LearnedPattern
@@ -55,17 +59,37 @@ class KnowledgeBase:
         self._settings: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         self._progress = progress
 
-    def load(self, *files: Paths) -> Report:
-        """Add ontologies, seed facts, rules and candidates. Loading a file again replaces it."""
+    def load(self, *files: Paths, graphs: Mapping[str, "rdflib.Graph"] | None = None) -> Report:
+        """Add ontologies, seed facts, rules and candidates. Loading a file, or a graph's name, again replaces it."""
         with self._writing() as transaction:
-            self._load(transaction, files)
+            self._load(transaction, files, graphs)
         return Report.of(transaction.manifest)
 
-    def extract(self, *paths: Paths, workers: int | None = None) -> Report:
-        """Read documents from files and folders. Extracting an id again replaces it."""
+    def extract(
+        self,
+        *paths: Paths,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        id_column: str = "id",
+        text_column: str | Sequence[str] = "text",
+        sample: int | None = None,
+    ) -> Report:
+        """Read documents from files and folders. Extracting an id again replaces it.
+
+        `scheduler` is the address of a Dask cluster. With `sample`, only so many documents are read,
+        and the report estimates the time for all.
+        """
         with self._writing() as transaction:
-            skipped = self._extract(transaction, paths, workers)
-        return Report.of(transaction.manifest, skipped)
+            intake = self._extract(transaction, paths, workers, scheduler, id_column, text_column, sample)
+        return replace(Report.of(transaction.manifest), **vars(intake))
+
+    def remove(self, *names: Paths) -> Report:
+        """Retract documents by id, or loaded files. The next `reason` decides again and erases their text."""
+        from rdfkbc.pipeline.removal import remove
+
+        with self._writing(create=False) as transaction:
+            remove(transaction, _flattened(names), self.store)
+        return Report.of(transaction.manifest)
 
     def reason(self, *, time_limit: float | None = None, seed: int = 0, wcnf: StrPath | None = None) -> Report:
         """Select the best consistent world and write it back. `wcnf` also gets the ground problem."""
@@ -78,15 +102,17 @@ class KnowledgeBase:
         *paths: Paths,
         load: Paths = (),
         workers: int | None = None,
+        id_column: str = "id",
+        text_column: str | Sequence[str] = "text",
         time_limit: float | None = None,
         seed: int = 0,
     ) -> Report:
         """`load`, `extract` and `reason` as one step."""
         with self._writing() as transaction:
             self._load(transaction, [load])
-            skipped = self._extract(transaction, paths, workers)
+            intake = self._extract(transaction, paths, workers, None, id_column, text_column)
             self._reason(transaction, time_limit, seed, None)
-        return Report.of(transaction.manifest, skipped)
+        return replace(Report.of(transaction.manifest), **vars(intake))
 
     def demo(self) -> "Tour":
         """Build the bundled example, which is fiction, in a store that holds nothing else."""
@@ -170,6 +196,31 @@ class KnowledgeBase:
             export(selection, ExportFormat(format or "trig"), current.manifest.prefixes, output)
             return selection.size
 
+    def export_to(
+        self,
+        url: str,
+        *,
+        sparql: str | None = None,
+        dry_run: bool = False,
+        status: str | Sequence[str] = (),
+        min_confidence: float = 0,
+        property: str | Sequence[str] = (),
+    ) -> "Upload":
+        """Replace the result graphs at a Graph Store Protocol endpoint, and count them there, at `sparql` if given."""
+        from rdfkbc.remote.upload import upload
+
+        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+            return upload(selection, url, sparql, dry_run=dry_run, progress=self._progress)
+
+    def dataset(
+        self, *, status: str | Sequence[str] = (), min_confidence: float = 0, property: str | Sequence[str] = ()
+    ) -> "rdflib.Dataset":
+        """The result graphs. The default graph is their union."""
+        from rdfkbc.results.export import as_dataset
+
+        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+            return as_dataset(selection, current.manifest.prefixes)
+
     def evaluate(self, gold: StrPath) -> "Evaluation":
         """Score the results against annotated documents or gold triples.
 
@@ -230,23 +281,40 @@ class KnowledgeBase:
             manifest.settings = settings
             yield transaction
 
-    def _load(self, transaction: "Transaction", files: Iterable[Paths]) -> None:
+    def _load(
+        self, transaction: "Transaction", files: Iterable[Paths], graphs: Mapping[str, "rdflib.Graph"] | None = None
+    ) -> None:
+        from rdfkbc.sources.graphs import NamedGraph
         from rdfkbc.sources.loading import load_files
 
-        load_files(transaction, map(Path, _flattened(files)), self.store, self._progress)
+        named = [NamedGraph(*entry) for entry in (graphs or {}).items()]
+        load_files(transaction, [*map(Path, _flattened(files)), *named], self.store, self._progress)
 
-    def _extract(self, transaction: "Transaction", paths: Iterable[Paths], workers: int | None) -> list[str]:
+    def _extract(
+        self,
+        transaction: "Transaction",
+        paths: Iterable[Paths],
+        workers: int | None,
+        scheduler: str | None = None,
+        id_column: str = "id",
+        text_column: str | Sequence[str] = "text",
+        sample: int | None = None,
+    ) -> "Intake":
+        from rdfkbc.documents.rows import Columns
         from rdfkbc.pipeline.extraction import extract_paths
+        from rdfkbc.workers import CORES, Crew
 
-        return extract_paths(transaction, _flattened(paths), workers or _cores(), self._progress)
+        columns, crew = Columns(id_column, tuple(_flattened([text_column]))), Crew(workers or CORES, scheduler)
+        return extract_paths(
+            transaction, _flattened(paths), columns=columns, sample_size=sample, crew=crew, progress=self._progress
+        )
 
     def _reason(self, transaction: "Transaction", time_limit: float | None, seed: int, wcnf: StrPath | None) -> None:
         from rdfkbc.pipeline.reasoning import reason
+        from rdfkbc.workers import Crew
 
         problem_file = Path(wcnf) if wcnf else None
-        reason(
-            transaction, seed=seed, time_limit=time_limit, wcnf=problem_file, workers=_cores(), progress=self._progress
-        )
+        reason(transaction, seed=seed, time_limit=time_limit, wcnf=problem_file, crew=Crew(), progress=self._progress)
 
 
 @contextmanager
@@ -266,7 +334,3 @@ def _flattened(groups: Iterable[Paths]) -> list[str]:
     return [
         os.fspath(each) for group in groups for each in ([group] if isinstance(group, str | os.PathLike) else group)
     ]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -38,9 +38,11 @@ class Report:
     """Imports that are unresolved, and axioms that could not be read."""
     skipped: list[str] = field(default_factory=list)
     """The documents that this step could not read, each with the cause."""
+    estimated_seconds: float | None = None
+    """After extracting a sample: how long all the documents would take."""
 
     @classmethod
-    def of(cls, manifest: Manifest, skipped: list[str] | None = None) -> "Report":
+    def of(cls, manifest: Manifest) -> "Report":
         notes = [] if manifest.out_of_date else manifest.notes
         reasoned = manifest.reasoned_base is not None
         return cls(
@@ -53,7 +55,6 @@ class Report:
             manifest.optimal,
             notes,
             manifest.gaps,
-            skipped or [],
         )
 
     @property
@@ -65,6 +66,4 @@ class Report:
             if self.counts[stage]:
                 break
             dry = stage
-        if dry is None or (dry == "documents" and self.counts.get("entailed")):
-            return None
-        return f"Ran dry at {dry}. {_RAN_DRY[dry]}"
+        return dry and f"Ran dry at {dry}. {_RAN_DRY[dry]}"

@@ -28,6 +28,12 @@ def one_of(texts: Iterable[object]) -> str:
     return f"({', '.join(map(quote, texts)) or quote('?')})"
 
 
+def file_source(path: Path) -> str:
+    """The arguments that make a `read_` function read this file: DuckDB takes paths for patterns and columns."""
+    pattern = "".join(f"[{letter}]" if letter in "[*?" else letter for letter in str(path))
+    return f"{quote(pattern)}, hive_partitioning = false"
+
+
 class Tables:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
@@ -66,19 +72,24 @@ class Tables:
         self._connection.unregister("arrays")
 
     def create_from_rows(self, name: str, columns: str, rows: Iterable[Sequence[str]]) -> int:
-        """Cells are terms or numbers as text; an empty one is NULL. A file is DuckDB's fastest way in."""
-        path = self.scratch / f"{name}.rows"
+        with self.spooled(columns, rows) as query:
+            return self.create(name, query)
+
+    @contextmanager
+    def spooled(self, columns: str, rows: Iterable[Sequence[str]]) -> Iterator[str]:
+        """A query for rows that wait in a file, DuckDB's fastest way in. An empty cell is NULL."""
         longest = 0
-        with path.open("wb") as file:
-            for row in rows:
-                size = file.write(f"{_SEPARATOR.join(row)}\n".encode())
-                if size > longest:
-                    longest = size
-        self.run(f"CREATE OR REPLACE TABLE {name} ({columns})")
-        options = f"DELIMITER '{_SEPARATOR}', QUOTE '', ESCAPE '', HEADER false, AUTO_DETECT false"
-        size = self.count(f"COPY {name} FROM {quote(path)} ({options}, MAX_LINE_SIZE {longest + 100_000})")
-        path.unlink()
-        return size
+        with TemporaryDirectory(dir=self.scratch) as folder:
+            path = Path(folder, "rows")
+            with path.open("wb") as file:
+                for row in rows:
+                    size = file.write(f"{_SEPARATOR.join(row)}\n".encode())
+                    if size > longest:
+                        longest = size
+            types = ", ".join(": ".join(map(quote, column.split())) for column in columns.split(", "))
+            options = f"delim = '{_SEPARATOR}', quote = '', escape = '', header = false, auto_detect = false"
+            shape = f"columns = {{{types}}}, max_line_size = {longest + 100_000}"
+            yield f"FROM read_csv({file_source(path)}, {shape}, {options})"
 
     def write_lines(self, query: str) -> Path:
         """Write a one-column query to a scratch file, which the next call overwrites."""

@@ -16,13 +16,13 @@ ROOT = Path(__file__).parent.parent
 # From the bottom up. A part imports only itself and the layers below its own.
 LAYERS = [
     {"errors", "progress", "rdf"},
-    {"files", "tables", "solve"},
+    {"files", "workers", "tables", "solve"},
     {"documents"},
     {"knowledge", "logic", "store"},
     {"extract", "sources", "report"},
     {"check", "learn"},
     {"results"},
-    {"review"},
+    {"remote", "review"},
     {"evaluation", "pipeline"},
     {"demo", "server"},
     {"knowledge_base"},

@@ -6,6 +6,9 @@ from rdfkbc.rdf.terms import Term
 
 Span = tuple[int, int]
 
+PAGE_END = "\f"
+"""Ends each page in the text of a document that has pages."""
+
 
 @dataclass(frozen=True, slots=True)
 class LabelledMention:

@@ -1,64 +1,91 @@
 """Files and folders in, documents out."""
 
-import json
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
 from rdfkbc.documents.document import Document
-from rdfkbc.documents.records import from_record
-from rdfkbc.errors import KbcError
+from rdfkbc.documents.layouts import CONVERTERS, convert, read_markdown
+from rdfkbc.documents.rows import PUBTATOR_START, Columns, read_json_lines, read_pubtator, read_rows
+from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.files import kind_of, read_text
+from rdfkbc.progress import Progress, silent
+from rdfkbc.workers import Crew, Failure, Workers
 
-Skip = Callable[[KbcError], None]
+MAX_CHARACTERS = 20_000_000
+CONVERSION_SECONDS = 300
+
+_USUAL_COLUMNS = Columns()
 
 
-def _fail(problem: KbcError) -> None:
-    raise problem
-
-
-def read_documents(paths: Iterable[str | os.PathLike[str]], skip: Skip = _fail) -> Iterator[Document]:
+def read_documents(
+    paths: Iterable[str | os.PathLike[str]],
+    skip: Skip = fail,
+    *,
+    columns: Columns = _USUAL_COLUMNS,
+    processes: int = 1,
+    progress: Progress = silent,
+) -> Iterator[Document]:
     """A broken file or row goes to `skip`, and reading goes on. A missing path is an error before any is read."""
-    for name in [name for path in paths for name in _files(os.fspath(path))]:
-        try:
-            reader = _READERS.get(kind_of(Path(name)))
-            if reader is None:
-                raise KbcError(f"{name}: this kind of file is not read. Save it as plain text (.txt) or JSON Lines.")
-            yield from reader(name, skip)
-        except KbcError as problem:
-            skip(problem)
+    names = list_files(paths)
+    with closing(Workers(_converter, Crew(processes))) as workers:
+        converting = {n: workers.submit([n], CONVERSION_SECONDS) for n in names if kind_of(Path(n)) in CONVERTERS}
+        for done, name in enumerate(names):
+            progress("Opening files", done, len(names))
+            try:
+                documents = (
+                    _converted(name, *converting.pop(name).result())
+                    if name in converting
+                    else _read(name, columns, skip)
+                )
+                for document in documents:
+                    if len(document.text) <= MAX_CHARACTERS:
+                        yield document
+                    else:
+                        skip(KbcError(f"{document.id}: has more than {MAX_CHARACTERS:,} characters. Split it."))
+            except KbcError as problem:
+                skip(problem)
 
 
-def _files(given: str) -> list[str]:
+def list_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
     """Names stay spelled as they were given, because they are the documents' ids."""
-    root = Path(given)
-    if not root.exists():
-        raise KbcError(f"{given}: no such file or folder. Check the path.")
-    if not root.is_dir():
-        return [given]
-    inside = sorted(path.relative_to(root) for path in root.rglob("*") if path.is_file())
-    visible = (path for path in inside if not any(part.startswith(".") for part in path.parts))
-    return [f"{given.rstrip('/')}/{path.as_posix()}" for path in visible]
+    names = []
+    for given in map(os.fspath, paths):
+        root = Path(given)
+        if not root.exists():
+            raise KbcError(f"{given}: no such file or folder. Check the path.")
+        inside = sorted(path.relative_to(root) for path in root.rglob("*") if path.is_file())
+        # Word keeps a ~$ file beside each open document.
+        visible = (path for path in inside if not any(part.startswith((".", "~$")) for part in path.parts))
+        names += [f"{given.rstrip('/')}/{path.as_posix()}" for path in visible] if root.is_dir() else [given]
+    return list(dict.fromkeys(names))
 
 
-def _read_plain(name: str, skip: Skip) -> Iterator[Document]:
-    yield Document(name, read_text(Path(name)))
+def _converter() -> Callable[[list[str]], list[Document | KbcError]]:
+    return convert
 
 
-def _read_json_lines(name: str, skip: Skip) -> Iterator[Document]:
-    # Not `splitlines`, which also breaks at separators that a JSON string may hold.
-    for number, line in enumerate(read_text(Path(name)).split("\n"), start=1):
-        if not line.strip():
-            continue
-        try:
-            yield from_record(json.loads(line, strict=False))
-        except json.JSONDecodeError as error:
-            skip(KbcError(f"{name}, line {number}, column {error.colno}: {error.msg}. Write one JSON object a line."))
-        except (ValueError, RecursionError) as error:
-            skip(KbcError(f"{name}, line {number}: {error}."))
+def _converted(name: str, result: Document | KbcError | Failure) -> list[Document]:
+    if isinstance(result, Failure):
+        raise KbcError(f"{name}: cannot be converted: {result.cause}. Save it again, or as plain text.")
+    if isinstance(result, KbcError):
+        raise result
+    return [result]
 
 
-_READERS: dict[str, Callable[[str, Skip], Iterator[Document]]] = {
-    **dict.fromkeys(("", "txt", "text", "md"), _read_plain),
-    **dict.fromkeys(("jsonl", "ndjson"), _read_json_lines),
-}
+def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
+    match kind_of(Path(name)):
+        case "jsonl" | "ndjson":
+            return read_json_lines(name, columns, skip)
+        case "csv" | "tsv":
+            return read_rows(name, columns, skip)
+        case "md" | "markdown":
+            return [read_markdown(name)]
+        case "" | "txt" | "text" | "pubtator":
+            text = read_text(Path(name))
+            return read_pubtator(name, text, skip) if PUBTATOR_START.match(text) else [Document(name, text)]
+    raise KbcError(
+        f"{name}: this kind of file is not read. `extract` takes .txt, .md, .html, .pdf, .docx, .csv, .tsv, .jsonl"
+        " and PubTator; RDF goes to `load`."
+    )

@@ -1,28 +1,34 @@
 """Streams documents through the cache and the readers."""
 
+import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 
 from pyoxigraph import NamedNode
 
 from rdfkbc.documents.document import Document
-from rdfkbc.errors import KbcError
+from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.extract.cache import Cache, unpack_reading
-from rdfkbc.extract.models import DEFAULT_MODEL, identify_model, locate_model
+from rdfkbc.extract.models import default_model, identify_model, locate_model
 from rdfkbc.extract.reader import Job, Reader
 from rdfkbc.extract.reading import Reading
-from rdfkbc.extract.workers import Workers
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import digest
+from rdfkbc.workers import Crew, Failure, Workers, best_effort
 
 _BATCH_CHARACTERS = 40_000
 _WORTH_WORKERS = 300_000
 """Characters of waiting work. Less is done sooner than a worker starts."""
+# A job's time limit, a hundred times what it needs.
+_SECONDS, _CHARACTERS_A_SECOND = 120, 500
+_ALONE = Crew(1)
+
+_Packed = list[tuple[bytes, bytes]]
 
 
 @dataclass
@@ -31,7 +37,11 @@ class _Batch:
     readings: list[bytes | None]
     """From the cache."""
     job: Job
-    future: Future[list[tuple[bytes, bytes]]] | None = None
+    future: Future[list[tuple[bytes, bytes] | Failure]] | None = None
+
+    @property
+    def characters(self) -> int:
+        return sum(len(document.text) + 1 for document, _ in self.job)
 
 
 class Extractor:
@@ -39,24 +49,37 @@ class Extractor:
 
     def __init__(self, knowledge: Knowledge, cache: Path, *, model: str | None = None, base: str) -> None:
         _check_base(base)
-        self._knowledge, self._model, self._base = knowledge, model or DEFAULT_MODEL, base
+        self._knowledge, self._model, self._base = knowledge, model or default_model(knowledge.language), base
         here = Path(__file__).parent
         parsing = digest(identify_model(self._model), _code_version([here / "text.py", here / "parser.py"]))
         code = _code_version([*sorted(here.glob("*.py")), here.parent / "rdf" / "spellings.py"])
         self.fingerprint = digest(parsing, code, knowledge.digest, base)
         """Changes whenever a reading could."""
         self._cache = Cache(cache, parsing, self.fingerprint)
-        self._reader: Reader | None = None
+        self._read_here: Callable[[Job], _Packed] | None = None
 
-    def read(self, documents: Iterable[Document], workers: int = 1, progress: Progress = silent) -> Iterator[Reading]:
+    def read(
+        self, documents: Iterable[Document], crew: Crew = _ALONE, progress: Progress = silent, skip: Skip = fail
+    ) -> Iterator[Reading]:
         """In the documents' order. What is read is cached at once, so an interrupted run resumes."""
         total = len(documents) if isinstance(documents, Sized) else None
         done = 0
-        for batch in self._started(map(self._look_up, _batches(documents)), workers, progress):
+        for batch in self._started(map(self._look_up, _batches(documents)), crew, progress):
             progress("Reading documents", done, total)
-            yield from self._finish(batch, progress)
+            yield from self._finish(batch, progress, skip)
             done += len(batch.documents)
         progress("Reading documents", done, total)
+
+    def pace(self, documents: list[Document], progress: Progress = silent) -> float:
+        """The seconds that one core takes to read the documents anew, once it has started up."""
+        self._read_here = self._read_here or _reader(self._knowledge, self._base, self._model, progress)
+        self._read_here([(Document("warm-up", "Ann met Bob."), None)])
+        started = time.process_time()
+        for done, batch in enumerate(batches := list(_batches(documents))):
+            progress("Timing the sample", done, len(batches))
+            unread = _Batch(batch, [None] * len(batch), [(document, None) for document in batch])
+            deque(self._finish(unread, progress, skip=lambda _: None), maxlen=0)
+        return time.process_time() - started
 
     def keep_only(self, documents: Iterable[Document]) -> None:
         """Erases from the cache the text of all other documents."""
@@ -67,38 +90,51 @@ class Extractor:
         unread = [document for document, reading in zip(documents, readings, strict=True) if reading is None]
         return _Batch(documents, readings, list(zip(unread, self._cache.parses(unread), strict=True)) if unread else [])
 
-    def _started(self, batches: Iterable[_Batch], workers: int, progress: Progress) -> Iterator[_Batch]:
+    def _started(self, batches: Iterable[_Batch], crew: Crew, progress: Progress) -> Iterator[_Batch]:
         """Looks a few batches ahead, and hands them to workers once enough work is waiting."""
         waiting: deque[_Batch] = deque()
-        pool = None
+        workers = None
         try:
             for batch in batches:
                 waiting.append(batch)
-                work = sum(len(document.text) for each in waiting for document, _ in each.job)
-                if pool is None and workers > 1 and work >= _WORTH_WORKERS:
-                    pool = Workers(workers, self._knowledge, self._base, locate_model(self._model, progress))
+                work = sum(each.characters for each in waiting)
+                if workers is None and work >= (1 if crew.scheduler else _WORTH_WORKERS):
+                    if not crew.scheduler:
+                        locate_model(self._model, progress)  # fetched once here, rather than by each worker
+                    workers = Workers(partial(_reader, self._knowledge, self._base, self._model), crew)
                 for each in waiting:
-                    if pool and each.job and not each.future:
-                        each.future = pool.submit(each.job)
-                if len(waiting) > (0 if workers == 1 else 8 + 2 * workers):
+                    if workers and each.job and not each.future:
+                        each.future = workers.submit(each.job, _SECONDS + each.characters / _CHARACTERS_A_SECOND)
+                if len(waiting) > 8 + 2 * (workers.capacity if workers else 0):
                     yield waiting.popleft()
             yield from waiting
         finally:
-            if pool:
-                pool.close()
+            if workers:
+                workers.close()
 
-    def _finish(self, batch: _Batch, progress: Progress) -> Iterator[Reading]:
+    def _finish(self, batch: _Batch, progress: Progress, skip: Skip) -> Iterator[Reading]:
         results = []
         if batch.future:
             results = batch.future.result()
         elif batch.job:
-            self._reader = self._reader or Reader(self._knowledge, self._base, locate_model(self._model, progress))
-            results = self._reader.run(batch.job)
-        if results:
-            self._cache.put((document, *result) for (document, _), result in zip(batch.job, results, strict=True))
-        fresh = (reading for _, reading in results)
+            self._read_here = self._read_here or _reader(self._knowledge, self._base, self._model, progress)
+            results = best_effort(self._read_here, batch.job)
+        made = {document.id: result for (document, _), result in zip(batch.job, results, strict=True)}
+        if made:
+            self._cache.put(
+                (each, *result) for each, _ in batch.job if not isinstance(result := made[each.id], Failure)
+            )
         for document, cached in zip(batch.documents, batch.readings, strict=True):
-            yield unpack_reading(document, cached or next(fresh))
+            result = (b"", cached) if cached else made[document.id]
+            if isinstance(result, Failure):
+                skip(KbcError(f"{document.id}: could not be read: {result.cause}. Check its text, or split it."))
+            else:
+                yield unpack_reading(document, result[1])
+
+
+def _reader(knowledge: Knowledge, base: str, model: str, progress: Progress = silent) -> Callable[[Job], _Packed]:
+    """Runs on the machine that does the reading, which finds its own copy of the pipeline."""
+    return Reader(knowledge, base, locate_model(model, progress)).run
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

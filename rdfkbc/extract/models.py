@@ -14,9 +14,13 @@ from rdfkbc.errors import KbcError
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import digest
 
-DEFAULT_MODEL = "en_core_web_sm"
 _SERIES = "3.8"
 _PIPELINE_NAME = re.compile(r"[a-z]{2,3}(_[a-z0-9]+){3}")
+
+
+def default_model(language: str) -> str:
+    """spaCy's small pipeline of the language."""
+    return f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_sm"
 
 
 def identify_model(model: str) -> str:
@@ -48,7 +52,7 @@ def _local_folder(model: str) -> Path | None:
     if _PIPELINE_NAME.fullmatch(model):
         return None
     raise KbcError(
-        f"{model}: not a spaCy pipeline. Give a name such as {DEFAULT_MODEL} or de_core_news_sm, "
+        f"{model}: not a spaCy pipeline. Give a name such as en_core_web_md or de_core_news_sm, "
         "or a folder that holds config.cfg and meta.json."
     )
 

@@ -1,9 +1,14 @@
 """Keeping the documents' graphs in step with the documents and with the knowledge."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from rdfkbc.documents import Document, read_documents
-from rdfkbc.errors import KbcError
+from rdfkbc.documents.paths import list_files
+from rdfkbc.documents.rows import Columns
+from rdfkbc.documents.sampling import sample
+from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.extract import Extractor, Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.logic.atoms import Origin
@@ -16,37 +21,66 @@ from rdfkbc.store.documents import document_triples, stored_documents
 from rdfkbc.store.layout import Part, document_graph
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import QUAD_COLUMNS, Tables, quote
+from rdfkbc.workers import Crew
+
+_STORING = 1.3  # writing what was read adds about this factor
 
 
-def extract_paths(transaction: Transaction, paths: list[str], workers: int, progress: Progress) -> list[str]:
-    """Each document replaces the stored one of its id. Returns why each broken one was skipped."""
-    progress("Reading the documents")
+@dataclass(frozen=True)
+class Intake:
+    """What `extract` read, beyond the counts."""
+
+    skipped: list[str]
+    """Each broken document, with the cause."""
+    estimated_seconds: float | None
+    """After a sample: how long all the documents would take."""
+
+
+def extract_paths(
+    transaction: Transaction,
+    paths: list[str],
+    *,
+    columns: Columns,
+    sample_size: int | None,
+    crew: Crew,
+    progress: Progress,
+) -> Intake:
+    """Each document replaces the stored one of its id."""
     skipped: list[KbcError] = []
+    files, share = list_files(paths), 1.0
+    if sample_size:
+        files, share = sample(files, sample_size, str, os.path.getsize)
     given: dict[str, Document] = {}
-    for document in read_documents(paths, skipped.append):
+    for document in read_documents(files, skipped.append, columns=columns, processes=crew.processes, progress=progress):
         if given.setdefault(document.id, document) != document:
             raise KbcError(f"Two different documents have the id {document.id!r}. Give each an id of its own.")
+    if sample_size:
+        chosen, part = sample(list(given.values()), sample_size, lambda each: each.id, lambda each: len(each.text))
+        given, share = {document.id: document for document in chosen}, share * part
     if paths and not given:
-        raise KbcError(
-            "\n".join(map(str, skipped)) or f"{', '.join(paths)}: there are no documents here. Check the path."
-        )
+        nothing = f"{', '.join(paths)}: there are no documents here. Check the path."
+        raise KbcError("\n".join(map(str, skipped)) or nothing)
+
     tables, manifest = transaction.tables, transaction.manifest
     stored = stored_documents(tables)
     gather_given(tables, manifest)
+    estimate = None
     if given:
-        library = Library(transaction, stored | given, workers, progress)
-        library.refresh({name for name, document in given.items() if stored.get(name) != document})
+        library = Library(transaction, stored | given, crew, progress)
+        if sample_size:
+            estimate = library.seconds_to_read(list(given.values())) / share
+        library.refresh({name for name, document in given.items() if stored.get(name) != document}, skipped.append)
     manifest.counts |= text_counts(tables)
-    return list(map(str, skipped))
+    return Intake(list(map(str, skipped)), estimate)
 
 
 class Library:
     """A store's documents, with the knowledge in the table `given` to read them by."""
 
     def __init__(
-        self, transaction: Transaction, documents: Mapping[str, Document], workers: int, progress: Progress
+        self, transaction: Transaction, documents: Mapping[str, Document], crew: Crew, progress: Progress
     ) -> None:
-        self._transaction, self._workers, self._progress = transaction, workers, progress
+        self._transaction, self._crew, self._progress = transaction, crew, progress
         self.documents = [document for _, document in sorted(documents.items())]
         self.cache = transaction.cache
         settings = transaction.manifest.settings
@@ -59,19 +93,25 @@ class Library:
         self._extractor = Extractor(self.knowledge, transaction.cache, model=settings.model, base=settings.base)
 
     def read(self, documents: list[Document]) -> list[Reading]:
-        return list(self._extractor.read(documents, self._workers, self._progress))
+        return list(self._extractor.read(documents, self._crew, self._progress))
 
-    def refresh(self, changed: set[str]) -> None:
+    def seconds_to_read(self, documents: list[Document]) -> float:
+        """How long the crew would take over these documents in a long run, where starting up does not count."""
+        return self._extractor.pace(documents, self._progress) * _STORING / self._crew.processes
+
+    def forget_other_documents(self) -> None:
+        self._extractor.keep_only(self.documents)
+
+    def refresh(self, changed: set[str], skip: Skip = fail) -> None:
         """Write the graphs of the changed documents, or of all if they were linked with other knowledge."""
         transaction = self._transaction
         relink = self._extractor.fingerprint != transaction.manifest.extractor
         due = [document for document in self.documents if relink or document.id in changed]
         if due:
-            readings = self._extractor.read(due, self._workers, self._progress)
-            transaction.tables.create_from_rows("extracted", QUAD_COLUMNS, _quads(readings))
-            unchanged = "FROM documents ANTI JOIN extracted USING (g)"
-            transaction.replace(Part.DOCUMENTS, f"{unchanged} UNION ALL FROM extracted")
-            transaction.tables.run("DROP TABLE extracted")
+            readings = self._extractor.read(due, self._crew, self._progress, skip)
+            with transaction.tables.spooled(QUAD_COLUMNS, _quads(readings)) as extracted:
+                unchanged = f"FROM documents WHERE g NOT IN (SELECT g {extracted} WHERE p = {quote(KBC.id)})"
+                transaction.replace(Part.DOCUMENTS, f"{unchanged} UNION ALL {extracted}")
             transaction.manifest.extractor = self._extractor.fingerprint
             transaction.manifest.out_of_date = True
 

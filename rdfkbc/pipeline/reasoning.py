@@ -1,5 +1,6 @@
 """`reason`: learn, ground, select, weigh, and write the world back."""
 
+import shutil
 from pathlib import Path
 
 from rdfkbc.learn.proposals import Proposals
@@ -21,6 +22,7 @@ from rdfkbc.sources.loading import gather_given, rules_of
 from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.layout import Part
 from rdfkbc.store.transaction import Transaction
+from rdfkbc.workers import Crew
 
 _TEXT_LEVEL = {KBC.occurs, KBC.left, KBC.right, KBC.means, KBC.modality}
 
@@ -31,7 +33,7 @@ def reason(
     seed: int,
     time_limit: float | None,
     wcnf: Path | None,
-    workers: int,
+    crew: Crew,
     progress: Progress,
 ) -> None:
     tables, manifest = transaction.tables, transaction.manifest
@@ -40,11 +42,10 @@ def reason(
     own_rules = rules_of(tables, manifest)
     curation = Curation(transaction.root, tables, manifest.settings.base)
     documents = stored_documents(tables)
-    proposals = (
-        _propose(Library(transaction, documents, workers, progress), own_rules, curation, seed, progress)
-        if documents
-        else Proposals()
-    )
+    library = Library(transaction, documents, crew, progress) if documents else None
+    proposals = _propose(library, own_rules, curation, seed, progress) if library else Proposals()
+    if manifest.erasure_due:
+        _erase_what_was_removed(transaction, library)
     proposals.new_names |= named_in_tables
     counts = text_counts(tables)
     add_given(tables, proposals.certain, proposals.weighted.items())
@@ -67,6 +68,14 @@ def reason(
     manifest.notes = [*proposals.notes, *records.seed_repairs()]
     manifest.optimal, manifest.decisions = world.optimal, curation.fingerprint
     manifest.reasoned_base, manifest.out_of_date = manifest.settings.base, False
+
+
+def _erase_what_was_removed(transaction: Transaction, library: Library | None) -> None:
+    if library:
+        library.forget_other_documents()
+    else:
+        shutil.rmtree(transaction.cache, ignore_errors=True)
+    transaction.start_afresh, transaction.manifest.erasure_due = True, False
 
 
 def _propose(library: Library, own_rules: list[Rule], curation: Curation, seed: int, progress: Progress) -> Proposals:

@@ -1,8 +1,11 @@
 """A piece of evidence as triples, with PROV-O for its source and Web Annotation selectors for its words."""
 
+import re
+from bisect import bisect
 from collections.abc import Iterator
+from functools import lru_cache
 
-from rdfkbc.documents.document import Span
+from rdfkbc.documents.document import PAGE_END, Span
 from rdfkbc.learn.proposals import Passage
 from rdfkbc.rdf.terms import Term, Triple, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, OA, PROV, RDF, XSD
@@ -34,6 +37,8 @@ def passage_triples(
     yield evidence, RDF.type, OA.SpecificResource
     yield evidence, OA.hasSource, document
     yield evidence, OA.hasSelector, quote
+    if page_ends := _page_ends(text):
+        yield evidence, KBC.page, literal(str(bisect(page_ends, passage.quote[0]) + 1), XSD.integer)
     yield quote, RDF.type, OA.TextQuoteSelector
     yield quote, OA.exact, literal(words)
     for role, span in (
@@ -42,6 +47,11 @@ def passage_triples(
         (KBC.objectSpan, passage.object),
     ):
         yield from _position(names, evidence, role, span)
+
+
+@lru_cache(maxsize=4096)
+def _page_ends(text: str) -> list[int]:
+    return [end.start() for end in re.finditer(PAGE_END, text)]
 
 
 def _position(names: ResultNames, evidence: Term, role: Term, span: Span) -> Iterator[Triple]:

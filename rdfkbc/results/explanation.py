@@ -124,5 +124,6 @@ def _cited(evidence: Evidence) -> str:
     how = f"{pattern}confidence {evidence.confidence:.2f}"
     if evidence.quote is None or evidence.subject is None or evidence.object is None:
         return f"Evidence: the occurrence {short_name(iri(evidence.occurrence))} ({how})"
+    page = f", page {evidence.page}," if evidence.page else ""
     offsets = " and ".join(f"{start}-{end}" for start, end in (evidence.subject, evidence.object))
-    return f"Evidence: “{' '.join(evidence.quote.split())}” ({evidence.document} at {offsets}; {how})"
+    return f"Evidence: “{' '.join(evidence.quote.split())}” ({evidence.document}{page} at {offsets}; {how})"

@@ -27,9 +27,11 @@ class Evidence:
     quote_start: int | None = None
     title: str | None = None
     url: str | None = None
+    page: int | None = None
 
     def as_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("document", "subject", "object", "quote", "confidence")}
+        fields |= {"page": self.page} if self.page else {}
         return fields if self.document is not None else fields | {"occurrence": self.occurrence}
 
 
@@ -139,7 +141,13 @@ def _read_evidence(record: Description, describe: Describe) -> Evidence:
     quote = {key: values for selector in record[OA.hasSelector] for key, values in describe(selector).items()}
     subject, value = (_span(describe(record[role][0])) for role in (KBC.subjectSpan, KBC.objectSpan))
     place = _one(document, KBC.id), subject, value, _one(quote, OA.exact), _span(quote)[0]
-    return Evidence(*found, *place, _one(document, DCTERMS.title), _one(document, KBC.url))
+    return Evidence(
+        *found,
+        *place,
+        _one(document, DCTERMS.title),
+        _one(document, KBC.url),
+        int(_number(record, KBC.page) or 0) or None,
+    )
 
 
 def _span(selector: Description) -> Span:

@@ -19,6 +19,7 @@ from rdfkbc.sources.graphs import NamedGraph
 from rdfkbc.sources.imports import ImportFinder, header_of
 from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.sources.table_files import read_facts
+from rdfkbc.sources.wikidata import translate_wikidata
 from rdfkbc.store.layout import Part, source_graph
 from rdfkbc.store.manifest import Manifest, Source
 from rdfkbc.store.transaction import Transaction
@@ -94,4 +95,5 @@ def rules_of(tables: Tables, manifest: Manifest) -> list[Rule]:
 def gather_given(tables: Tables, manifest: Manifest) -> dict[Term, str]:
     """Make the table `given` from everything that was loaded, and return the new things that tables name."""
     create_given(tables)
+    translate_wikidata(tables)
     return read_cells(tables, manifest.prefixes, manifest.settings.base)

@@ -51,13 +51,22 @@ def share(source: str | Path, target: str | Path) -> None:
 def _cost_of_patch(tables: Tables, old: Path, new: Path, parts: Collection[Part], added: Path, removed: Path) -> int:
     """Write the differences, and count them in quads to load."""
 
+    def everything(generation: Path) -> str:
+        return f"({' UNION ALL '.join(read_part(generation, part) for part in parts)})"
+
     def only_in(one: Path, other: Path) -> str:
-        return " UNION ALL ".join(
-            f"FROM ({read_part(one, part)}) ANTI JOIN ({read_part(other, part)}) USING (g, s, p, o)" for part in parts
-        )
+        changed = "FROM {} SEMI JOIN changed USING (g)".format
+        return f"FROM ({changed(everything(one))}) ANTI JOIN ({changed(everything(other))}) USING (g, s, p, o)"
 
     if not parts:
         return 0
+    # Most graphs stay as they are, and a checksum tells that in far less memory than a join.
+    sums = [f"SELECT g, sum(hash(s || p || o)) AS checksum FROM {everything(each)} GROUP BY g" for each in (old, new)]
+    tables.create(
+        "changed",
+        f"""SELECT g FROM ({sums[0]}) old FULL JOIN ({sums[1]}) new USING (g)
+            WHERE old.checksum IS DISTINCT FROM new.checksum""",
+    )
     additions = write_quads(tables, only_in(new, old), added)
     return additions + _REMOVAL_COST * write_quads(tables, only_in(old, new), removed)
 

@@ -68,6 +68,8 @@ class Manifest:
     optimal: bool = False
     """Whether the selected world is proved to be the best."""
     out_of_date: bool = True
+    erasure_due: bool = False
+    """Whether something was removed whose text the next `reason` must take off the disk."""
 
     @property
     def prefixes(self) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rdfkbc.store.layout import Part
-from rdfkbc.tables import Tables, quote
+from rdfkbc.tables import Tables, file_source, quote
 
 
 def part_file(generation: Path, part: Part) -> Path:
@@ -16,9 +16,7 @@ def read_part(generation: Path, part: Part) -> str:
 
 
 def read_quads(file: Path) -> str:
-    # DuckDB takes a path as a pattern, and `key=value` folders as columns.
-    pattern = "".join(f"[{letter}]" if letter in "[*?" else letter for letter in str(file))
-    return f"FROM read_parquet({quote(pattern)}, hive_partitioning = false)"
+    return f"FROM read_parquet({file_source(file)})"
 
 
 def write_quads(tables: Tables, quads: str, file: Path) -> int:
