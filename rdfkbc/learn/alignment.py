@@ -11,7 +11,7 @@ from rdfkbc.documents.document import Span
 from rdfkbc.extract.reading import Reading, Referent
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.properties import kind_of
-from rdfkbc.learn.arrays import ints
+from rdfkbc.learn.arrays import Bools, Floats, Ints, ints
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.statements import Statements
 from rdfkbc.rdf.terms import Term, is_literal, value_of
@@ -50,15 +50,15 @@ def _readings_of(knowledge: Knowledge, taught: set[Term]) -> dict[Term, list[tup
     Inverses and superproperties that have no facts of their own are left to the reasoner, which entails them.
     """
     numbers = {iri: number for number, iri in enumerate(knowledge.properties) if iri in taught}
-    return {
-        iri: [(numbers[other], False) for other in sorted(each.superproperties) if other in numbers]
-        + [
-            (numbers[other], True)
-            for other in sorted(each.inverses | {iri})
-            if other in numbers and (other in each.inverses or each.symmetric)
+    readings = {}
+    for iri, each in knowledge.properties.items():
+        mirrored = each.inverses | {iri} if each.symmetric else each.inverses
+        readings[iri] = [
+            (numbers[other], swapped)
+            for others, swapped in ((each.superproperties, False), (mirrored, True))
+            for other in sorted(others & numbers.keys())
         ]
-        for iri, each in knowledge.properties.items()
-    }
+    return readings
 
 
 def align_seed(knowledge: Knowledge, corpus: Corpus) -> Statements:
@@ -104,7 +104,7 @@ class Labels:
     somewhere: Statements
     """It joins the things of a fact that the document states, here or elsewhere."""
 
-    complete: list[np.ndarray]
+    complete: list[Ints]
     """By property, the occurrences in regions where its labels are exhaustive."""
 
     facts: int
@@ -115,7 +115,7 @@ class Labels:
     def positive(self) -> Statements:
         return Statements.union(self.exact, self.loose, self.somewhere)
 
-    def is_complete(self, statements: Statements) -> np.ndarray:
+    def is_complete(self, statements: Statements) -> Bools:
         """Whether the labels would hold each statement if it were true."""
         answers = np.zeros(len(statements), bool)
         for number, region in enumerate(self.complete):
@@ -127,36 +127,38 @@ class Labels:
 def align_labels(knowledge: Knowledge, corpus: Corpus) -> Labels:
     teaches = _readings_of(knowledge, {fact.predicate for each in corpus.readings for fact in each.document.facts})
     numbers = {iri: number for number, iri in enumerate(knowledge.properties)}
-    exact, loose, somewhere = found = [], [], []  # type: ignore[var-annotated]
-    complete: list[list[np.ndarray]] = [[ints(())] for _ in numbers]
+    found: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
+    complete: list[list[Ints]] = [[ints(())] for _ in numbers]
     facts = unmatched = 0
     for document, reading in enumerate(corpus.readings):
         if not reading.document.is_labelled:
-            break
-        rows = np.arange(*corpus.occurrences.offsets[document : document + 2])
+            continue
+        rows = np.arange(corpus.occurrences.offsets[document], corpus.occurrences.offsets[document + 1])
         left, right = corpus.occurrences.left[rows], corpus.occurrences.right[rows]
         offset = corpus.mentions.offsets[document]
         for fact in reading.document.facts:
             subject, object_ = _fit(reading, fact.subject), _fit(reading, fact.object)
-            before = sum(map(len, found))
+            has_span = isinstance(fact.subject, tuple) or isinstance(fact.object, tuple)
+            is_matched = False
             for number, swapped in teaches.get(fact.predicate, ()):
                 first, second = (object_, subject) if swapped else (subject, object_)
                 fit = first[left - offset] * second[right - offset]
-                for row, value in zip(rows[fit > 0].tolist(), fit[fit > 0], strict=True):
-                    has_span = isinstance(fact.subject, tuple) or isinstance(fact.object, tuple)
-                    (somewhere if not has_span else exact if value == fit.max() else loose).append((row, number, 1.0))
+                for row, is_closest in zip(rows[fit > 0].tolist(), fit[fit > 0] == fit.max(initial=0), strict=True):
+                    found["somewhere" if not has_span else "exact" if is_closest else "loose"].append((row, number, 1))
+                    is_matched = True
             facts += 1
-            unmatched += before == sum(map(len, found))
+            unmatched += not is_matched
         start = np.minimum(corpus.mentions.start[left], corpus.mentions.start[right])
         end = np.maximum(corpus.mentions.end[left], corpus.mentions.end[right])
         for region in reading.document.complete:
             for term in numbers.keys() & region.terms:
+                # A name that ends the region may take its full stop along, as in "Acme Inc."
                 complete[numbers[term]].append(rows[(region.span[0] <= start) & (end <= region.span[1] + 1)])
-    tables = (Statements.union(Statements.of(rows)) for rows in found)
-    return Labels(*tables, [np.unique(np.concatenate(rows)) for rows in complete], facts, unmatched)
+    exact, loose, somewhere = (Statements.union(Statements.of(found[kind])) for kind in ("exact", "loose", "somewhere"))
+    return Labels(exact, loose, somewhere, [np.unique(np.concatenate(rows)) for rows in complete], facts, unmatched)
 
 
-def _fit(reading: Reading, argument: Span | Term) -> np.ndarray:
+def _fit(reading: Reading, argument: Span | Term) -> Floats:
     """How well each mention stands for a labelled argument, from 0 to 1."""
     if isinstance(argument, tuple):
         return np.array(list(_span_fit(reading, argument)))

@@ -23,6 +23,12 @@ class SeedEvidence(NamedTuple):
     chance: Floats
 
 
+class Bin(NamedTuple):
+    confidence: float
+    precision: float
+    examples: int
+
+
 def calibrated(scores: Floats, verdicts: Verdicts, *, is_exhaustive: bool) -> Floats:
     """Platt scaling. Unless the labels are exhaustive, only a share of the true statements are marked as such.
 
@@ -80,6 +86,13 @@ def best_threshold(probability: Floats) -> float:
     ranked = np.sort(probability)[::-1]
     expected_f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + (1 + _OUT_OF_REACH) * ranked.sum())
     return round(max(float(expected_f1.max(initial=0)) / 2, _LEAST_THRESHOLD), 2)
+
+
+def reliability(probability: Floats, verdicts: Verdicts) -> list[Bin]:
+    """For each tenth of the scale, the examples' mean probability and how many of them are true."""
+    tenth = np.where(verdicts.weight > 0, np.minimum(probability * 10, 9).astype(int), -1)
+    bins = [rows for number in range(10) if len(rows := np.flatnonzero(tenth == number))]
+    return [Bin(float(probability[rows].mean()), float(verdicts.truth[rows].mean()), len(rows)) for rows in bins]
 
 
 def _surprise(predicted: Floats, truth: Floats | Bools, weight: Floats) -> float:

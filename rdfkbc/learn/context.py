@@ -34,7 +34,7 @@ def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best
     table, mentions, cluster = corpus.occurrences, corpus.mentions, clusters(corpus)
     same_claim = claims(corpus, statements)
     score = logit(statements.probability)
-    columns = {
+    columns: dict[str, Column] = {
         "+score": score,
         "second": same_claim.best_other(score, _NO_RIVAL),
         "+sum": same_claim.sum(statements.probability),

@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from rdfkbc.extract.reading import Modality, Occurrence, Reading
-from rdfkbc.learn.arrays import Codes, Groups, Ints, code, ints, mix
+from rdfkbc.learn.arrays import Bools, Codes, Groups, Ints, code, ints, mix
 
 
 def _shape(word: str) -> str:
@@ -50,7 +50,7 @@ class Tokens:
         self.lemma, self.pos, self.dep = (Codes().of(column(name)) for name in ("lemmas", "pos", "deps"))
         self.head = ints(chain.from_iterable(each.heads for each in sentences.items)) + sentences.first[self.sentence]
 
-    def is_pos(self, *names: str) -> np.ndarray:
+    def is_pos(self, *names: str) -> Bools:
         return np.isin(self.pos, [code(name) for name in names])
 
 
@@ -123,7 +123,7 @@ class Corpus:
         is_word = ~tokens.is_pos("PUNCT")
         wording = np.zeros(len(self.sentences.items), np.int64)
         np.add.at(wording, tokens.sentence[is_word], mix(tokens.word[is_word], 0))
-        words_before = np.cumsum(is_word) - is_word
+        words_before: Ints = np.cumsum(is_word) - is_word
         start = words_before[self.sentences.first[mentions.sentence]]
         place = mix(
             wording[mentions.sentence],
@@ -150,8 +150,9 @@ class Corpus:
     def distance(self, occurrences: Ints) -> Ints:
         """The number of tokens between the two mentions."""
         left, right, mentions = self.occurrences.left[occurrences], self.occurrences.right[occurrences], self.mentions
-        return np.maximum(mentions.first[right] - mentions.stop[left], mentions.first[left] - mentions.stop[right])
+        gaps = mentions.first[right] - mentions.stop[left], mentions.first[left] - mentions.stop[right]
+        return np.asarray(np.maximum(*gaps))
 
-    def crosses_sentences(self, occurrences: Ints) -> np.ndarray:
+    def crosses_sentences(self, occurrences: Ints) -> Bools:
         sentence = self.mentions.sentence
         return np.asarray(sentence[self.occurrences.left[occurrences]] != sentence[self.occurrences.right[occurrences]])

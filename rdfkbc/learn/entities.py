@@ -2,7 +2,7 @@
 
 A seed often comes from the very documents that it is aligned with. Then "this is a known entity" would predict the
 training examples perfectly and say nothing about new text. So a document's own facts are left out of every count,
-and an entity that the seed knows by those facts alone passes for new.
+and where the names came with the facts, an entity that has no others passes for new.
 """
 
 from collections import Counter, defaultdict
@@ -14,6 +14,7 @@ from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.knowledge.properties import kind_of
 from rdfkbc.learn.arrays import Bools, Floats, Ints, code, ints, ranges
 from rdfkbc.learn.corpus import Corpus
+from rdfkbc.learn.statements import Statements
 from rdfkbc.rdf.terms import Term, is_literal
 
 SUBJECT, OBJECT = 0, 1
@@ -121,6 +122,17 @@ class Entities:
             & (self.fit(property_, OBJECT) >= _LEAST_FIT)[object_]
             & (meaning[subject] != meaning[object_])
         )
+
+    def open_sides(self, statements: Statements) -> Ints:
+        """How many of each statement's sides get their first type from it, a type that excludes others."""
+        table, classes = self._corpus.occurrences, self._knowledge.classes
+        is_untyped = np.array([kind == "entity" and not types for kind, types in self._profiles], bool)[self._profile]
+        is_untyped = np.bincount(self._owner, self._prior * is_untyped, len(self.is_known)) > 0.5
+        count = np.zeros(len(statements), np.int64)
+        for referent, side in ((table.subject, "domains"), (table.object, "ranges")):
+            excludes = np.array([not classes.disjoint.keys().isdisjoint(getattr(p, side)) for p in self._properties])
+            count += excludes[statements.property] & is_untyped[referent[statements.occurrence]]
+        return count
 
     def _allows(self, property_: Property, side: int, kind: str, types: frozenset[Term]) -> bool:
         if side == SUBJECT:

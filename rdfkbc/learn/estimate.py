@@ -6,8 +6,8 @@ import numpy as np
 
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.alignment import Labels
-from rdfkbc.learn.arrays import Floats
-from rdfkbc.learn.calibration import SeedEvidence, best_threshold, calibrated, with_seed
+from rdfkbc.learn.arrays import Bools, Floats, logit, sigmoid
+from rdfkbc.learn.calibration import Bin, SeedEvidence, best_threshold, calibrated, reliability, with_seed
 from rdfkbc.learn.chance import Seed
 from rdfkbc.learn.classifier import Classifier
 from rdfkbc.learn.context import claims, describe, rescore
@@ -27,13 +27,19 @@ _ENOUGH_FOR_CLASSIFIER = 60
 _ENOUGH_PER_PROPERTY = 3
 _ENOUGH_WITHOUT_PATTERNS = 10
 
+_TYPE_ALLOWANCE = 0.15
+"""Log-odds for each side that has no type yet. Calibration has already counted the risk that it is of the wrong
+class, and the reasoner counts it again when rival statements compete for its type."""
+
 
 @dataclass
 class Estimate:
     statements: Statements
     thresholds: Floats
     """By property, the probability above which a statement is worth accepting."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
+    reliability: list[Bin] = field(default_factory=list)
+    """Of the held-out probabilities, where there are complete labels to hold them against."""
 
 
 class Estimator:
@@ -48,7 +54,7 @@ class Estimator:
         is_classified = (support >= _ENOUGH_PER_PROPERTY) & (support.sum() >= _ENOUGH_FOR_CLASSIFIER)
         is_scarce = (support > 0) & (~is_classified | (support < _ENOUGH_WITHOUT_PATTERNS))
         found = score_by_patterns(self._knowledge, self._corpus, self._entities, self._supervision, is_scarce)
-        thresholds = np.full(len(support), 0.5)
+        estimate = Estimate(found, np.full(len(support), 0.5), self._notes(is_classified))
         if is_classified.any():
             folds = Folds(self._corpus, self._supervision, seed)
             features = Features(self._knowledge, self._corpus, self._entities)
@@ -56,9 +62,10 @@ class Estimator:
             classifier = Classifier(self._corpus, features, self._supervision, folds, properties, seed, progress)
             alone = self._admitted(classifier.score(progress))
             progress("Weighing the evidence of each document")
-            found = Statements.union(found, self._in_context(alone, folds, thresholds, seed))
-        thresholds[is_scarce] = 0.5
-        return Estimate(found, thresholds, self._notes(is_classified))
+            if len(alone):
+                self._add_in_context(estimate, alone, folds, seed)
+        estimate.thresholds[is_scarce] = 0.5
+        return estimate
 
     def _admitted(self, statements: Statements) -> Statements:
         is_admitted = np.zeros(len(statements), bool)
@@ -66,7 +73,7 @@ class Estimator:
             is_admitted[rows] = self._entities.admits(number, statements.occurrence[rows])
         return without_rivals(self._corpus, statements[is_admitted], self._is_symmetric)
 
-    def _in_context(self, alone: Statements, folds: Folds, thresholds: Floats, seed: int) -> Statements:
+    def _add_in_context(self, estimate: Estimate, alone: Statements, folds: Folds, seed: int) -> None:
         """Calibrates each claim of a document, and fills in the thresholds of their properties.
 
         A claim's best occurrence gets its probability, and the others less, as the classifier ranks them.
@@ -82,20 +89,28 @@ class Estimator:
 
         probability = np.zeros(len(best))
         for exhaustive in (True, False):
-            rows = is_exhaustive == exhaustive
-            if not rows.any():
+            rows = np.flatnonzero(is_exhaustive == exhaustive)
+            if not len(rows):
                 continue
             verdicts, statements = Verdicts(truth[rows], weight[rows]), best[rows]
             by_text = calibrated(scores[rows], verdicts, is_exhaustive=exhaustive)
             evidence = SeedEvidence(statements.among(self._seed.aligned), self._seed.chance(statements))
             is_new_text = ~self._corpus.is_labelled[statements.occurrence] if exhaustive else None
             probability[rows] = with_seed(by_text, evidence, verdicts, is_new_text)
-            thresholds[statements.property] = best_threshold(probability[rows])
+            estimate.thresholds[statements.property] = best_threshold(probability[rows])
+            if exhaustive:
+                estimate.reliability = reliability(by_text, verdicts)
+
+        allowance = _TYPE_ALLOWANCE * self._entities.open_sides(best)
+        probability = sigmoid(logit(probability) + allowance)
+        for number, rows in best.by_property():
+            estimate.thresholds[number] = sigmoid(logit(estimate.thresholds[number]) + allowance[rows].mean())
         gain = np.zeros(len(alone))
         gain[is_best] = probability / best.probability
-        return alone.with_probability((same_claim.max(gain) * alone.probability).round(4))
+        scored = alone.with_probability((same_claim.max(gain) * alone.probability).round(4))
+        estimate.statements = Statements.union(estimate.statements, scored)
 
-    def _notes(self, is_classified: np.ndarray) -> list[str]:
+    def _notes(self, is_classified: Bools) -> list[str]:
         supervision = self._supervision
         facts = int(supervision.support.sum())
         if not facts:

@@ -165,13 +165,13 @@ class Features:
 
         owners, traits = self._entities.traits(referent)
         out.add("trait", traits, rows=owners)
-        for name, expression in self._expressions:
+        for suggestion, expression in self._expressions:
             texts = (
                 self._corpus.readings[mentions.document[each]].document.text[slice(*mentions.items[each].span)]
                 for each in chosen
             )
             owners = np.flatnonzero([expression.search(text) is not None for text in texts])
-            out.add("expression", np.full(len(owners), name), rows=owners)
+            out.add("expression", np.full(len(owners), suggestion), rows=owners)
         return out.matrix()
 
     def _of_things(self, side: str, chosen: Ints) -> Any:

@@ -1,10 +1,10 @@
 """Turns scored statements into the candidates and triples that the reasoner reads (see `rules/evidence.ttl`)."""
 
-
 import numpy as np
 
 from rdfkbc.extract.reading import meaning_weights, pattern_term
-from rdfkbc.learn.arrays import Floats, Groups, logit
+from rdfkbc.learn.arrays import Bools, Floats, Groups, logit
+from rdfkbc.learn.calibration import Bin
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.proposals import Passage, Proposals
 from rdfkbc.learn.statements import Statements
@@ -85,6 +85,16 @@ class Handover:
             subject, object_ = (referents[side[row]].meanings[0].term for side in (table.subject, table.object))
             self._proposals.labelled[subject, self._properties[number], object_] = holds
 
+    def add_reliability(self, bins: list[Bin]) -> None:
+        for each in bins:
+            node = iri(f"urn:rdfkbc:calibration:{int(10 * min(each.confidence, 0.95))}")
+            self._proposals.records += [
+                (node, RDF.type, KBC.CalibrationBin),
+                (node, KBC.confidence, _decimal(each.confidence)),
+                (node, KBC.precision, _decimal(each.precision)),
+                (node, KBC.support, literal(str(each.examples), XSD.integer)),
+            ]
+
     def _without_whispers(self, statements: Statements, thresholds: Floats) -> Statements:
         """Below the threshold, keep only a fact's best statement: unlikely ones would add up to a likely fact."""
         facts = Groups(statements.property, *self._corpus.meanings(statements.occurrence))
@@ -104,7 +114,7 @@ class Handover:
             self._proposals.certain.append((self.add_occurrence(copy), KBC.copyOf, self.add_occurrence(source)))
         return statements[~is_copy]
 
-    def _add_patterns(self, statements: Statements, thresholds: Floats) -> np.ndarray:
+    def _add_patterns(self, statements: Statements, thresholds: Floats) -> Bools:
         """Propose the patterns whose occurrences mostly state a property. Returns which statements have one."""
         table, rows = self._corpus.occurrences, statements.occurrence
         pattern = table.pattern[rows]

@@ -58,6 +58,7 @@ def propose(
     handover.add_statements(reviews.cited(without_rivals(corpus, statements, is_symmetric)), estimated.thresholds)
     handover.add_labelled(estimated.statements[labels.is_complete(estimated.statements)], holds=False)
     handover.add_labelled(Statements.union(labels.exact, labels.somewhere), holds=True)
+    handover.add_reliability(estimated.reliability)
     if labels.unmatched:
         proposals.notes.append(
             f"{labels.unmatched} of {labels.facts} labelled facts taught nothing, "

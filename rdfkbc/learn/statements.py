@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rdfkbc.learn.arrays import Column, Floats, Groups, Ints
+from rdfkbc.learn.arrays import Bools, Column, Floats, Groups, Ints
 
 
 @dataclass(frozen=True)
@@ -47,5 +47,5 @@ class Statements:
         """One number per statement."""
         return self.occurrence << 20 | self.property
 
-    def among(self, others: "Statements") -> np.ndarray:
+    def among(self, others: "Statements") -> Bools:
         return np.isin(self.keys(), others.keys())
