@@ -2,16 +2,15 @@
 
 import signal
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rdfkbc import KnowledgeBase
-from rdfkbc.results.formats import AnswerFormat, ExportFormat, FactStatus
+from rdfkbc.results.formats import AnswerFormat
 
 from .answers import print_answer
-from .display import REASONING_STAGES, TEXT_STAGES, counted, printable, remarks, say, warn_if_out_of_date
+from .display import REASONING_STAGES, TEXT_STAGES, counted, printable, remarks, warn_if_out_of_date
 from .options import DEFAULT_STORE, Store
 
 
@@ -50,28 +49,3 @@ def explain(subject: str, predicate: str, object: str, store: Store = DEFAULT_ST
     kb = KnowledgeBase(store)
     typer.echo(printable(kb.explain(subject, predicate, object)))
     warn_if_out_of_date(kb.status())
-
-
-def export(
-    store: Store = DEFAULT_STORE,
-    format: Annotated[
-        ExportFormat | None, typer.Option(case_sensitive=False, help="By default the output's extension, else trig.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
-    ] = None,
-    status: Annotated[
-        list[FactStatus] | None, typer.Option(case_sensitive=False, help="Only facts of this status; repeatable.")
-    ] = None,
-    min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Only facts at least this probable.")] = 0,
-    property: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only facts of this property; repeatable.")
-    ] = None,
-) -> None:
-    """Write the results as RDF, JSON Lines or a spreadsheet."""
-    kb = KnowledgeBase(store)
-    count = kb.export(
-        output or sys.stdout.buffer, format, status=status or (), min_confidence=min_confidence, property=property or ()
-    )
-    warn_if_out_of_date(kb.status())
-    say(f"facts exported: {count:,}")

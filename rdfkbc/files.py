@@ -43,12 +43,12 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file that takes the place of the old one only once it is whole."""
+    """Write a file that takes the place of the old one only once it is whole, compressed if its name says so."""
     # A device or a pipe cannot be renamed over.
     target = path if path.exists() and not path.is_file() else path.resolve()
     partial = target.with_name(f".{target.name}.{os.getpid()}") if target.is_file() or not target.exists() else target
     try:
-        with partial.open("wb") as stream:
+        with _OPENERS.get(path.suffix.lower(), open)(partial, "wb") as stream:
             yield stream
         if partial != target:
             if target.exists():

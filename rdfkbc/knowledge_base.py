@@ -116,13 +116,13 @@ class KnowledgeBase:
 
     def demo(self) -> "Tour":
         """Build the bundled example, which is fiction, in a store that holds nothing else."""
-        from rdfkbc.demo import corpus
+        from rdfkbc.demo import DOCUMENTS, SEED, corpus
         from rdfkbc.demo.tour import tour
 
         with self._writing() as transaction:
             corpus.refuse_to_mix(transaction, self.store)
-            self._load(transaction, [corpus.ONTOLOGY, corpus.SEED])
-            self._extract(transaction, [corpus.DOCUMENTS], workers=1)
+            self._load(transaction, [corpus.ONTOLOGY, SEED])
+            self._extract(transaction, [DOCUMENTS], workers=1)
             self._reason(transaction, None, 0, None)
         with self._results() as current:
             return tour(current, list(self.facts(status=("accepted", "known", "rejected"))))
@@ -325,7 +325,7 @@ def _selecting(
     from rdfkbc.results.selection import Filter, Selection
     from rdfkbc.tables import scratch_tables
 
-    terms = tuple(term for name in _flattened([properties]) for term in Lookup(current).things(name))
+    terms = tuple(term for name in _flattened([properties]) for term in Lookup(current).present(name))
     with scratch_tables() as tables:
         yield Selection(current, tables, Filter(tuple(_flattened([statuses])), min_confidence, terms))
 

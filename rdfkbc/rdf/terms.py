@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from urllib.parse import unquote
 
 from pyoxigraph import Literal, NamedNode
@@ -65,7 +66,7 @@ def short_name(term: Term) -> str:
 
 def folded(name: str) -> str:
     """A name without what people vary as they type it."""
-    return " ".join(name.casefold().replace("_", " ").split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 
 def digest(*parts: str) -> str:

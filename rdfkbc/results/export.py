@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import rdflib
 
 _COLUMNS = (
-    *("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "url"),
+    *("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "page", "url"),
     *("sources", "decision", "reviewed", "subject", "predicate", "object", "datatype", "id"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
@@ -76,7 +76,8 @@ def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:
         fields |= {"decision": None, "reviewed": fact.decision, "id": fact.iri}
         if fact.evidence:
             best = fact.evidence[0]
-            fields |= {"quote": " ".join((best.quote or "").split()), "document": best.document, "url": best.url}
+            fields |= {"quote": " ".join((best.quote or "").split())}
+            fields |= {"document": best.document, "page": best.page, "url": best.url}
         writer.writerow(_as_text(fields.get(column)) for column in _COLUMNS)
     text.detach()
 

@@ -1,7 +1,7 @@
 """Finding statements by what a user types: IRIs, prefixed names or labels."""
 
 from functools import cache
-from itertools import product
+from itertools import chain, product
 
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.prefixes import expand
@@ -73,6 +73,19 @@ class Lookup:
         if found := sorted({thing for thing, _, text in names if folded(value_of(text)) == folded(name)}):
             return found
         raise KbcError(f"Nothing is called {name!r} in this store. Give an IRI, a prefixed name or a whole label.")
+
+    def present(self, name: str) -> list[Term]:
+        """As `things`, but a mistyped IRI is an error too."""
+        match = self._snapshot.match
+
+        def is_used(term: Term) -> bool:
+            return any(
+                chain(match(term, None, None, None), match(None, term, None, None), match(None, None, term, None))
+            )
+
+        if found := list(filter(is_used, self.things(name))):
+            return found
+        raise KbcError(f"Nothing is called {name!r} in this store. Check its spelling, or give a whole label.")
 
     def _terms(self, name: str) -> list[Term]:
         name = name.strip()

@@ -36,7 +36,7 @@ class Review:
             raise KbcError(f"A queue needs one of the orders {', '.join(QueueOrder)}, and a limit of 0 or more.")
         with self._results() as current:
             names = [property] if isinstance(property, str) else property
-            properties = [term for name in names for term in Lookup(current).things(name)]
+            properties = [term for name in names for term in Lookup(current).present(name)]
             return undecided(current, Journal(self._root).nodes(), QueueOrder(order), properties, limit)
 
     def accept(self, fact: FactName) -> Decision:
@@ -60,7 +60,7 @@ class Review:
         ids = sorted({documents} if isinstance(documents, str) else set(documents))
         with self._results() as current:
             lookup, base = Lookup(current), current.names.base
-            term = _entity(current, lookup, entity)
+            term = _entity(lookup, entity)
             name, citing = lookup.label(term), _citing(lookup, term)
             for id_ in ids:
                 if id_ not in citing and not any(current.match(None, KBC.means, term, document_graph(id_))):
@@ -130,7 +130,7 @@ class Review:
     def _identify(self, one: str, other: str, *, same: bool) -> Decision:
         with self._results() as current:
             lookup = Lookup(current)
-            first, second = (_entity(current, lookup, name) for name in (one, other))
+            first, second = (_entity(lookup, name) for name in (one, other))
             if first == second:
                 raise KbcError(f"Both names mean {first}. Give two entities, or split this one by document.")
             label = f"{lookup.label(first)} / {lookup.label(second)}"
@@ -166,14 +166,8 @@ def _fact(lookup: Lookup, name: FactName) -> Fact:
     return facts[0]
 
 
-def _entity(current: Snapshot, lookup: Lookup, name: str) -> Term:
-    found = [
-        term
-        for term in lookup.things(name)
-        if any(current.match(term, None, None, None)) or any(current.match(None, None, term, None))
-    ]
-    if not found:
-        raise KbcError(f"Nothing is called {name!r} in this store. Give an IRI, a prefixed name or a whole label.")
+def _entity(lookup: Lookup, name: str) -> Term:
+    found = lookup.present(name)
     if len(found) > 1:
         choices = ", ".join(map(value_of, found[:_SHOWN_CHOICES]))
         raise KbcError(f"{name!r} fits {len(found)} things. Give the IRI of the one that you mean: {choices}")

@@ -7,7 +7,7 @@ from urllib.parse import quote as percent_encode
 from urllib.parse import unquote
 
 from rdfkbc.errors import KbcError
-from rdfkbc.logic.atoms import add_given
+from rdfkbc.logic.atoms import Origin, add_given
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
 from rdfkbc.rdf.prefixes import expand
 from rdfkbc.rdf.spellings import parse_date, parse_number
@@ -18,6 +18,10 @@ from rdfkbc.tables import Tables, one_of, quote
 
 _IS_CELL = f"ends_with(o, {quote(f'^^{KBC.cell}')})"
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
+_NO_VALUE = re.compile(r"#.*|n/?a|nan|-?inf|null|none|unknown|[-?]", re.IGNORECASE)
+_DAY_NUMBER = re.compile(r"\d{5}([.,]\d+)?")
+_ONE_MARK = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+_DECIMAL_COMMA = re.compile(r"-?([1-9]\d{0,2}([.\s]\d{3})+(,\d+)?|\d+,\d+)")
 
 
 def read_cells(tables: Tables, prefixes: Mapping[str, str], base: str) -> dict[Term, str]:
@@ -31,13 +35,29 @@ def read_cells(tables: Tables, prefixes: Mapping[str, str], base: str) -> dict[T
         read = ((cell, reader.thing(unquote(cell[len(CELL.opening) : -1]), place == "p")) for (cell,) in cells)
         tables.create_from_rows("cells", "old VARCHAR, new VARCHAR", read)
         tables.run(f"UPDATE given SET {place} = new FROM cells WHERE {place} = old")
-    cells = tables.rows(f"SELECT DISTINCT p, o FROM given WHERE {_IS_CELL} ORDER BY ALL")
-    values = ((property_, cell, reader.value(value_of(cell), property_)) for property_, cell in cells)
+    cells = tables.rows(
+        f"SELECT p, o, max(origin) >= {Origin.SEED} FROM given WHERE {_IS_CELL} GROUP BY p, o ORDER BY ALL"
+    )
+    values = ((p, cell, reader.value(value_of(cell), p, is_seed=is_seed)) for p, cell, is_seed in cells)
     tables.create_from_rows("cells", "property VARCHAR, old VARCHAR, new VARCHAR", values)
     tables.run("UPDATE given SET o = new FROM cells WHERE p = property AND o = old")
     names = ((thing, RDFS.label, literal(name)) for thing, name in reader.new_names.items())
     add_given(tables, names)
     return reader.new_names
+
+
+def _number(cell: str, property_: Term, *, is_whole: bool) -> Term | None:
+    """With a decimal point or a decimal comma. Only the range can tell what one mark before three digits is."""
+    if _ONE_MARK.fullmatch(cell):
+        if "," in cell and not is_whole:
+            remedy = f"Write {cell.replace(',', '')} or {cell.replace(',', '.')}"
+            raise _unclear(cell, property_, f"can be read in two ways. {remedy}")
+        return parse_number(cell.replace(".", "") if is_whole else cell)
+    return parse_number(cell.replace(".", "").replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell)
+
+
+def _unclear(cell: str, property_: Term, problem: str) -> KbcError:
+    return KbcError(f"The value {cell!r} of {property_} in a loaded table {problem}, and load the table again.")
 
 
 class _CellReader:
@@ -64,12 +84,17 @@ class _CellReader:
         self.new_names[new] = cell
         return new
 
-    def value(self, cell: str, property_: Term) -> Term:
+    def value(self, cell: str, property_: Term, *, is_seed: bool) -> Term:
         declared = self._declared.get(property_, set())
+        # The reasoner rejects such a candidate, but would take such a seed fact for the property's usage.
+        if is_seed and declared & (TIME_TYPES | INTEGER_TYPES | FRACTION_TYPES) and _NO_VALUE.fullmatch(cell):
+            raise _unclear(cell, property_, "stands for a missing value. Delete its row")
         if declared & TIME_TYPES:
+            if _DAY_NUMBER.fullmatch(cell):
+                raise _unclear(cell, property_, "looks like a spreadsheet's day number. Write dates as YYYY-MM-DD")
             return parse_date(cell) or literal(cell, XSD.dateTime if "T" in cell and ":" in cell else XSD.string)
         if declared & (INTEGER_TYPES | FRACTION_TYPES):
-            return parse_number(re.sub(r"^(-?\d+),(\d\d?|\d{4,})$", r"\1.\2", cell)) or literal(cell)
+            return _number(cell, property_, is_whole=not declared & FRACTION_TYPES) or literal(cell)
         if XSD.boolean in declared and cell.lower() in ("true", "false"):
             return literal(cell.lower(), XSD.boolean)
         if declared & TEXT_TYPES or property_ in NAME_PROPERTIES:

@@ -1,6 +1,7 @@
 """CSV and TSV files of facts as triples. What is not a full IRI stays a cell, which `cells.py` reads later."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -48,8 +49,13 @@ def _full_iri(cell: str) -> Term | None:
         raise ValueError(f"{cell!r:.80} is not a valid IRI: {error}. Percent-encode that character") from error
 
 
+def _composed(cell: str) -> str:
+    """Some systems save an accent apart from its letter."""
+    return unicodedata.normalize("NFC", cell)
+
+
 def _thing(cell: str) -> Term:
-    return _full_iri(cell) or CELL[quote(" ".join(cell.split()), safe=":")]
+    return _full_iri(cell) or CELL[quote(_composed(" ".join(cell.split())), safe=":")]
 
 
 def _value(cell: str, datatype: str) -> Term:
@@ -60,7 +66,7 @@ def _value(cell: str, datatype: str) -> Term:
         return literal(cell, declared)
     if _NUMERIC_DATE.fullmatch(cell) and not parse_date(cell):
         raise ValueError(f"the date {cell} can be read in more than one way, or in none. Write it as YYYY-MM-DD")
-    return _full_iri(cell) or literal(cell, KBC.cell)
+    return _full_iri(cell) or literal(_composed(cell), KBC.cell)
 
 
 def _probability(cell: str) -> Term:

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 
@@ -74,6 +75,17 @@ def test_a_failed_export_leaves_the_old_file(filled, write):
     with pytest.raises(KbcError, match="no status 'lost'"):
         filled.export(old, status="lost")
     assert old.read_text() == "precious"
+
+
+def test_a_mistyped_property_is_no_empty_export(filled):
+    with pytest.raises(KbcError, match="Nothing is called ':brithPlace'"):
+        exported(filled, "nt", property=["age", ":brithPlace"])
+
+
+def test_a_file_is_compressed_if_its_name_says_so(filled, tmp_path):
+    for syntax in ("csv", "trig", "nq"):
+        filled.export(file := tmp_path / f"facts.{syntax}.gz")
+        assert gzip.decompress(file.read_bytes()) == exported(filled, syntax)
 
 
 def test_results_do_not_depend_on_order_or_history(filled, write, tmp_path):
