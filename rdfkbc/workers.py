@@ -131,8 +131,9 @@ class _Cluster:
             from distributed import Client
         except ImportError as error:
             raise KbcError('A scheduler needs Dask. In the rdfkbc folder, run: pip install ".[cluster]"') from error
+        connect: Callable[..., Any] = Client
         try:
-            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
             self._client.wait_for_workers(1, timeout=_WAIT_FOR_CLUSTER_SECONDS)
         except (OSError, ValueError) as error:
             raise KbcError(f"{address}: no Dask scheduler with workers answers: {error}. Check the address.") from error

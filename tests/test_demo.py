@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.cli.main import app
-from rdfkbc.demo import corpus
+from rdfkbc.demo import DOCUMENTS, SEED, corpus
 
 # Everything that the documents state and the seed does not, from reading them.
 STATED = {
@@ -57,7 +57,7 @@ def test_a_learned_pattern_finds_new_facts(tour):
 def test_an_unknown_name_becomes_an_entity(tour):
     entity = tour.new_entity
     assert entity.name == "Petra Lindow"
-    assert "Lindow" not in corpus.SEED.read_text("utf-8")
+    assert "Lindow" not in SEED.read_text("utf-8")
     assert entity.iri.startswith(tour.report.settings.base)
     assert "Person" in entity.types
     assert set(map(str, entity.facts)) == {fact for fact in STATED if entity.name in fact}
@@ -74,7 +74,7 @@ def test_without_the_constraint_the_name_goes_to_the_better_known_man(tmp_path):
     ontology = tmp_path / "lax.ttl"
     ontology.write_text(corpus.ONTOLOGY.read_text("utf-8").replace(", owl:FunctionalProperty", ""), "utf-8")
     kb = KnowledgeBase(tmp_path / "kb")
-    kb.build(corpus.DOCUMENTS, load=[ontology, corpus.SEED], workers=1)
+    kb.build(DOCUMENTS, load=[ontology, SEED], workers=1)
     born_in_1984 = [fact.subject_label for fact in kb.facts(status="accepted") if fact.object == "1984"]
     assert born_in_1984 == ["Jonas Varrow the Elder"]
 
@@ -88,7 +88,7 @@ def test_a_contradiction_is_rejected_with_its_reason(tour):
 
 
 def test_evidence_cites_the_rows_ids_rather_than_paths(kb, tour):
-    texts = {row["id"]: row["text"] for row in map(json.loads, corpus.DOCUMENTS.read_text("utf-8").splitlines())}
+    texts = {row["id"]: row["text"] for row in map(json.loads, DOCUMENTS.read_text("utf-8").splitlines())}
     cited = [evidence for fact in kb.facts() for evidence in fact.evidence]
     assert len(cited) > len(STATED)
     assert all(evidence.quote in texts[evidence.document] for evidence in cited)

@@ -1,18 +1,15 @@
-"""The demo's files, and the guard that keeps their fiction out of real stores."""
+"""The guard that keeps the demo's fiction out of real stores."""
 
 from pathlib import Path
 
+from rdfkbc.demo import DOCUMENTS, SEED
 from rdfkbc.documents import read_documents
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.bundled import bundled_file
 from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.transaction import Transaction
 
-FOLDER = Path(__file__).resolve().parent
 ONTOLOGY = bundled_file("ontologies", "starter.ttl").resolve()
-SEED = FOLDER / "seed.ttl"
-DOCUMENTS = FOLDER / "documents.jsonl"
-"""JSON Lines, because a row's id does not depend on where the file is installed."""
 
 
 def refuse_to_mix(transaction: Transaction, store: Path) -> None:

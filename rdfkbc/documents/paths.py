@@ -51,7 +51,7 @@ def read_documents(
 def list_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
     """Names stay spelled as they were given, because they are the documents' ids."""
     names = []
-    for given in map(os.fspath, paths):
+    for given in [os.fspath(path) for path in paths]:
         root = Path(given)
         if not root.exists():
             raise KbcError(f"{given}: no such file or folder. Check the path.")

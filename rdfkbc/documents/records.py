@@ -100,6 +100,6 @@ def _argument(value: object, text: str) -> Span | Term:
     match value:
         case list():
             return _span(value, text)
-        case {"value": str() | int() | float() as lexical}:
-            return literal(str(lexical), _optional(value.get("datatype")) or XSD.string)
+        case {"value": str() | int() | float() as lexical, **rest}:
+            return literal(str(lexical), _optional(rest.get("datatype")) or XSD.string)
     return _iri(value)

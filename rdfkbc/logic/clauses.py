@@ -100,7 +100,8 @@ class Clauses:
         return places, self.literals[(self.offsets[clauses] - offsets_of(sizes)[:-1])[places] + np.arange(len(places))]
 
     def body_atoms(self, clauses: Mask) -> NDArray[np.int32]:
-        return self.atoms[self.per_literal(clauses) & (self.literals < 0)]
+        chosen: Mask = self.per_literal(clauses) & (self.literals < 0)
+        return self.atoms[chosen]
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ class Groups:
     axioms: NDArray[np.int32]
     """A certain atom behind each group, or -1."""
 
-    def room(self, true: Mask) -> NDArray[np.int64]:
+    def room(self, true: Mask) -> NDArray[np.signedinteger[Any]]:
         """How many more true members each group could have."""
         return self.bounds - np.diff(offsets_of(true[self.members])[self.offsets])
 

@@ -45,7 +45,8 @@ class Problem:
         """The atoms that are no free choice: neither given, nor concluded by a soft rule."""
         grounding = self.grounding
         chosen = mask_of(grounding.clauses.heads[self.deriving & ~grounding.hard], grounding.size)
-        return (grounding.origins == Origin.DERIVED) & ~chosen
+        derived: Mask = grounding.origins == Origin.DERIVED
+        return derived & ~chosen
 
     def formula(self, *, ignored: Mask | None = None) -> Formula:
         """The ground clauses keep their numbers, and unit clauses follow. Ignored soft clauses weigh nothing."""

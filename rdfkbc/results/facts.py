@@ -110,7 +110,10 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
     evidence = [_read_evidence(describe(node), describe) for node in record.get(KBC.evidence, ())]
     evidence.sort(key=lambda each: (-each.confidence, each.document or "", each.subject or (), each.object or ()))
     return Fact(
-        *map(value_of, (statement, subject, predicate, value)),
+        iri=value_of(statement),
+        subject=value_of(subject),
+        predicate=value_of(predicate),
+        object=value_of(value),
         datatype=value_of(datatype_of(value)) if is_literal(value) else None,
         language=(is_literal(value) and language_of(value)) or None,
         subject_label=label_of(subject, describe),
@@ -139,14 +142,16 @@ def _read_evidence(record: Description, describe: Describe) -> Evidence:
         return Evidence(*found)
     document = describe(record[OA.hasSource][0])
     quote = {key: values for selector in record[OA.hasSelector] for key, values in describe(selector).items()}
-    subject, value = (_span(describe(record[role][0])) for role in (KBC.subjectSpan, KBC.objectSpan))
-    place = _one(document, KBC.id), subject, value, _one(quote, OA.exact), _span(quote)[0]
     return Evidence(
         *found,
-        *place,
-        _one(document, DCTERMS.title),
-        _one(document, KBC.url),
-        int(_number(record, KBC.page) or 0) or None,
+        document=_one(document, KBC.id),
+        subject=_span(describe(record[KBC.subjectSpan][0])),
+        object=_span(describe(record[KBC.objectSpan][0])),
+        quote=_one(quote, OA.exact),
+        quote_start=_span(quote)[0],
+        title=_one(document, DCTERMS.title),
+        url=_one(document, KBC.url),
+        page=int(value_of(record[KBC.page][0])) if KBC.page in record else None,
     )
 
 

@@ -98,7 +98,8 @@ class Records:
         atoms, own, blank = self._atoms, within(KBC), within(BLANK)
         nameless = blank[atoms.objects] | (blank[atoms.subjects] & ~self._with_predicate(RDF.type))
         internal = blank[atoms.predicates] | (within(RDF, RDFS, OWL)[atoms.predicates] & nameless)
-        return ~own[atoms.predicates] & ~own[atoms.objects] & ~(internal & (atoms.origins == Origin.DERIVED))
+        derived: Mask = atoms.origins == Origin.DERIVED
+        return ~own[atoms.predicates] & ~own[atoms.objects] & ~(internal & derived)
 
     def _spell_out_atoms(self) -> None:
         """Make `spelled`, of the atoms to assert or describe, and `statements`, of the latter."""

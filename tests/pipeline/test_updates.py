@@ -120,7 +120,8 @@ def test_a_wikidata_extract_works_as_it_comes(kb, write):
         @prefix wd: <http://www.wikidata.org/entity/> .  @prefix wdt: <http://www.wikidata.org/prop/direct/> .
         @prefix p: <http://www.wikidata.org/prop/> .
         wd:P569 rdfs:label "date of birth"@en, "Geburtsdatum"@de .  wd:Q5 wdt:P279 wd:Q215627 .
-        wd:Q1 rdfs:label "Ada Quill"@mul ; wdt:P31 wd:Q5 ; wdt:P569 "1950-03-04T00:00:00Z"^^xsd:dateTime ; p:P569 wd:s1 .
+        wd:Q1 rdfs:label "Ada Quill"@mul ; wdt:P31 wd:Q5 ; wdt:P569 "1950-03-04T00:00:00Z"^^xsd:dateTime .
+        wd:Q1 p:P569 wd:s1 .
         wd:Q2 rdfs:label "Bram Oakes"@en ; wdt:P31 wd:Q5 .
     """
     texts = {"a": "Ada Quill was born on 4 March 1950.", "b": "Bram Oakes was born on 9 May 1961."}
