@@ -18,7 +18,7 @@ def trim(formula, world, counted):
     cdef Clauses clauses = Clauses(formula, formula.hard | (formula.weights > 0))
     cdef vector[uint8_t] before, values
     cdef vector[int] supports, certain, choices
-    cdef int clause, position, literal, variable, options
+    cdef int clause, position, literal, options, variable = 0
     cdef bint may_choose
     load_flags(before, world)
     load_flags(values, world & ~counted)
