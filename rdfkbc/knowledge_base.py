@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from rdfkbc.review.desk import Review
     from rdfkbc.store.transaction import Transaction
 
+    Loadable = str | os.PathLike[str] | rdflib.Graph | Iterable[str | os.PathLike[str] | rdflib.Graph]
+
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
 
@@ -59,7 +61,7 @@ class KnowledgeBase:
         self._settings: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         self._progress = progress
 
-    def load(self, *files: Paths, graphs: Mapping[str, "rdflib.Graph"] | None = None) -> Report:
+    def load(self, *files: "Loadable", graphs: Mapping[str, "rdflib.Graph"] | None = None) -> Report:
         """Add ontologies, seed facts, rules and candidates. Loading a file, or a graph's name, again replaces it."""
         with self._writing() as transaction:
             self._load(transaction, files, graphs)
@@ -100,7 +102,7 @@ class KnowledgeBase:
     def build(
         self,
         *paths: Paths,
-        load: Paths = (),
+        load: "Loadable" = (),
         workers: int | None = None,
         id_column: str = "id",
         text_column: str | Sequence[str] = "text",
@@ -282,13 +284,20 @@ class KnowledgeBase:
             yield transaction
 
     def _load(
-        self, transaction: "Transaction", files: Iterable[Paths], graphs: Mapping[str, "rdflib.Graph"] | None = None
+        self,
+        transaction: "Transaction",
+        files: Iterable["Loadable"],
+        graphs: Mapping[str, "rdflib.Graph"] | None = None,
     ) -> None:
-        from rdfkbc.sources.graphs import NamedGraph
+        from rdfkbc.sources.graphs import NamedGraph, is_graph
         from rdfkbc.sources.loading import load_files
 
-        named = [NamedGraph(*entry) for entry in (graphs or {}).items()]
-        load_files(transaction, [*map(Path, _flattened(files)), *named], self.store, self._progress)
+        sources: list[Path | NamedGraph] = [NamedGraph(*entry) for entry in (graphs or {}).items()]
+        for group in files:
+            each: Any
+            for each in [group] if isinstance(group, str | os.PathLike) or is_graph(group) else group:
+                sources.append(NamedGraph.of(each) if is_graph(each) else Path(each))
+        load_files(transaction, sources, self.store, self._progress)
 
     def _extract(
         self,

@@ -53,7 +53,7 @@ def propose(
         guessed, notes = cold_start(knowledge, corpus, entities, examples, cache=cache, seed=seed, progress=progress)
     proposals = Proposals(notes=estimated.notes + notes)
     handover = Handover(corpus, list(knowledge.properties), proposals)
-    statements = _as_labelled(corpus, Statements.union(estimated.statements, reviews.corrected(guessed)), labels)
+    statements = _as_labelled(corpus, reviews.corrected(Statements.union(estimated.statements, guessed)), labels)
     is_symmetric = np.array([each.symmetric for each in knowledge.properties.values()], bool)
     handover.add_statements(reviews.cited(without_rivals(corpus, statements, is_symmetric)), estimated.thresholds)
     handover.add_labelled(estimated.statements[labels.is_complete(estimated.statements)], holds=False)

@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from rdfkbc.learn.alignment import Labels
-from rdfkbc.learn.arrays import Ints, ints, mix
+from rdfkbc.learn.arrays import Groups, ints, logit, sigmoid
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.proposals import Reviewed
 from rdfkbc.learn.statements import Statements
 from rdfkbc.rdf.terms import Term
 
-_GUESS = 2
-"""A guess weighs like this many verdicts."""
+_FIRMNESS = 0.5
+"""The precision of the prior on a shift: one rejection takes a wording from 0.9 to 0.7, and three below 0.5."""
+
+_STEPS = 30
 
 _CITED = 0.16
 """Just enough for a refuted statement to be handed over, so that the rejected fact keeps its quote."""
@@ -21,7 +23,7 @@ _CITED = 0.16
 
 class Reviews:
     def __init__(self, corpus: Corpus, properties: Sequence[Term], reviewed: Sequence[Reviewed]) -> None:
-        self._patterns = corpus.occurrences.pattern
+        self._corpus = corpus
         numbers = {property_: number for number, property_ in enumerate(properties)}
         rows = _rows_about(corpus, {each.fact[0] for each in reviewed}, {each.fact[2] for each in reviewed})
 
@@ -52,16 +54,26 @@ class Reviews:
         exact = Statements.union(exact, self._confirmed)
         return replace(labels, exact=exact, loose=loose, somewhere=somewhere, complete=complete)
 
-    def corrected(self, guesses: Statements) -> Statements:
-        """For guesses that were made without labels: the verdicts on a pattern pull its other occurrences along."""
+    def corrected(self, scored: Statements) -> Statements:
+        """Shift the log-odds of each wording until they agree with the verdicts on it.
 
-        def alike(judged: Statements) -> Ints:
-            keys = np.sort(mix(self._patterns[judged.occurrence], judged.property))
-            wanted = mix(self._patterns[guesses.occurrence], guesses.property)
-            return keys.searchsorted(wanted, "right") - keys.searchsorted(wanted, "left")
-
-        right, wrong = alike(self._confirmed), alike(self._refuted)
-        return guesses.with_probability((_GUESS * guesses.probability + right) / (_GUESS + right + wrong))
+        Among thousands of examples from the seed a few verdicts move a classifier little, and a cold start reads
+        no labels at all. Where the scores have learned the lesson already, there is nothing left to shift.
+        """
+        is_right = scored.among(self._confirmed)
+        # Pairs across sentences share a pattern, but no wording.
+        judged = (is_right | scored.among(self._refuted)) & ~self._corpus.crosses_sentences(scored.occurrence)
+        if not judged.any():
+            return scored
+        wordings = Groups(self._corpus.occurrences.pattern[scored.occurrence], scored.property).index
+        odds, wording, size = logit(scored.probability), wordings[judged], len(scored)
+        curvature = np.bincount(wording, minlength=size) / 4 + _FIRMNESS  # an upper bound, so no step overshoots
+        shift = np.zeros(size)
+        for _ in range(_STEPS):
+            errors = np.bincount(wording, is_right[judged] - sigmoid(odds[judged] + shift[wording]), size)
+            shift += (errors - _FIRMNESS * shift) / curvature
+        moved = sigmoid(odds + shift[wordings]).round(4)
+        return scored.with_probability(np.where(shift[wordings] == 0, scored.probability, moved))
 
     def cited(self, statements: Statements) -> Statements:
         return Statements.union(statements, self._refuted.with_probability(np.full(len(self._refuted), _CITED)))

@@ -24,6 +24,8 @@ _COLUMNS = (
     *("sources", "decision", "reviewed", "subject", "predicate", "object", "datatype", "id"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
+# Where the list separator is not a comma, spreadsheets split a row at these places instead.
+_INNER_FORMULA = re.compile(r"(?<=[;\t\r\n])(?=[=+\-@])")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _MAX_CELL = 32_000  # spreadsheets break a longer cell over several rows
 
@@ -78,10 +80,11 @@ def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:
             best = fact.evidence[0]
             fields |= {"quote": " ".join((best.quote or "").split())}
             fields |= {"document": best.document, "page": best.page, "url": best.url}
-        writer.writerow(_as_text(fields.get(column)) for column in _COLUMNS)
+        writer.writerow(as_text(fields.get(column)) for column in _COLUMNS)
     text.detach()
 
 
-def _as_text(value: object) -> str:
-    cell = "" if value is None else str(value)[:_MAX_CELL]
+def as_text(value: object) -> str:
+    """A cell that no spreadsheet takes for a formula."""
+    cell = "" if value is None else _INNER_FORMULA.sub("'", str(value))[:_MAX_CELL]
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rdfkbc.errors import KbcError
 from rdfkbc.files import read_table
+from rdfkbc.results.export import as_text
 from rdfkbc.results.facts import Fact
 from rdfkbc.results.lookup import Lookup
 
@@ -54,7 +55,7 @@ def _fact(cells: dict[str, str], lookup: Lookup) -> Fact:
             f"the results have no fact with the id {cells['id']!r:.120}. Empty this row's decision, or export again"
         )
     columns = ("subject", "predicate", *(() if fact.datatype else ("object",)))
-    if changed := [column for column in columns if cells.get(column) not in (None, getattr(fact, column))]:
+    if changed := [name for name in columns if cells.get(name) not in (None, as_text(getattr(fact, name)))]:
         raise ValueError(
             f"the {changed[0]} is not that of the row's id, {fact}. To correct a fact, reject it and load the right one"
         )

@@ -1,23 +1,38 @@
 """Graphs from Python, loaded like files."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 import pyoxigraph as ox
 
 from rdfkbc.errors import KbcError
-from rdfkbc.rdf.terms import Triple
+from rdfkbc.rdf.terms import Triple, digest
 from rdfkbc.sources.rdf_files import usable_prefixes
 
 if TYPE_CHECKING:
     import rdflib
 
 
+def is_graph(thing: object) -> TypeGuard["rdflib.Graph"]:
+    """rdflib is slow to import, and whoever holds a graph has imported it."""
+    return "rdflib" in sys.modules and isinstance(thing, sys.modules["rdflib"].Graph)
+
+
 @dataclass(frozen=True)
 class NamedGraph:
     name: str
     graph: "rdflib.Graph"
+
+    @classmethod
+    def of(cls, graph: "rdflib.Graph") -> "NamedGraph":
+        """Named by its IRI if it was given one, else by its content."""
+        import rdflib
+
+        if isinstance(graph.identifier, rdflib.URIRef) and not isinstance(graph, rdflib.ConjunctiveGraph):
+            return cls(str(graph.identifier), graph)
+        return cls(f"graph-{digest(*sorted(map(' '.join, cls('graph', graph).triples({}))))[:8]}", graph)
 
     def __str__(self) -> str:
         return self.name

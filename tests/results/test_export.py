@@ -7,6 +7,7 @@ import pytest
 import rdflib
 
 from rdfkbc import KbcError, KnowledgeBase
+from rdfkbc.results.export import as_text
 
 EX = rdflib.Namespace("http://ex/")
 ONTOLOGY = """
@@ -68,6 +69,7 @@ def test_json_lines_follow_the_contract_and_the_filters(filled):
 def test_no_cell_of_the_spreadsheet_is_a_formula(filled):
     age, _ = csv.DictReader(io.StringIO(exported(filled, "csv").decode("utf-8-sig")))
     assert (age["subject_label"], age["object_label"]) == ("'=cmd|' /C calc'!A0", "-3")
+    assert as_text("one;=2+2; -3") == "one;'=2+2; -3"
 
 
 def test_a_failed_export_leaves_the_old_file(filled, write):
@@ -128,6 +130,10 @@ def test_a_graph_loads_like_its_file_and_is_replaced_by_name(kb, write, tmp_path
     assert [source.name for source in kb.load(graphs={"mine": rdflib.Graph().parse(file)}).sources] == ["mine"]
     kb.reason()
     assert exported(kb, "nq") == exported(from_file, "nq") and kb.query("ASK { :ada :motto ?any }")
+
+    named = rdflib.Graph(identifier=EX.named)
+    unnamed = [rdflib.Graph().add((EX.a, EX.p, rdflib.Literal(number))) for number in (1, 2, 1)]
+    assert kb.load(named, unnamed).sources and len(kb.remove("mine", str(EX.named)).sources) == 2
 
     with pytest.raises(KbcError, match=r"mine: the triple \(no iri .* is not valid RDF"):
         kb.load(graphs={"mine": rdflib.Graph().add((rdflib.URIRef("no iri"), EX.p, EX.o))})

@@ -1,6 +1,7 @@
 """Decisions on extracted facts: what they teach, and merges and splits of new entities."""
 
 import json
+import random
 import shutil
 
 import pytest
@@ -119,3 +120,53 @@ def test_merges_that_join_separated_entities_are_named(kb):
     with pytest.raises(KbcError, match="cannot all hold") as failure:
         kb.reason()
     assert all(str(decision) in str(failure.value) for decision in decisions)
+
+
+def people(count):
+    first = ["Ada", "Omar", "Nina", "Carl", "Dora", "Hugo", "Irene", "Jonas", "Karen", "Louis", "Mona", "Peter"]
+    last = [start + end for start in ("Ash", "Bel", "Dun", "Fair", "Hol") for end in ("by", "ford", "ton", "wick")]
+    return random.Random(1).sample([f"{one} {other}" for one in first for other in last], count)
+
+
+def build(folder, write, turtle, texts):
+    kb = KnowledgeBase(folder / "own")
+    lines = (json.dumps({"id": text, "text": text}) for text in texts)
+    report = kb.build(write("texts.jsonl", "\n".join(lines)), load=write("seed.ttl", turtle), workers=1)
+    return kb, " ".join(report.notes)
+
+
+def test_rejections_teach_the_classifier(tmp_path, write):
+    """Some seed facts happen to be visits too, which makes visiting look like being born."""
+    cities = ["Lisbon", "Madrid", "Paris", "Rome", "Berlin", "Vienna", "Oslo"]
+    turtle = SEED.partition(":ada")[0] + "".join(f':{city} a :Place ; rdfs:label "{city}" .' for city in cities)
+    texts = []
+    for number, name in enumerate(people(200)):
+        verb, city = ("was born in", "was born in", "visited", "wrote about")[number % 4], cities[number % 7]
+        texts.append(f"{name} {verb} {city}.")
+        turtle += f':p{number} a :Person ; rdfs:label "{name}" .'
+        if (verb == "was born in" and number < 150) or (verb == "visited" and number < 40):
+            turtle += f":p{number} :birthPlace :{city} ."
+    kb, notes = build(tmp_path, write, turtle, texts)
+    before = births(kb)
+    visits = [text for text in before if "visited" in text]
+    judged, alike = visits[::2], visits[1::2]
+    assert "held-out" in notes and len(alike) >= 10
+
+    for text in judged:
+        kb.review.reject(before[text])
+    kb.reason()
+    after = births(kb).keys()
+    assert len(after & alike) < len(alike) / 2 and all(text in after for text in before if "born" in text)
+
+
+def test_rejections_teach_a_cold_start(tmp_path, write):
+    texts = [f"{name} was born in Lisbon." for name in people(4)]
+    kb, notes = build(
+        tmp_path, write, SEED.partition(":ada")[0] + ':birthPlace kbc:examplePhrase "X was born in Y" .', texts
+    )
+    before = births(kb)
+    assert "No facts or labels teach" in notes and before.keys() == set(texts)
+    for text in texts[:3]:
+        kb.review.reject(before[text])
+    kb.reason()
+    assert births(kb) == {}
