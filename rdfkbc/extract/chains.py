@@ -63,17 +63,23 @@ class Chains:
 
     def finish(self) -> list[Chain]:
         """A surname that comes before the one full name that it fits, as in a headline, joins it."""
-        merged = set()
+        kept = []
         for chain in self._chains:
-            first = chain.spots[0]
-            if first.value or first.is_common or chain.sort == "place" or " " in (key := core_key(first.name)):
-                continue
-            bearers = [other for other in self._by_part.get(key, ()) if other.sort == "person"]
-            if len(bearers) == 1 and (full := bearers[0].spots[0]).sentence > first.sentence:
-                if core_key(full.name).endswith(f" {key}"):
-                    bearers[0].spots += chain.spots
-                    merged.add(chain)
-        return [chain for chain in self._chains if chain not in merged]
+            if bearer := self._later_bearer(chain):
+                bearer.spots += chain.spots
+            else:
+                kept.append(chain)
+        return kept
+
+    def _later_bearer(self, chain: Chain) -> Chain | None:
+        first = chain.spots[0]
+        if first.value or first.is_common or chain.sort not in ("", "person") or " " in (key := core_key(first.name)):
+            return None
+        bearers = [other for other in self._by_part.get(key, ()) if other.sort == "person"]
+        if len(bearers) != 1:
+            return None
+        full = bearers[0].spots[0]
+        return bearers[0] if full.sentence > first.sentence and core_key(full.name).endswith(f" {key}") else None
 
     def _chain_of(self, spot: Spot) -> Chain:
         is_proper = spot.value is None and not spot.is_common
@@ -145,8 +151,7 @@ class Chains:
             is_apart = (
                 LABEL_SORTS.get(spot.label) == "place"
                 or last.sentence == spot.sentence
-                or " " in key
-                and key in self._by_key
+                or (" " in key and key in self._by_key)
             )
             if (
                 chain.sort == "organisation"

@@ -39,6 +39,7 @@ WORK_NOUNS = _words(
     "film movie novel novella book story song single album play opera poem series game painting essay comic "
     "documentary anthology collection memoir musical composition episode cartoon"
 )
+ADJECTIVE_ENDINGS = ("ic", "sive")
 DERIVING_ENDINGS = _words("ic ical icity ia ism ity ive ion ation ated al y ous ed ing a e us i tic sis sy ian")
 """Words that differ only in these are related: "necrotic" and "necrosis"."""
 

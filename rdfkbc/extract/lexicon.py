@@ -118,10 +118,6 @@ class Lexicon:
         entries = [entry for corrected in self._corrections(text) for entry in self._by_stems.get(corrected, ())]
         return {entry.entity: MISSPELLED for entry in entries if not (text.islower() and entry.entity in self._proper)}
 
-    def look_up_narrower(self, text: str) -> Matches:
-        """The entities whose name is this common term with one more word."""
-        return dict.fromkeys(self._terms.narrower(text), PARTIAL)
-
     def look_up_person(self, text: str) -> Matches:
         """The people who bear this as a part of their name, or the name without its middle, unless many do."""
         words = core_key(text).split()
@@ -166,7 +162,7 @@ class Lexicon:
             or not _SHORTEST_MISSPELLING + 3 * (len(words) == 1) <= len(word) < 40
         ):
             return
-        slips = set()
+        slips: set[str] = set()
         for cut in range(1, len(word) - 1):
             before, after = word[:cut], word[cut:]
             slips.update((before + after[1:], before + after[1] + after[0] + after[2:]))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rdfkbc.extract.chains import Chain
 from rdfkbc.extract.english import FUNCTION_WORDS
-from rdfkbc.extract.lexicon import REWORDED, Lexicon, Matches
+from rdfkbc.extract.lexicon import REWORDED, Matches
 from rdfkbc.extract.names import WORD, core_key, stem
 from rdfkbc.extract.reading import Meaning, Sentence, Source
 from rdfkbc.extract.schema import LABEL_SORTS, Schema
@@ -17,13 +17,11 @@ _LEAST_SHARE = 0.02
 _UNKNOWN = 0.1
 """What a new entity scores, on the scale of the lexicon's qualities, where no known one matches well."""
 
-NARROW = 0.03
 _COHERENT, _IN_CONTEXT, _WRONG_SORT = 6.0, 2.5, 0.25
 
 
 class Linker:
-    def __init__(self, knowledge: Knowledge, schema: Schema, lexicon: Lexicon, base: str) -> None:
-        self._lexicon = lexicon
+    def __init__(self, knowledge: Knowledge, schema: Schema, base: str) -> None:
         self._knowledge = knowledge
         self._schema = schema
         self._base = base
@@ -57,12 +55,6 @@ class Linker:
         first = chain.spots[0]
         if first.value:
             return (Meaning(first.value, 1.0),)
-        if (
-            first.name[1:].islower()
-            and first.source & (Source.PHRASE | Source.NAME | Source.VARIANT)
-            and Source.TITLE not in first.source
-        ):
-            matches = self._with_narrower(first.name, matches, present)
         new = self._new_entity(chain, sentences)
         if not matches:
             return (Meaning(new, 1.0, is_new=True),)
@@ -93,15 +85,6 @@ class Linker:
         return tuple(
             Meaning(term, round(scores[term] / total, 4), term == new and term not in matches) for term in best
         )
-
-    def _with_narrower(self, name: str, matches: dict[Term, float], present: Counter[Term]) -> dict[Term, float]:
-        """Writers drop qualifiers: "overdose" may be "drug overdose", if a known fact ties that to the document."""
-        if any(present.keys() & self._neighbours.get(entity, ()) for entity in matches):
-            return matches
-        narrower = self._lexicon.look_up_narrower(name)
-        return {
-            e: NARROW for e in narrower if e and present.keys() & self._neighbours[e] and e not in present
-        } | matches
 
     def _words_about(self, entity: Term) -> set[str]:
         knowledge = self._knowledge

@@ -9,9 +9,9 @@ from rdfkbc.extract.tree import SUBJECTS, Tree
 _COMPLEMENTS = ("xcomp", "ccomp", "pcomp", "csubj", "csubjpass")
 _AUXILIARIES = ("aux", "auxpass")
 _NEGATIONS = english.NEGATIONS | english.FOREIGN_NEGATIONS
-_MARKERS = frozenset({"?", "to", "than", "whether", "had", "were", "without", "consider", "say", "report", "going"}).union(
-    _NEGATIONS, english.EXCLUSIONS, english.CONDITIONS, english.AUXILIARIES, english.MODIFIERS, english.GOVERNORS
-)
+_MARKERS = frozenset(
+    {"?", "to", "than", "whether", "had", "were", "without", "consider", "say", "report", "going"}
+).union(_NEGATIONS, english.EXCLUSIONS, english.CONDITIONS, english.AUXILIARIES, english.MODIFIERS, english.GOVERNORS)
 
 
 class Moods:

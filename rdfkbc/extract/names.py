@@ -12,7 +12,7 @@ WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\xad])*(?:[+#]+(?
 _ACCENTS = re.compile(r"[\u0300-\u036f\xad]")
 _INFLECTION = re.compile(r"(?<=\w{3})(?:ies|(?<=ss|sh|ch)es|(?<![sui])s|y|ie)$")
 _DERIVED = re.compile(rf"(?<=\w{{4}})(?:{'|'.join(sorted(DERIVING_ENDINGS))})$")
-_BRITISH = re.compile(r"[ao](?=e\w{3})|(?<=\w{2}o)u(?=r$)")
+_BRITISH = re.compile(r"[ao](?=e\w{3})|(?<=\w{3})o(?=ea)|(?<=\w{2}o)u(?=r$)")
 
 
 def fold(word: str) -> str:

@@ -32,7 +32,7 @@ Analysis = tuple[str, str, str, str, str]
 """A token's word, lemma, part of speech, tag and dependency label."""
 
 
-class _Arithmetic(NumpyOps):
+class _Arithmetic(NumpyOps):  # type: ignore[misc]
     """Multiplies matrices with NumPy's BLAS, which is over twice as fast as the one that spaCy brings."""
 
     def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
@@ -55,14 +55,10 @@ class Parser:
             raise KbcError(f"{folder}: spaCy cannot load this pipeline: {error}. Name another with --model.") from error
         if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
             raise KbcError(f"{folder}: this pipeline has no dependency parser. Name one that has with --model.")
-        if nlp.lang == "en" and getattr(nlp.tokenizer, "token_match", True) is None:
-            nlp.tokenizer.token_match = _PREFIXED.match  # type: ignore[attr-defined]
-        if rules := getattr(nlp.tokenizer, "rules", None):  # "(;" and "8)" are brackets here, not faces
-            kept = {text: tokens for text, tokens in rules.items() if "(" not in text and ")" not in text}
-            nlp.tokenizer.rules = kept  # type: ignore[attr-defined]
+        _adjust_tokenizer(nlp.tokenizer, nlp.lang)
         arithmetic = _Arithmetic()
-        for _, pipe in nlp.pipeline:
-            for layer in pipe.model.walk() if hasattr(getattr(pipe, "model", None), "walk") else ():
+        for model in filter(None, (getattr(pipe, "model", None) for _, pipe in nlp.pipeline)):
+            for layer in model.walk():
                 layer.ops = arithmetic
         self._threads = ThreadpoolController()
         self._recogniser = self._detach_recogniser()
@@ -102,7 +98,7 @@ class Parser:
     def _tokenize(self, text: str) -> Doc:
         """Lets a sentence end only at a stop. Left to itself the parser ends them inside titles and lists."""
         doc = self._nlp.make_doc(text)
-        starts = np.full(len(doc), -1)
+        starts: Any = np.full(len(doc), -1)
         if places := [end.end() for end in _POSSIBLE_END.finditer(text) if not text[end.end()].islower()]:
             starts[np.isin(doc.to_array("IDX"), places)] = 0
         starts[0] = 1
@@ -137,6 +133,13 @@ class Parser:
         for excerpt, (_, kept) in zip(recognised, excerpts, strict=True):
             unbroken = (each for each in excerpt.ents if kept[each.end - 1] - kept[each.start] == len(each) - 1)
             yield [(kept[each.start], kept[each.end - 1] + 1, intern(each.label_)) for each in unbroken]
+
+
+def _adjust_tokenizer(tokenizer: Any, language: str | None) -> None:
+    if language == "en" and getattr(tokenizer, "token_match", True) is None:
+        tokenizer.token_match = _PREFIXED.match
+    if rules := getattr(tokenizer, "rules", None):  # "(;" and "8)" are brackets here, not faces
+        tokenizer.rules = {text: tokens for text, tokens in rules.items() if "(" not in text and ")" not in text}
 
 
 def _excerpt(doc: Doc, tokens: list[Analysis]) -> tuple[Doc, list[int]]:

@@ -1,6 +1,5 @@
 """The work on one document, the same in this process, in a worker and on another machine."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,7 +31,7 @@ class Reader:
         self._schema = Schema(knowledge)
         self._lexicon = Lexicon(knowledge, self._schema)
         self._spotter = Spotter(knowledge, self._schema, self._lexicon)
-        self._linker = Linker(knowledge, self._schema, self._lexicon, base)
+        self._linker = Linker(knowledge, self._schema, base)
         self._pipeline = pipeline
         self._parser: Parser | None = None
 

@@ -4,7 +4,7 @@ import re
 
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.countries import COUNTRIES, DEMONYMS
-from rdfkbc.extract.english import FUNCTION_WORDS, GIVEN_NAMES, WORK_NOUNS
+from rdfkbc.extract.english import ADJECTIVE_ENDINGS, FUNCTION_WORDS, GIVEN_NAMES, WORK_NOUNS
 from rdfkbc.extract.lexicon import INFLECTED, Lexicon
 from rdfkbc.extract.names import name_key
 from rdfkbc.extract.reading import Sentence, Source
@@ -114,7 +114,7 @@ class _Search:
         if not self._schema.has_things:
             return
         for index, word in enumerate(self._sentence.words):
-            if self._sentence.pos[index] == "ADJ" and word.endswith(("ic", "ive")) and len(word) > 8:
+            if self._sentence.pos[index] == "ADJ" and word.endswith(ADJECTIVE_ENDINGS):
                 self._add_reworded_name(index, index + 1)  # "the patient became hypertensive"
         for first, stop in self._shapes.noun_phrases():
             is_description = self._sentence.deps[stop - 1] in ("attr", "appos")
@@ -192,19 +192,11 @@ class _Search:
     def _share_surname(self, spot: Spot, spots: list[Spot]) -> None:
         """In "John and Jane Richardson", John is John Richardson."""
         words = self._sentence.words
-        is_given = spot.name.lower() in GIVEN_NAMES
-        if (
-            spot.stop - spot.first == 1
-            and words[spot.stop : spot.stop + 1] == ("and",)
-            and is_given
-            and not spot.matches
-        ):
-            if any(
-                other.label == "PERSON" and (other.first, other.stop) == (spot.stop + 1, spot.stop + 3)
-                for other in spots
-            ):
-                spot.name = f"{spot.name} {words[spot.stop + 2]}"
-                spot.matches = self._lexicon.look_up(spot.name)
+        if spot.matches or spot.name.lower() not in GIVEN_NAMES or words[spot.stop : spot.stop + 1] != ("and",):
+            return
+        if any(each.label == "PERSON" and (each.first, each.stop) == (spot.stop + 1, spot.stop + 3) for each in spots):
+            spot.name = f"{spot.name} {words[spot.stop + 2]}"
+            spot.matches = self._lexicon.look_up(spot.name)
 
     def _match_loosely(self, spot: Spot) -> None:
         """Gives a name its near matches if it has no exact one. A nationality stands for its country."""

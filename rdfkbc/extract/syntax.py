@@ -80,7 +80,9 @@ class Syntax:
 
     def describe(self, path: Path) -> tuple[str, str, Modality]:
         """The path as a pattern, forwards and backwards, and its modality."""
-        forwards, backwards, modality = [], [], None
+        forwards: list[str] = []
+        backwards: list[str] = []
+        modality = None
         for _, link, is_up, _ in path.steps():
             name = self._names[link.governor if is_up else link.dependent]
             there, back = "==" if link.label == "is" else "<>" if is_up else "><"

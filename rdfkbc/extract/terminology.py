@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from collections.abc import Set as AbstractSet
 from itertools import permutations
 
+from rdfkbc.extract.english import ADJECTIVE_ENDINGS
 from rdfkbc.extract.names import bag_key, root
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term
@@ -13,17 +14,16 @@ Roots = tuple[str, ...]
 
 _LONGEST_TERM = 4
 _LEAST_SWAPS, _MOST_SYNONYMS = 3, 8
-_SHORTEST_DERIVED = 7
-_MOST_NARROWER = 25
+_SHORTEST_DERIVED = 9
 
 
 class Terminology:
-    """Learns its synonyms from the knowledge base: words that stand in each other's place in several entities' names."""
+    """Its synonyms are the words that stand in each other's place in the names of several known entities."""
 
     def __init__(self, knowledge: Knowledge, proper: AbstractSet[Term]) -> None:
         self._entities: dict[Roots, list[Term]] = defaultdict(list)
-        self._narrower: dict[Roots, set[Term]] = defaultdict(set)
-        in_facts = {entity for subject, _, object_ in knowledge.facts for entity in (subject, object_)}
+        self._qualified: dict[Roots, Term | None] = {}
+        """By a name less one word, its entity, or None if there are several."""
         taught = defaultdict(list)
         for each in knowledge.taught:
             taught[each.entity].append(each.text)
@@ -37,9 +37,9 @@ class Terminology:
                     self._entities[roots].append(entity)
                     for word, others in _omissions(roots):
                         fillers[others].add(word)
-            for others, words in fillers.items():
-                if entity in in_facts and len(others) < 3:
-                    self._narrower[others].add(entity)
+            for others in fillers:
+                if len(others) == 2:
+                    self._qualified[others] = None if others in self._qualified else entity
             swaps.update({pair for words in fillers.values() if 1 < len(words) < 30 for pair in permutations(words, 2)})
         self._synonyms: dict[str, list[str]] = defaultdict(list)
         frequent = sorted((-count, pair) for pair, count in swaps.items() if count >= _LEAST_SWAPS)
@@ -48,8 +48,9 @@ class Terminology:
                 self._synonyms[word].append(other)
 
     def paraphrased(self, text: str) -> list[Term]:
-        """The entities with a name of the same roots, or else with one word replaced by its synonym."""
-        if not self._entities or len(text) < _SHORTEST_DERIVED:
+        """The entities with a name of the same roots, or with one word replaced by its synonym, or with one more."""
+        is_adjective = len(text) >= _SHORTEST_DERIVED and text.endswith(ADJECTIVE_ENDINGS)
+        if not self._entities or not (is_adjective or " " in text or "-" in text):
             return []
         roots = _roots(text)
         if roots in self._entities:
@@ -60,12 +61,9 @@ class Terminology:
             for synonym in self._synonyms.get(word, ())
             for entity in self._entities.get(tuple(sorted((*others, synonym))), ())
         )
+        if not votes and (qualified := self._qualified.get(roots)):
+            return [qualified]
         return [entity for entity, count in votes.items() if count == max(votes.values())]
-
-    def narrower(self, text: str) -> AbstractSet[Term]:
-        """The entities with seed facts whose name has one more word, unless there are many."""
-        entities = self._narrower.get(_roots(text), set()) if self._narrower else set()
-        return entities if len(entities) <= _MOST_NARROWER else set()
 
 
 def _roots(name: str) -> Roots:

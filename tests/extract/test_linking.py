@@ -23,7 +23,11 @@ def link(reader):
     ("text", "words", "entity"),
     [
         ("Reagan lived in Paris.", "Reagan", "Reagan"),
-        ("Zoe O\N{RIGHT SINGLE QUOTATION MARK}Neill lived in Paris.", "Zoe O\N{RIGHT SINGLE QUOTATION MARK}Neill", "Zoe"),
+        (
+            "Zoe O\N{RIGHT SINGLE QUOTATION MARK}Neill lived in Paris.",
+            "Zoe O\N{RIGHT SINGLE QUOTATION MARK}Neill",
+            "Zoe",
+        ),
         ("Ada Quill lived in Paris.", "Ada Quill", "Quill"),
         ("Rose F. Kennedy lived in Paris.", "Rose F. Kennedy", "Kennedy"),
         ("Rose Kenedy lived in Paris.", "Rose Kenedy", "Kennedy"),
@@ -68,7 +72,9 @@ def test_a_bare_surname_is_not_forced_onto_a_known_bearer(link):
 
 
 def test_only_full_names_are_merged_across_documents(read):
-    assert read("Jane Richardson sings.").meaning("Jane Richardson") == read("I met Jane Richardson.").meaning("Jane Richardson")
+    assert read("Jane Richardson sings.").meaning("Jane Richardson") == read("I met Jane Richardson.").meaning(
+        "Jane Richardson"
+    )
     assert read("Mr. Richardson sings.").meaning("Richardson") != read("I met Mr. Richardson.").meaning("Richardson")
 
 
@@ -80,7 +86,11 @@ def test_only_full_names_are_merged_across_documents(read):
         ("Mary Lee married John Ray. He was born in Leeds.", "He", "John Ray"),
         ("Ann Lee met Bob Ray. Ray was born in Leeds.", "Ray", "Bob Ray"),
         ("Ann Lee and her husband live in Leeds.", "her", "Ann Lee"),
-        ("Ann Lee founded Zenith Motors Inc. in 1990. The company is based in Leeds.", "The company", "Zenith Motors Inc."),
+        (
+            "Ann Lee founded Zenith Motors Inc. in 1990. The company is based in Leeds.",
+            "The company",
+            "Zenith Motors Inc.",
+        ),
         ("Zenith Motors makes cars. It is based in Leeds.", "It", "Zenith Motors"),
         ("Zenith Motors makes cars. Ann Lee joined Zenith in 1990.", "Zenith", "Zenith Motors"),
         ("Ann Lee joined the National Boat Board (NBB). The NBB is based in Leeds.", "NBB", "National Boat Board"),

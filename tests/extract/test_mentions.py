@@ -36,7 +36,9 @@ def test_names_in_any_domain(reader, text, words, entity):
 def test_common_nouns_are_mentions_only_where_a_property_may_take_them(reader, read):
     text = "In spring, aphids have damaged the winter barley."
     assert read(text).words == []
-    assert reader(ontology=":attacks rdfs:domain :Pest ; rdfs:range :Crop .")(text).occurrences("aphids", "winter barley")
+    assert reader(ontology=":attacks rdfs:domain :Pest ; rdfs:range :Crop .")(text).occurrences(
+        "aphids", "winter barley"
+    )
 
 
 @pytest.mark.parametrize(
@@ -73,13 +75,19 @@ def test_a_role_is_not_part_of_a_name(read):
 
 
 def test_ordinary_words_are_not_taken_for_names(reader):
-    read = reader(':Apple a :Organization ; rdfs:label "Apple" . :It rdfs:label "It" . :US a :Place ; rdfs:label "US" .')
+    read = reader(
+        ':Apple a :Organization ; rdfs:label "Apple" . :It rdfs:label "It" . :US a :Place ; rdfs:label "US" .'
+    )
     assert read("It gave us an apple.").words == []
 
 
 def test_labels_and_expressions_teach_names(reader):
     label = LabelledMention((0, 9), "<urn:kb:Drug>", "<urn:kb:zorbin>")
-    read = reader(':Code kbc:mentionRegex "q[0-9]+x" .', ontology=MEDICINE, labelled=[Document("l", "blue pill", mentions=(label,))])
+    read = reader(
+        ':Code kbc:mentionRegex "q[0-9]+x" .',
+        ontology=MEDICINE,
+        labelled=[Document("l", "blue pill", mentions=(label,))],
+    )
     found = read("They took the blue pill from lot q17x.")
     assert found.meaning("blue pill") == "<urn:kb:zorbin>"
     assert "q17x" in found.words

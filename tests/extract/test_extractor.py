@@ -1,0 +1,181 @@
+import json
+import random
+import shutil
+import subprocess
+import sys
+import textwrap
+import unicodedata
+
+import pytest
+from pyoxigraph import RdfFormat, Store
+
+from rdfkbc.documents import Document
+from rdfkbc.errors import KbcError
+from rdfkbc.extract.models import identify_model, locate_model
+from rdfkbc.extract.parser import Parser
+from rdfkbc.extract.reading import MEANING_BASE, pattern_term, pattern_text
+from rdfkbc.extract.text import blank_out, segments
+from rdfkbc.progress import silent
+
+STORY = (
+    "Ada Quill\n\n"
+    "Ada Quill (3 May 1901 - 4 June 1980) was a French painter from the well-known town of Albi. "
+    "She married Tom Moss on March 3, 1930, and she never worked for Zenith Motors. "
+    'Dr. Quill co-founded the National Boat Board (NBB), which earned $2 million, in "sunny" Leeds.\n\n'
+    "Zoë Ray was born in Rome. Ray joined the NBB in 1950."
+)
+NAMESAKES = ':a rdfs:label "Tom Moss" . :b rdfs:label "Tom Moss" ; :spouse :c . :c rdfs:label "Ada Quill" .'
+
+
+def statements(reading):
+    """What was found, without the offsets."""
+    meanings = [reading.referents[mention.referent].meanings for mention in reading.mentions]
+    return [
+        (meanings[left], pattern, modality, meanings[right]) for left, right, pattern, modality in reading.occurrences
+    ]
+
+
+def wrapped(text, width):
+    return "\n\n".join(textwrap.fill(paragraph, width) for paragraph in text.split("\n\n"))
+
+
+def test_layout_makes_no_difference(extractor):
+    layouts = [
+        *(wrapped(STORY, width) for width in range(30, 100, 7)),
+        wrapped(STORY, 72).replace("\n", "\r\n"),
+        STORY.replace(" ", "\N{NO-BREAK SPACE}"),
+        STORY.replace(". ", ".  "),
+        STORY.replace("Albi.", "Albi.[12]"),
+        STORY.replace("Quill\n\n", "Quill\n"),
+        f"\N{BYTE ORDER MARK} \n{STORY}\n\n",
+    ]
+    clean, *others = extractor().read([Document(str(number), text) for number, text in enumerate([STORY, *layouts])])
+    assert len(clean.occurrences) > 20
+    for reading in others:
+        assert statements(reading) == statements(clean), reading.document.text
+        for sentence in reading.sentences:
+            for word, start, end in zip(sentence.words, sentence.starts, sentence.ends, strict=True):
+                assert "".join(reading.document.text[start:end].split()) == word
+
+
+def test_the_triples_are_valid_and_weigh_rival_meanings(extractor):
+    (reading,) = extractor(NAMESAKES).read([Document("a <b> c", STORY)])
+    store = Store()
+    store.load("".join(f"{s} {p} {o} .\n" for s, p, o in reading.triples()), RdfFormat.N_TRIPLES)
+    assert {tuple(map(str, quad.triple)) for quad in store} == set(reading.triples())
+
+    def select(query):
+        prefixes = {"kbc": "https://w3id.org/rdfkbc#", "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#"}
+        return [[term.value for term in row] for row in store.query(query, prefixes=prefixes)]
+
+    weights = select("SELECT ?e ?w { [] rdf:object ?e ; kbc:weight ?w } ORDER BY DESC(?w)")
+    assert [entity for entity, _ in weights] == ["urn:kb:b", "urn:kb:a"]
+    assert all(MEANING_BASE / 2 < float(weight) < MEANING_BASE for _, weight in weights)
+    denied = select("SELECT ?p { ?p kbc:occurs [ kbc:modality kbc:Negated ; kbc:left [ kbc:means <urn:kb:c> ] ] }")
+    assert "X <nsubj work >for Y" in [pattern_text(f"<{pattern}>") for (pattern,) in denied]
+
+
+def test_patterns_survive_the_trip_through_an_iri():
+    pattern = 'X <nsubj 50% "é" >of Y'
+    assert pattern_text(pattern_term(pattern)) == pattern
+
+
+def test_a_reading_does_not_depend_on_its_company(extractor, tmp_path):
+    documents = [Document(str(number), text) for number, text in enumerate([*STORY.split(". "), "", " \n", STORY])]
+    together = list(extractor(cache=tmp_path / "a").read(documents))
+    one_by_one = extractor(cache=tmp_path / "b")
+    assert [next(one_by_one.read([document])) for document in reversed(documents)] == together[::-1]
+
+
+def test_more_names_need_no_parsing(extractor, tmp_path, monkeypatch):
+    documents = [Document("d", STORY)]
+    before, after = extractor(cache=tmp_path), extractor(NAMESAKES, cache=tmp_path)
+    list(before.read(documents))
+    monkeypatch.delattr(Parser, "parse")
+    (reading,) = after.read(documents)
+    assert "<urn:kb:c>" in {referent.meanings[0].term for referent in reading.referents}
+    assert len({before.fingerprint, after.fingerprint, extractor(base="urn:other/").fingerprint}) == 3
+
+
+def test_cached_readings_need_no_spacy(tmp_path):
+    script = f"""
+import sys
+from pathlib import Path
+from rdfkbc.documents import Document
+from rdfkbc.extract import Extractor
+from rdfkbc.knowledge import Knowledge
+extractor = Extractor(Knowledge.build([], [], "en"), Path({str(tmp_path)!r}), base="urn:new/")
+print("spacy" in [list(extractor.read([Document("d", {STORY!a})])), *sys.modules])
+print(ascii(list(next(extractor.read([Document("d", {STORY!a})])).triples())))
+"""
+    first, second = (subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() for _ in range(2))
+    assert (first[0], second[0]) == ("True", "False")
+    assert first[1] == second[1] != "[]"
+
+
+def test_keep_only_erases_the_other_texts_from_the_disk(extractor, tmp_path):
+    kept, secret = Document("kept", "Ann Keptname left."), Document("secret", "Bob Secretname left. " * 500)
+    made = extractor(cache=tmp_path)
+    list(made.read([kept, secret]))
+
+    def on_disk():
+        return b"".join(file.read_bytes() for file in tmp_path.iterdir()).lower()
+
+    assert b"secretname" in on_disk()
+    made.keep_only([kept])
+    assert b"secretname" not in on_disk()
+    assert b"keptname" in on_disk()
+
+
+def test_a_text_longer_than_spacy_allows_keeps_its_offsets(extractor):
+    text = "Ann Lee founded Acme." + " " * 2_000_000 + "\N{GRINNING FACE}\n\nBob Ray was born in Leeds."
+    (reading,) = extractor().read([Document("long", text)])
+    assert [text[slice(*mention.span)] for mention in reading.mentions] == ["Ann Lee", "Acme", "Bob Ray", "Leeds"]
+
+
+def test_an_endless_sentence_is_cut_and_nothing_is_lost():
+    text = blank_out("word, " * 3000 + "x" * 5000)
+    pieces = [text[start:end] for start, end in segments(text)]
+    assert max(map(len, pieces)) <= 1500
+    assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
+
+
+def test_jumbled_text_gives_well_formed_readings(extractor):
+    generator = random.Random(0)
+    pieces = [
+        *STORY.split(),
+        *"()\"-,.?;'\n\r\t\x00",
+        "of",
+        "and",
+        "The",
+        "is",
+        "not",
+        "北京",
+        unicodedata.normalize("NFD", "Zoë"),
+    ]
+    texts = [
+        generator.choice(["", " ", " "]).join(generator.choices(pieces, k=generator.randint(1, 14))) for _ in range(300)
+    ]
+    made = extractor(NAMESAKES + ":about a owl:ObjectProperty .")
+    for reading in made.read([Document(str(number), text) for number, text in enumerate(texts)]):
+        for mention in reading.mentions:
+            sentence = reading.sentences[mention.sentence]
+            assert (
+                sentence.starts[mention.first] <= mention.span[0] < mention.span[1] <= sentence.ends[mention.stop - 1]
+            )
+        Store().load("".join(f"{s} {p} {o} .\n" for s, p, o in reading.triples()), RdfFormat.N_TRIPLES)
+
+
+def test_a_folder_is_a_model_and_is_told_from_a_changed_one(extractor, tmp_path):
+    folder = shutil.copytree(locate_model("en_core_web_sm", silent), tmp_path / "mine")
+    (reading,) = extractor(model=str(folder), cache=tmp_path).read([Document("d", "Ann Lee founded Acme.")])
+    assert reading.occurrences
+    before = identify_model(str(folder))
+    (folder / "meta.json").write_text(json.dumps({"version": "2"}))
+    assert identify_model(str(folder)) != before
+
+
+@pytest.mark.parametrize("options", [{"model": "no/such/folder"}, {"base": "not an IRI"}])
+def test_a_wrong_option_is_named(extractor, options):
+    with pytest.raises(KbcError, match=next(iter(options.values()))):
+        extractor(**options)
