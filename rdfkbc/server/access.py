@@ -19,8 +19,6 @@ _POLICY = (
 _HEADERS = [
     (b"content-security-policy", _POLICY),
     (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"same-origin"),
-    (b"cache-control", b"no-cache"),
 ]
 _PREFLIGHT = [
     (b"access-control-allow-methods", b"GET, POST"),

@@ -8,10 +8,12 @@ from http import HTTPStatus
 import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Mount, Route
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from rdfkbc.errors import KbcError
 from rdfkbc.server.access import ENDPOINT, Access
@@ -19,6 +21,7 @@ from rdfkbc.server.browser.pages import Pages
 from rdfkbc.server.browser.review import ReviewPages
 from rdfkbc.server.browser.site import Served, Site
 from rdfkbc.server.endpoint import Endpoint
+from rdfkbc.server.forms import MAX_BODY_BYTES
 from rdfkbc.server.pool import Pool
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.server.settings import ServerSettings
@@ -40,13 +43,36 @@ def serve(kb: Served, settings: ServerSettings, ready: Callable[[str], object]) 
         _Server(site, pool).run([listener])
 
 
+class _BoundedHeaders(HttpToolsProtocol):
+    """uvicorn's fast parser would collect headers without end."""
+
+    _header_bytes: int | None = None
+
+    def on_message_begin(self) -> None:
+        self._header_bytes = 0
+        super().on_message_begin()
+
+    def on_headers_complete(self) -> None:
+        self._header_bytes = None
+        super().on_headers_complete()
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        if self._header_bytes is not None:
+            self._header_bytes += len(data)
+            if self._header_bytes > MAX_BODY_BYTES:
+                self.transport.close()
+
+
 class _Server(uvicorn.Server):
     def __init__(self, site: Site, pool: Pool) -> None:
         config = uvicorn.Config(
             Access(_application(site, pool), site.settings.origins),
+            http=_BoundedHeaders,
             ws="none",
             lifespan="off",
             proxy_headers=False,
+            server_header=False,
             access_log=False,
             log_level="warning",
             timeout_graceful_shutdown=5,
@@ -68,26 +94,16 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def _application(site: Site, pool: Pool) -> Starlette:
+def _application(site: Site, pool: Pool) -> ASGIApp:
+    def refuse(_: Request, error: Exception) -> Response:
+        refusal = Refusal(HTTPStatus(error.status_code), "") if isinstance(error, HTTPException) else Refusal.of(error)
+        return site.render("refusal", None, refusal.status, refusal=refusal)
+
     routes = [
-        Route(ENDPOINT, Endpoint(site.published, pool).respond, methods=["GET", "POST", "OPTIONS"]),
         *Pages(site, pool).routes(),
         *(ReviewPages(site).routes() if site.settings.review else ()),
         Mount("/static", StaticFiles(packages=[("rdfkbc.server.browser", "static")])),
     ]
-
-    def refuse(request: Request, error: Exception) -> Response:
-        refusal = _as_refusal(error)
-        headers = error.headers if isinstance(error, HTTPException) else None
-        if request.scope["path"] == ENDPOINT:
-            return PlainTextResponse(f"{refusal.message}\n", refusal.status, headers)
-        return site.render("refusal", None, refusal.status, refusal=refusal)
-
-    handlers = dict.fromkeys((Refusal, KbcError, HTTPException, ClientDisconnect), refuse)
-    return Starlette(routes=routes, exception_handlers=handlers)
-
-
-def _as_refusal(error: Exception) -> Refusal:
-    if isinstance(error, HTTPException):
-        return Refusal(HTTPStatus(error.status_code), error.detail)
-    return error if isinstance(error, Refusal) else Refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
+    browser = Starlette(routes=routes, exception_handlers=dict.fromkeys((Refusal, KbcError, HTTPException), refuse))
+    endpoint = Endpoint(site.published, pool)
+    return lambda scope, receive, send: (endpoint if scope["path"] == ENDPOINT else browser)(scope, receive, send)

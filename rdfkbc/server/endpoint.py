@@ -4,8 +4,10 @@ from http import HTTPStatus
 
 import pyoxigraph as ox
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import Receive, Scope, Send
 
+from rdfkbc.errors import KbcError
 from rdfkbc.server import answers
 from rdfkbc.server.forms import one, parameters
 from rdfkbc.server.negotiation import GRAPH_SYNTAXES, TABLE_SYNTAXES, negotiate
@@ -14,16 +16,30 @@ from rdfkbc.server.published import Published
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.layout import ResultGraph
 
+_METHODS = "GET", "HEAD", "POST", "OPTIONS"
+_ALLOW = {"allow": ", ".join(_METHODS)}
 _VARY = {"vary": "Accept, Origin"}
 
 
 class Endpoint:
+    """An ASGI application of its own, which spares small queries the time of the pages' routing."""
+
     def __init__(self, published: Published, pool: Pool) -> None:
         self._published, self._pool = published, pool
 
-    async def respond(self, request: Request) -> Response:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            response = await self._respond(Request(scope, receive))
+        except (Refusal, KbcError) as error:
+            refusal = Refusal.of(error)
+            response = PlainTextResponse(f"{refusal.message}\n", refusal.status, _ALLOW)
+        await response(scope, receive, send)
+
+    async def _respond(self, request: Request) -> Response:
         if request.method == "OPTIONS":
-            return Response(status_code=HTTPStatus.NO_CONTENT, headers={"allow": "GET, HEAD, POST, OPTIONS"})
+            return Response(status_code=HTTPStatus.NO_CONTENT, headers=_ALLOW)
+        if request.method not in _METHODS:
+            raise Refusal(HTTPStatus.METHOD_NOT_ALLOWED, "Send a query by GET or POST.")
         found, accept = await parameters(request), ",".join(request.headers.getlist("accept"))
         if "update" in found:
             raise Refusal(HTTPStatus.FORBIDDEN, "This endpoint is read-only. Add facts with `rdfkbc load`.")

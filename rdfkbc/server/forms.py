@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from urllib.parse import parse_qs
 
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 
 from rdfkbc.server.refusal import Refusal
 
@@ -41,8 +41,11 @@ def one(found: Parameters, name: str) -> str:
 
 async def _body(request: Request) -> bytes:
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_BODY_BYTES:
-            raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"A request may have {MAX_BODY_BYTES:,} bytes at most.")
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"A request may have {MAX_BODY_BYTES:,} bytes.")
+    except ClientDisconnect:
+        raise Refusal(HTTPStatus.BAD_REQUEST, "The request broke off.") from None
     return bytes(body)

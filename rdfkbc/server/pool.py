@@ -4,6 +4,7 @@ import asyncio
 import os
 import pickle
 import sys
+import time
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -18,6 +19,7 @@ from rdfkbc.server.refusal import Refusal
 from rdfkbc.server.settings import ServerSettings
 
 Answer = TypeVar("Answer")
+Question = Callable[[], Awaitable[bool]]
 
 WORKERS = 4
 _WATCH_SECONDS = 0.025
@@ -39,21 +41,20 @@ class Pool:
         while self._idle:
             await _stop(self._idle.pop())
 
-    async def run(
-        self, is_abandoned: Callable[[], Awaitable[bool]], task: Callable[..., Answer], *arguments: object
-    ) -> Answer:
+    async def run(self, is_abandoned: Question, task: Callable[..., Answer], *arguments: object) -> Answer:
         """Call `task(snapshot, *arguments)` in a worker. Waiting for a free one counts against the time limit."""
-        seconds, process = self._settings.seconds, None
+        deadline = time.monotonic() + self._settings.seconds
         try:
-            async with asyncio.timeout(seconds), self._places:
-                self._idle = [each for each in self._idle if each.returncode is None]
-                process = self._idle.pop() if self._idle else await self._new_worker()
-                outcome = await self._ask(process, pickle.dumps((task, arguments)), is_abandoned)
+            async with asyncio.timeout(self._settings.seconds if self._places.locked() else None):
+                await self._places.acquire()
         except TimeoutError:
-            if process is None:
-                raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Other queries keep the server busy. Retry.") from None
-            remedy = "Narrow it, or raise --time-limit."
-            raise Refusal(HTTPStatus.GATEWAY_TIMEOUT, f"The query was stopped after {seconds:g} s. {remedy}") from None
+            raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Other queries keep the server busy. Retry.") from None
+        try:
+            self._idle = [each for each in self._idle if each.returncode is None]
+            process = self._idle.pop() if self._idle else await self._new_worker()
+            outcome = await self._ask(process, pickle.dumps((task, arguments)), deadline, is_abandoned)
+        finally:
+            self._places.release()
         if isinstance(answer := pickle.loads(outcome), Refusal):
             raise answer
         return cast(Answer, answer)
@@ -63,42 +64,67 @@ class Pool:
         command = sys.executable, "-P", "-m", worker.__name__, self._store, str(os.getpid())
         return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=_BUFFER_BYTES)
 
-    async def _ask(self, process: Process, task: bytes, is_abandoned: Callable[[], Awaitable[bool]]) -> bytes:
+    async def _ask(self, process: Process, task: bytes, deadline: float, is_abandoned: Question) -> bytes:
         """Afterwards the worker is either idle or dead."""
-        reply, megabytes, is_reusable = asyncio.ensure_future(_exchange(process, task)), 0.0, False
+        watch: asyncio.Task[Refusal] | None = None
+
+        def start_watching() -> None:
+            nonlocal watch
+            watch = asyncio.create_task(self._watch(process, deadline, is_abandoned))
+
+        assert process.stdin and process.stdout
+        process.stdin.write(task)
+        timer = asyncio.get_running_loop().call_later(_WATCH_SECONDS, start_watching)  # most queries end sooner
+        is_reusable = False
         try:
-            while not (await asyncio.wait([reply], timeout=_WATCH_SECONDS))[0]:
-                megabytes = psutil.Process(process.pid).memory_info().rss / 1e6
-                if megabytes > self._settings.megabytes:
-                    cause = f"The query was stopped at {self._settings.megabytes:,} MB of memory."
-                    raise Refusal(HTTPStatus.INSUFFICIENT_STORAGE, f"{cause} Narrow it, or raise --memory-limit.")
-                if self._is_closed or await is_abandoned():
-                    raise Refusal(
-                        HTTPStatus.SERVICE_UNAVAILABLE, "The query was stopped, as its server or client left."
-                    )
-            outcome = reply.result()
+            (length,) = worker.LENGTH.unpack(await process.stdout.readexactly(worker.LENGTH.size))
+            outcome = await process.stdout.readexactly(length)
             # Memory that a worker has freed may still count against its next query.
-            is_reusable = not self._is_closed and megabytes < self._settings.megabytes / 2
+            is_reusable = watch is None or (not watch.done() and _megabytes(process) < self._settings.megabytes / 2)
             return outcome
-        except (asyncio.IncompleteReadError, psutil.NoSuchProcess):
+        except asyncio.IncompleteReadError:
             message = "The query ended its worker, as a very long chain of operators or patterns does. Shorten it."
-            raise Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, message) from None
+            crash = Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, message)
+            raise watch.result() if watch and watch.done() else crash from None
         finally:
-            reply.cancel()
-            if is_reusable:
+            timer.cancel()
+            if watch:
+                watch.cancel()
+            if is_reusable and not self._is_closed:
                 self._idle.append(process)
             else:
                 await _stop(process)
 
+    async def _watch(self, process: Process, deadline: float, is_abandoned: Question) -> Refusal:
+        """Kill the worker once there is a reason to, and return that."""
+        while not (reason := await self._reason_to_stop(process, deadline, is_abandoned)):
+            await asyncio.sleep(_WATCH_SECONDS)
+        _kill(process)
+        return reason
 
-async def _exchange(process: Process, task: bytes) -> bytes:
-    assert process.stdin and process.stdout
-    process.stdin.write(task)
-    (length,) = worker.LENGTH.unpack(await process.stdout.readexactly(worker.LENGTH.size))
-    return await process.stdout.readexactly(length)
+    async def _reason_to_stop(self, process: Process, deadline: float, is_abandoned: Question) -> Refusal | None:
+        if time.monotonic() > deadline:
+            message = f"The query was stopped after {self._settings.seconds:g} s. Narrow it, or raise --time-limit."
+            return Refusal(HTTPStatus.GATEWAY_TIMEOUT, message)
+        if _megabytes(process) > self._settings.megabytes:
+            message = f"The query was stopped at {self._settings.megabytes:,} MB. Narrow it, or raise --memory-limit."
+            return Refusal(HTTPStatus.INSUFFICIENT_STORAGE, message)
+        if self._is_closed or await is_abandoned():
+            return Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The query was stopped, as its server or client left.")
+        return None
+
+
+def _megabytes(process: Process) -> float:
+    with suppress(psutil.NoSuchProcess):
+        return float(psutil.Process(process.pid).memory_info().rss / 1e6)
+    return 0
+
+
+def _kill(process: Process) -> None:
+    with suppress(ProcessLookupError):
+        process.kill()
 
 
 async def _stop(process: Process) -> None:
-    with suppress(ProcessLookupError):
-        process.kill()
+    _kill(process)
     await process.wait()

@@ -10,7 +10,6 @@ import struct
 import sys
 import threading
 import time
-from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +36,8 @@ def main(store: Path, server: int) -> None:
 def _outcome(published: Published, task: Any, arguments: tuple[Any, ...]) -> bytes:
     try:
         return pickle.dumps(task(published.current(), *arguments))
-    except Refusal as refusal:
-        return pickle.dumps(refusal)
-    except KbcError as error:
-        return pickle.dumps(Refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error)))
+    except (Refusal, KbcError) as error:
+        return pickle.dumps(Refusal.of(error))
 
 
 def _send(outcome: bytes) -> None:

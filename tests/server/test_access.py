@@ -39,6 +39,13 @@ def test_other_sites_may_link_to_pages_but_not_embed_them_or_run_queries(demo):
     assert status("/facts", "image") == status(ASK, "document") == status("/query?query=ASK{}", "document") == 403
 
 
+def test_oversized_requests_are_cut_short(demo):
+    assert demo.ask("ASK {}" + " " * 20_000_000).status == 413
+    with pytest.raises(ConnectionError):
+        demo.send("GET", ASK, padding="x" * 5_000_000)
+    assert demo.send("GET", ASK).status == 200
+
+
 def test_without_review_nothing_writes(demo, demo_store):
     before = sorted(demo_store.iterdir())
     for path in ("/review/accept", "/decisions/merge", "/decisions/apply"):

@@ -29,7 +29,6 @@ def odd_store(tmp_path_factory):
     labels = [{"subject": "javascript:alert(1)", "predicate": "http://ex/from", "object": "http://ex/tarn"}]
     document = {"id": MARKUP, "title": MARKUP, "url": "javascript:alert(1)", "text": TEXT, "facts": labels}
     (folder / "documents.jsonl").write_text(json.dumps(document))
-    (folder / "gold.nt").write_text("<javascript:alert(1)> <http://ex/from> <http://ex/tarn> .")
     kb = KnowledgeBase(folder / "kb")
     kb.build(folder / "documents.jsonl", load=folder / "seed.ttl", workers=1)
     return kb.store
@@ -157,6 +156,23 @@ def test_a_walk_from_a_name_to_the_reason_for_a_rejection(demo, page):
 def test_an_ambiguous_mention_links_to_the_chosen_meaning(demo):
     text = demo.get("/document", id="fiction/who-is-who-9").text
     assert re.findall(r'title="([^"]*)"><mark[^>]*>Jonas Varrow<', text) == ["Jonas Varrow the Younger"]
+
+
+def test_complete_labels_give_a_calibration_plot(serving, kb, write, demo):
+    rows = []
+    for number in range(150):
+        person, town = (f"{start}{chr(97 + number // 26)}{chr(97 + number % 26)}" for start in ("Ann Mar", "Tarn"))
+        text = f"{person} {'was born in' if number % 3 else 'wrote about'} {town}."
+        spans = {"subject": [0, len(person)], "object": [text.index(town), len(text) - 1]}
+        facts = [{"predicate": "http://ex/bornIn", **spans}] if number % 3 else []
+        complete = [{"span": [0, len(text)], "for": ["http://ex/bornIn"]}]
+        rows.append(json.dumps({"id": str(number), "text": text, "facts": facts, "complete": complete}))
+    kb.build(write("labelled.jsonl", "\n".join(rows)), workers=1)
+    counts = kb.query("SELECT ?count { GRAPH ?g { [] a kbc:CalibrationBin ; kbc:support ?count } }")
+    with serving(kb.store) as server:
+        dots = re.findall(r"<circle[^>]*><title>(\d+) ", server.get("/calibration").text)
+    assert sorted(dots) == sorted(row["count"].value for row in counts) != []
+    assert "--gold" in demo.get("/calibration").text
 
 
 def test_light_and_dark_on_a_narrow_screen(demo, page):

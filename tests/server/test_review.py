@@ -67,6 +67,8 @@ def test_skipped_facts_can_be_revisited(server, review):
     items = review.queue().items
     server.get("/review")
     for item in items:
+        if item.fact.object == "1962":
+            assert "1926" in server.get("/review").text.partition("conflicts with")[2]
         post("skip", fact=item.fact.iri)
     assert f"0 waiting, {len(items)} skipped" in server.get("/review").text
     post("revisit")

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
-from itertools import islice
+from itertools import chain, islice
 
-from rdfkbc.rdf.terms import Term, Triple, iri, is_literal, node_of
+from rdfkbc.rdf.terms import Term, Triple, iri, is_literal, node_of, value_of
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, PROV, RDF
 from rdfkbc.results.facts import Fact, label_of, read_fact
 from rdfkbc.results.lookup import Lookup
@@ -14,6 +14,7 @@ from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
 from rdfkbc.store.snapshot import Snapshot
 
 PAGE_SIZE = 25
+LISTED_EVIDENCE = 10
 
 _SHOWN_RIVALS = 5
 _WORDING = {*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES}
@@ -61,14 +62,21 @@ class Listings:
 
     def defeat(self, fact: Fact) -> Defeat | None:
         """The constraint that keeps out a rejected fact, or else one of its premises, such as a name's meaning."""
-        for loser in (fact, *self.statements(fact.premises)):
+        for loser in (fact, *self._statements(fact.premises)):
             if loser.violates:
                 constraint = label_of(iri(loser.violates), self.lookup.describe)
-                return Defeat(constraint, self.statements(loser.rivals[:_SHOWN_RIVALS]))
+                return Defeat(constraint, self.rivals(loser))
         return None
 
-    def statements(self, names: Iterable[str]) -> list[Fact]:
-        return sorted((read_fact(iri(name), self.lookup.describe) for name in names), key=str)
+    def rivals(self, fact: Fact) -> list[Fact]:
+        """Some of the facts that beat it, or that it beat."""
+        beaten = (
+            value_of(loser) for loser, _, _ in self._snapshot.match(None, KBC.rival, iri(fact.iri), self._provenance)
+        )
+        return self._statements(islice(chain(fact.rivals, beaten), _SHOWN_RIVALS))
+
+    def _statements(self, names: Iterable[str]) -> list[Fact]:
+        return sorted((self._brief(iri(name)) for name in names), key=str)
 
     def _described(self, link: Term, value: Term) -> Iterator[Triple]:
         for statement, _, _ in self._snapshot.match(None, link, value, self._provenance):
@@ -90,8 +98,18 @@ class Listings:
 
     def _page(self, triples: Iterator[Triple], number: int) -> Listing:
         chosen = list(islice(triples, (number - 1) * PAGE_SIZE, number * PAGE_SIZE + 1))
-        facts = filter(None, map(self.lookup.fact, chosen[:PAGE_SIZE]))
+        facts = filter(None, map(self._listed, chosen[:PAGE_SIZE]))
         return Listing(sorted(facts, key=_reading_order), number, len(chosen) > PAGE_SIZE)
+
+    def _listed(self, triple: Triple) -> Fact | None:
+        statement = self._snapshot.names.statement(triple)
+        return self._brief(statement) if self.lookup.describe(statement) else self.lookup.fact(triple)
+
+    def _brief(self, statement: Term) -> Fact:
+        """With only some of its evidence, of which a well-known fact may have thousands of pieces."""
+        record = self.lookup.describe(statement)
+        some = record.get(KBC.evidence, [])[:LISTED_EVIDENCE]
+        return read_fact(statement, self.lookup.describe, record | {KBC.evidence: some})
 
 
 def is_term(text: str) -> bool:

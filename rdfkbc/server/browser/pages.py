@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from rdfkbc.evaluation.plots import svg_plot
-from rdfkbc.evaluation.scores import Evaluation
+from rdfkbc.evaluation.scores import BINS, Bin, Evaluation
 from rdfkbc.rdf.prefixes import expand
 from rdfkbc.rdf.terms import Term, iri, is_literal, language_of, value_of
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, RDF
@@ -31,7 +31,7 @@ from rdfkbc.server.browser.site import Site
 from rdfkbc.server.pool import Pool
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.documents import DETAILS
-from rdfkbc.store.layout import DEFAULT_GRAPH, document_graph
+from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, document_graph
 from rdfkbc.store.snapshot import Snapshot
 
 _SHOWN_ROWS = 500
@@ -126,8 +126,8 @@ class Pages:
     def calibration(self, _: Request) -> Response:
         snapshot = self._current()
         evaluation = self._site.once(self._evaluation, snapshot).result()
-        plot = evaluation and svg_plot(evaluation.calibration)
-        return self._site.render("calibration", snapshot, evaluation=evaluation, plot=plot)
+        bins = evaluation.calibration if evaluation else _held_out_bins(snapshot)
+        return self._site.render("calibration", snapshot, evaluation=evaluation, plot=bins and svg_plot(bins))
 
     async def query(self, request: Request) -> Response:
         query, table, refusal = request.query_params.get("query", ""), None, None
@@ -142,6 +142,16 @@ class Pages:
     def _evaluation(self, _: Snapshot) -> Evaluation | None:
         gold = self._site.settings.gold
         return self._site.kb.evaluate(gold) if gold else None
+
+
+def _held_out_bins(snapshot: Snapshot) -> list[Bin]:
+    """What learning recorded about the labelled documents."""
+    graph, bins = snapshot.names.graph(ResultGraph.LEARNED), []
+    for node, _, _ in snapshot.match(None, RDF.type, KBC.CalibrationBin, graph):
+        record = snapshot.describe(node, graph)
+        count, mean, right = (float(value_of(record[link][0])) for link in (KBC.support, KBC.confidence, KBC.precision))
+        bins.append(Bin(min(int(mean * BINS), BINS - 1) / BINS, int(count), mean, right))
+    return sorted(bins, key=lambda each: each.confidence)
 
 
 def _all_patterns(snapshot: Snapshot) -> list[LearnedPattern]:

@@ -50,7 +50,7 @@ class ReviewPages:
         snapshot = self._site.published.current()
         with self._lock:
             place = self._sitting.place(snapshot.generation)
-        rivals = Listings(snapshot).statements(place.item.fact.rivals) if place.item else []
+        rivals = Listings(snapshot).rivals(place.item.fact) if place.item else []
         return self._site.render("review", snapshot, place=place, rivals=rivals)
 
     def decisions(self, _: Request) -> Response:

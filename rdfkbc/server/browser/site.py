@@ -17,6 +17,7 @@ from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, is_literal, short_name, value_of
 from rdfkbc.review.desk import Review
 from rdfkbc.server.browser import links
+from rdfkbc.server.browser.listings import LISTED_EVIDENCE
 from rdfkbc.server.browser.names import NameIndex
 from rdfkbc.server.browser.passages import marked_quote
 from rdfkbc.server.published import Published
@@ -67,7 +68,12 @@ class Site:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._templates.globals |= {"links": links, "reviewing": settings.review, "store": kb.store.resolve().name}
+        self._templates.globals |= {
+            "links": links,
+            "listed_evidence": LISTED_EVIDENCE,
+            "reviewing": settings.review,
+            "store": kb.store.resolve().name,
+        }
         functions = abbreviate, iri, is_literal, marked_quote, short_name, value_of
         self._templates.filters |= {each.__name__: each for each in functions} | {"thousands": "{:,}".format}
 
