@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from rdfkbc.extract.countries import COUNTRIES
+from rdfkbc.extract.english import ROLES
 from rdfkbc.extract.names import name_key
 from rdfkbc.extract.reading import Mention, Occurrence, Reading, Sentence, Source
 
@@ -20,7 +21,11 @@ _BETWEEN_CLAUSES = frozenset(
 )
 _OPENERS = ("nsubj", "dobj", "of", "poss", "compound")
 _ATTRIBUTES = (">amod", ">compound", ">nmod")
+_HOLDING = (("<nsubj", "serve"), ("<nsubj", "work"), ("<dobj", "appoint"), ("<dobj", "elect"))
+"""To serve as president is to be president."""
 _MOST_WORDS = 2
+_FAR_DETOUR = 4
+"""How many detours a very doubtful step counts for."""
 
 _BRACKETS = re.compile(r"[^a-z(]{0,20}(?:\([^\d)]{0,80}\)\W{0,2})?\(((?:[^()]|\([^()]{0,80}\)){0,300})")
 _ABBREVIATIONS = {"b.": "bear", "d.": "die"}
@@ -81,25 +86,35 @@ class Cues:
             return None
         path, forwards, detours = core
         sides = reading.mentions[occurrence.left], reading.mentions[occurrence.right]
+        detours += _FAR_DETOUR * _is_set_apart(reading.sentences[sides[0].sentence], *sorted(sides))
         later = reading.referents[sides[forwards].referent]
         if sides[forwards].label == "NORP" and name_key(later.name) in COUNTRIES and path[-1] in _ATTRIBUTES:
             # "A French writer" is one. "The French Alps" and "a professor of French law" may not be.
-            return Cue("nationality", forwards, detours + 3 * (len(path) == 1)) if path[:-2] in ([], ["=is"]) else None
+            return (
+                Cue("nationality", forwards, detours + _FAR_DETOUR * (len(path) == 1))
+                if path[:-2] in ([], ["=is"])
+                else None
+            )
         text = []
         for place, step in enumerate(path):
             if place % 2:
                 is_verb = path[place - 1] in ("<nsubj", "<dobj", ">xcomp") or path[place + 1] in (">nsubj", ">dobj")
                 word = self.vocabulary.spell(step, is_verb=is_verb)
-                text += _qualified(word, step, reading, sides) if len(path) == 3 else [word]
+                text.append(
+                    _qualified(word, step, reading.sentences[sides[0].sentence], sides) if len(path) == 3 else word
+                )
             elif step[0] == ">" and step[1:] not in _UNSPOKEN and (len(path) > 1 or step[1:] not in _PREPOSITIONS):
                 text.append(_PREPOSITIONS.get(step[1:], step[1:]))
         return Cue(" ".join(text), forwards, detours, len(path) // 2)
 
     def object_noun(self, reading: Reading, occurrence: Occurrence) -> str:
-        """The common noun in the object's name that says what it is, or the kind of value."""
+        """What the object is: a noun in its name or just before it ("the river Tarn"), or its kind of value."""
         mention = reading.mentions[occurrence.right]
         if Source.VALUE in mention.source:
             return mention.label.lower()
+        sentence = reading.sentences[mention.sentence]
+        if mention.first and sentence.pos[mention.first - 1] == "NOUN" and sentence.pos[mention.first] == "PROPN":
+            return sentence.lemmas[mention.first - 1]
         return self.vocabulary.noun_in(reading.referent_of(occurrence.right).name)
 
 
@@ -114,29 +129,42 @@ def _core_of(pattern: str) -> _Core | None:
     strays = any(link[1:] in _BETWEEN_CLAUSES or (link[0] == "<" and link[1:] not in _OPENERS) for link in links)
     if strays or len(words) > _MOST_WORDS or any(map(str.isupper, words)):
         return None
-    return _Core(path, forwards, (len(steps) - len(path)) // 2)
+    # Parsers often take the next item of a list for another name of the last.
+    names = sum(step in ("PERSON", "ORG", "PER") for step in steps)
+    return _Core(path, forwards, (len(steps) - len(path)) // 2 + _FAR_DETOUR * names)
 
 
-def _qualified(word: str, lemma: str, reading: Reading, sides: tuple[Mention, Mention]) -> list[str]:
+def _is_set_apart(sentence: Sentence, first: Mention, second: Mention) -> bool:
+    """Whether a semicolon parts the two, or the first stands in brackets that close before the second."""
+    between = sentence.words[first.stop : second.first]
+    return (";" in between and "(" not in between) or between.count(")") > between.count("(")
+
+
+def _qualified(word: str, lemma: str, sentence: Sentence, sides: tuple[Mention, Mention]) -> str:
     """With the neighbour that the path passes by but the meaning needs: "vice president", "received degree"."""
-    sentence = reading.sentences[sides[0].sentence]
-    places = [index for index, each in enumerate(sentence.lemmas) if each == lemma]
-    if not places:
-        return [word]
-    place = min(
-        places,
-        key=lambda index: sum(abs(index - side.head) for side in sides) + abs(index - max(side.head for side in sides)),
-    )
-    if "law" in sentence.words[place + 2 : place + 5 : 2]:
-        return [word, "in law"]
-    for index in (place - 1, *range(place + 1, min(place + 8, len(sentence.words)))):
-        if index >= 0 and sentence.heads[index] == place and not any(side.first <= index < side.stop for side in sides):
-            if index < place and sentence.deps[index] == "compound" and sentence.pos[place] != "VERB":
-                if not any(first <= index < stop for first, stop, _ in sentence.entities):
-                    return [sentence.words[index].lower(), word]
-            elif index > place and sentence.deps[index] == "dobj" and sentence.pos[index] in ("NOUN", "PROPN"):
-                return [word, sentence.lemmas[index]]
-    return [word]
+    words, heads = sentence.words, [side.head for side in sides]
+    places = (index for index, each in enumerate(sentence.lemmas) if each == lemma)
+    place = min(places, key=lambda index: sum(abs(index - head) for head in (*heads, max(heads))), default=None)
+    if place is None:
+        return word
+
+    def dependents(start: int, stop: int) -> Iterator[int]:
+        for index in range(max(start, 0), min(stop, len(words))):
+            if sentence.heads[index] == place and not any(side.first <= index < side.stop for side in sides):
+                yield index
+
+    if "law" in words[place + 2 : place + 5 : 2]:
+        return f"{word} in law"
+    if place > 1 and words[place - 1] == "-":
+        return f"{words[place - 2].lower()} {word}"
+    for index in dependents(place - 1, place):
+        is_name = any(first <= index < stop for first, stop, _ in sentence.entities)
+        if words[index].lower() in ROLES or (sentence.deps[index] == "compound" and not is_name):
+            return f"{words[index].lower()} {word}"
+    for index in dependents(place + 1, place + 8):
+        if sentence.deps[index] == "dobj" and sentence.pos[index] in ("NOUN", "PROPN"):
+            return f"{word} {sentence.lemmas[index]}"
+    return word
 
 
 def _rank(first_link: str) -> float:
@@ -152,6 +180,8 @@ def _without_detours(path: list[str]) -> list[str]:
     """Drops what only stands in for the first side ("X, a firm based in", "Tarn, X"), and dates on the way."""
     while len(path) > 1 and (path[0] == "<within" or (path[0] == "=is" and (path[1].isupper() or path[2][0] != ">"))):
         path = path[2:]
+    if len(path) > 3 and (path[0], path[1]) in _HOLDING and path[2] in (">as", ">oprd"):
+        path = ["=is", *path[3:]]
     if path[1:2] == ["DATE"] and path[0] in ("<in", "<at") and path[2][0] == "<":
         path = [path[0], *path[3:]]
     return path

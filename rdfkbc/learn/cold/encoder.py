@@ -5,7 +5,7 @@ import os
 import sqlite3
 import weakref
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 
 from rdfkbc.errors import KbcError
-from rdfkbc.learn.arrays import Floats
+from rdfkbc.learn.arrays import Floats, Ints, ints
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import digest
 
@@ -94,6 +94,15 @@ class Encoder:
                 vectors = normalize(states.astype(float).mean(axis=1)).astype(np.float16)
                 yield from zip(names, map(np.ndarray.tobytes, vectors), strict=True)
                 done += len(names)
+
+
+def indexed(texts: Iterable[str], encode: Encode) -> tuple[Ints, Floats]:
+    """Each text's row in a table of vectors. Row 0 is the empty text, which resembles nothing."""
+    rows = {"": 0}
+    numbers = ints(rows.setdefault(text, len(rows)) for text in texts)
+    vectors = encode(list(rows))
+    vectors[0] = 0
+    return numbers, vectors
 
 
 def spelling_vectors(texts: Sequence[str]) -> Floats:

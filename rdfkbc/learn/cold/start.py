@@ -8,6 +8,7 @@ import numpy as np
 
 from rdfkbc.extract.reading import Reading
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.learn.arrays import Groups, ints
 from rdfkbc.learn.cold.bootstrap import bootstrap
 from rdfkbc.learn.cold.cues import Cue, Cues, Vocabulary
 from rdfkbc.learn.cold.descriptions import example_occurrence, names_of, untaught
@@ -21,7 +22,7 @@ from rdfkbc.learn.statements import Statements
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term
 
-_CAUTION = 1.2
+_CAUTION = 1.3
 """The log-odds that a guess loses for each reason to be careful, up to three."""
 
 _MOST_NAMED = 5
@@ -74,7 +75,20 @@ def cold_start(
     judged = Judge(knowledge, corpus, sorts, cues, encode).statements(shown, caution)
     is_wanted = np.isin(list(knowledge.properties), wanted)
     judged = judged[is_wanted[judged.property]]
-    return bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, caution, seed, progress), notes
+    found = bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, caution, seed, progress)
+    return _without_inverses(knowledge, corpus, found), notes
+
+
+def _without_inverses(knowledge: Knowledge, corpus: Corpus, statements: Statements) -> Statements:
+    """The words "her son Ben" state a child and a parent, but are one witness. The reasoner entails the other."""
+    numbers = {iri: number for number, iri in enumerate(knowledge.properties)}
+    pairs = ((each.inverses | {iri}) & numbers.keys() for iri, each in knowledge.properties.items())
+    first = ints(numbers[min(pair)] for pair in pairs)[statements.property]
+    table, rows = corpus.occurrences, statements.occurrence
+    sides = table.left[rows], table.right[rows]
+    return statements[
+        Groups(first, *np.where(first == statements.property, sides, sides[::-1])).is_best(statements.probability)
+    ]
 
 
 def _listed(names: list[str]) -> str:

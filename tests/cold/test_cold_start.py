@@ -1,0 +1,171 @@
+"""Reading with nothing but an ontology. The expected facts are what a reader takes from each sentence."""
+
+import json
+import subprocess
+import sys
+
+import huggingface_hub
+import numpy as np
+import pytest
+
+from rdfkbc import KbcError, KnowledgeBase
+from rdfkbc.documents import Document
+from rdfkbc.extract import Extractor
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.learn.cold.bootstrap import bootstrap
+from rdfkbc.learn.cold.cues import Vocabulary
+from rdfkbc.learn.cold.encoder import Encoder, spelling_vectors
+from rdfkbc.learn.cold.sorts import Sorts
+from rdfkbc.learn.corpus import Corpus
+from rdfkbc.learn.entities import Entities
+from rdfkbc.learn.features import Features
+from rdfkbc.learn.statements import Statements
+from rdfkbc.progress import silent
+from rdfkbc.rdf.vocabulary import RDF
+
+STATED = {
+    "Ada Quill was born in Chicago.": "Ada Quill / place of birth / Chicago",
+    "Brian Stone (born 4 May 1970) sings.": "Brian Stone / date of birth / 1970-05-04",
+    "Carol Frost is a French painter.": "Carol Frost / nationality / France",
+    "David Lane graduated from Harvard University.": "David Lane / studied at / Harvard University",
+    "Emma Hart co-founded Zenith Bank.": "Zenith Bank / founded by / Emma Hart",
+    "Nova Motors, a carmaker based in Detroit, grew.": "Nova Motors / based in / Detroit",
+    "Orion Corporation was acquired by Vega Corporation.": "Orion Corporation / owned by / Vega Corporation",
+    "Grace Moore is the sister of Henry Lewis.": "Grace Moore / sibling / Henry Lewis",
+    "Ivan Reed is the vice president of Atlas Corporation.": "Ivan Reed / works for / Atlas Corporation",
+    "Jane Cole is a lecturer at Yale University.": "Jane Cole / works for / Yale University",
+    "Julia Marsh served as chairwoman of Beta Corporation.": "Julia Marsh / leads / Beta Corporation",
+}
+SILENT = [
+    "Kevin Shaw visited Boston.",
+    "Laura King never worked for Delta Corporation.",
+    "Mark Webb met Nina Cole.",
+    "Olivia Grant (2001-2004) and Paul Young (2004-2009) held the title.",
+    "Her father was Clerk to the Council.",
+    "He met the Israeli company Solel Boneh.",
+    "The New Dawn Movement is an Indian party.",
+]
+
+ONTOLOGY = """
+:Person rdfs:label "person" ; a owl:Class . :Firm rdfs:label "company" ; a owl:Class ; owl:disjointWith :Person .
+:founder rdfs:label "founded by" ; rdfs:domain :Firm ; rdfs:range :Person .
+:worksFor rdfs:domain :Person ; rdfs:range :Firm .
+:father rdfs:label "father" ; rdfs:domain :Person ; rdfs:range :Person .
+:p7 rdfs:domain :Person ; rdfs:range :Firm ; kbc:examplePhrase "sued", "Y, X" .
+"""
+TEXTS = [
+    "Emma Hart established Zenith Corporation.",
+    "David Lane works for Nova Corporation.",
+    "Henry Lewis is the father of Grace Moore.",
+    "Atlas Corporation was sued by Ivan Reed.",
+]
+
+
+def corpus(texts):
+    return "\n".join(json.dumps({"id": text, "text": text}) for text in texts)
+
+
+def accepted(kb):
+    return {str(fact) for fact in kb.facts(status="accepted")}
+
+
+@pytest.fixture(scope="module")
+def starter(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("starter")
+    (folder / "texts.jsonl").write_text(corpus([*STATED, *SILENT]))
+    kb = KnowledgeBase(folder / "kb")
+    kb.build(folder / "texts.jsonl", load="starter")
+    return kb
+
+
+def test_the_starter_ontology_finds_what_is_stated_and_nothing_else(starter):
+    assert accepted(starter) == set(STATED.values())
+
+
+def test_one_sentence_is_one_witness_for_a_property_and_its_inverse(kb, write):
+    kb.build(write("a.txt", "Henry Lewis is the father of Grace Moore."), load="starter")
+    [fact] = kb.facts(status="accepted")
+    assert str(fact) in ("Henry Lewis / child / Grace Moore", "Grace Moore / parent / Henry Lewis")
+    assert fact.confidence < 0.96
+
+
+def test_every_starter_phrase_is_usable_and_the_confidences_carry_a_warning(starter):
+    [note] = starter.status().notes
+    assert "not calibrated" in note
+
+
+def test_labels_iris_and_bare_phrases_give_the_property_and_its_direction(kb, write):
+    report = kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", ONTOLOGY))
+    assert accepted(kb) == {
+        "Zenith Corporation / founded by / Emma Hart",
+        "David Lane / worksFor / Nova Corporation",
+        "Grace Moore / father / Henry Lewis",
+        "Ivan Reed / p7 / Atlas Corporation",
+    }
+    assert any('"Y, X" taught nothing' in note for note in report.notes)
+
+
+def test_only_properties_without_facts_start_cold(kb, write):
+    seed = ONTOLOGY + ":x :founder :y . :y :father :z ; :worksFor :x ."
+    report = kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", seed))
+    assert accepted(kb) == {"Ivan Reed / p7 / Atlas Corporation"}
+    assert any("teach p7." in note for note in report.notes)
+
+
+def test_the_first_guesses_teach_the_occurrences_that_were_not_judged(tmp_path):
+    first, last = ["Ann", "Ben", "Carl", "Dora", "Eric", "Fay", "Gus", "Hal"], ["Hart", "Lane", "Moore", "Reed", "Shaw"]
+    people = [f"{one} {other}{ending}" for one in first for other in last for ending in ("", "son")]
+    texts = [f"{name} {deed} Boston." for name in people for deed in ("was born in", "often visited")]
+    knowledge = Knowledge.build([("<urn:born>", RDF.type, RDF.Property)], [], "en")
+    corpus = Corpus(Extractor(knowledge, tmp_path, base="urn:new:/").read([Document(text, text) for text in texts]))
+    entities = Entities(knowledge, corpus)
+    sorts = Sorts(knowledge, corpus, entities, Vocabulary(corpus.sentences.items), spelling_vectors)
+    rows = {"X <dobj bear >in Y": [], "X <nsubj visit >dobj Y": []}
+    for row, occurrence in enumerate(corpus.occurrences.items):
+        rows.get(occurrence.pattern, []).append(row)
+    born, visited = rows.values()
+    judged = Statements.of([*((row, 0, 0.9) for row in born[5:]), *((row, 0, 0.05) for row in visited[5:])])
+
+    found = bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, np.zeros(1), 0, silent)
+    assert len(born) > 60
+    assert found.occurrence[found.probability > 0.5].tolist() == born
+
+
+def test_without_the_encoder_spelling_still_counts_and_a_note_says_so(kb, write, monkeypatch):
+    def offline(*arguments, **options):
+        raise OSError("no network")
+
+    monkeypatch.delenv("RDFKBC_ENCODER", raising=False)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *arguments, **options: None)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    report = kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", ONTOLOGY))
+    assert {"Ivan Reed / p7 / Atlas Corporation", "Grace Moore / father / Henry Lewis"} <= accepted(kb)
+    assert "Zenith Corporation / founded by / Emma Hart" not in accepted(kb)
+    assert any("could not be fetched" in note for note in report.notes)
+
+
+def test_a_folder_that_holds_no_encoder_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.setenv("RDFKBC_ENCODER", str(tmp_path))
+    with pytest.raises(KbcError, match=r"does not hold tokenizer\.json"):
+        Encoder(None, silent)
+
+
+def test_vectors_depend_on_neither_the_batch_nor_the_cache(tmp_path):
+    texts = ["born in", "native of", "sued", "a very much longer phrase " * 40]
+    together = Encoder(tmp_path, silent)(texts)
+    alone = Encoder(None, silent)
+    assert np.array_equal(together, [alone([text])[0] for text in texts])
+    assert np.array_equal(together[::-1], Encoder(tmp_path, silent)(texts[::-1]))
+    assert together[0] @ together[1] > together[0] @ together[2]
+
+
+def test_no_model_is_imported_when_facts_teach_every_property(write, tmp_path):
+    # An inverse and a superproperty follow from the facts of another property.
+    seed = write("seed.ttl", ":ann :founded :acme . :founded owl:inverseOf :founder ; rdfs:subPropertyOf :tiedTo .")
+    script = f"""
+import sys, rdfkbc
+rdfkbc.KnowledgeBase({str(tmp_path / "kb")!r}).build({str(write("a.txt", TEXTS[0]))!r}, load={str(seed)!r})
+print(sorted({{"sklearn", "onnxruntime", "tokenizers", "huggingface_hub"}} & set(sys.modules)))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert done.stdout.strip() == "['sklearn']"
