@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -37,7 +38,8 @@ def read_markdown(name: str) -> Document:
 
 
 def _html(name: str) -> Document:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # it warns about proxies, which nothing here uses
+        import trafilatura
 
     # From bytes, so that the page's own declaration of its encoding counts.
     page = trafilatura.bare_extraction(read_bytes(Path(name)), include_comments=False, with_metadata=True)

@@ -13,6 +13,7 @@ from rdfkbc.files import read_table, read_text
 
 PUBTATOR_START = re.compile(r"\s*\w+\|t\|")
 
+_LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` also breaks at separators that a text may hold
 _PUBTATOR_TEXT = re.compile(r"(\w+)\|([ta])\|(.*)")
 _MESH_ID = re.compile(r"(?:MESH:)?([CD]\d{6,9})")
 _MESH = "http://id.nlm.nih.gov/mesh/"
@@ -38,8 +39,7 @@ class Columns:
 
 
 def read_json_lines(name: str, columns: Columns, skip: Skip) -> Iterator[Document]:
-    # Not `splitlines`, which also breaks at separators that a JSON string may hold.
-    for number, line in enumerate(read_text(Path(name)).split("\n"), start=1):
+    for number, line in enumerate(_LINE_END.split(read_text(Path(name))), start=1):
         if not line.strip():
             continue
         try:
@@ -61,7 +61,7 @@ def read_rows(name: str, columns: Columns, skip: Skip) -> Iterator[Document]:
 def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Document]:
     """A title and an abstract on two lines. Mentions with a MeSH id become labels; relations name no property."""
     records: dict[str, tuple[int, Record]] = {}
-    for number, line in enumerate(re.split(r"\r?\n", text), start=1):
+    for number, line in enumerate(_LINE_END.split(text), start=1):
         cells = line.split("\t")
         if match := _PUBTATOR_TEXT.fullmatch(line):
             _, record = records.setdefault(match[1], (number, {"id": match[1], "text": "", "mentions": []}))
