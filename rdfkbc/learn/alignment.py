@@ -1,14 +1,13 @@
 """Finds the occurrences whose two sides are those of a seed fact or of a labelled fact."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 
 import numpy as np
 
 from rdfkbc.documents.document import Span
-from rdfkbc.extract.reading import Reading, Referent
+from rdfkbc.extract.reading import Referent
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.properties import kind_of
 from rdfkbc.learn.arrays import Bools, Floats, Ints, ints
@@ -137,7 +136,7 @@ def align_labels(knowledge: Knowledge, corpus: Corpus) -> Labels:
         left, right = corpus.occurrences.left[rows], corpus.occurrences.right[rows]
         offset = corpus.mentions.offsets[document]
         for fact in reading.document.facts:
-            subject, object_ = _fit(reading, fact.subject), _fit(reading, fact.object)
+            subject, object_ = _fit(corpus, document, fact.subject), _fit(corpus, document, fact.object)
             has_span = isinstance(fact.subject, tuple) or isinstance(fact.object, tuple)
             is_matched = False
             for number, swapped in teaches.get(fact.predicate, ()):
@@ -158,19 +157,17 @@ def align_labels(knowledge: Knowledge, corpus: Corpus) -> Labels:
     return Labels(exact, loose, somewhere, [np.unique(np.concatenate(rows)) for rows in complete], facts, unmatched)
 
 
-def _fit(reading: Reading, argument: Span | Term) -> Floats:
-    """How well each mention stands for a labelled argument, from 0 to 1."""
+def _fit(corpus: Corpus, document: int, argument: Span | Term) -> Floats:
+    """How well each of the document's mentions stands for a labelled argument, from 0 to 1."""
+    own = slice(*corpus.mentions.offsets[document : document + 2])
     if isinstance(argument, tuple):
-        return np.array(list(_span_fit(reading, argument)))
+        start, end = corpus.mentions.start[own], corpus.mentions.end[own]
+        shared = np.minimum(end, argument[1]) - np.maximum(start, argument[0])
+        spanned = np.maximum(end, argument[1]) - np.minimum(start, argument[0])
+        return np.where(3 * shared >= end - start, shared / spanned, 0)
     key = _key(argument)
     means = [
-        any(_key(term) == key and _agree(term, argument) for term in _meanings(each)) for each in reading.referents
+        any(_key(term) == key and _agree(term, argument) for term in _meanings(referent))
+        for referent in corpus.readings[document].referents
     ]
-    return np.array([float(means[mention.referent]) for mention in reading.mentions])
-
-
-def _span_fit(reading: Reading, span: Span) -> Iterator[float]:
-    for mention in reading.mentions:
-        start, end = mention.span
-        shared = min(end, span[1]) - max(start, span[0])
-        yield shared / (max(end, span[1]) - min(start, span[0])) if 3 * shared >= end - start else 0.0
+    return np.asarray(np.take(means, corpus.mentions.referent[own] - corpus.referents.offsets[document]), float)

@@ -66,7 +66,10 @@ class Groups:
     """The rows that agree in some columns. Each method gives every row its group's answer."""
 
     def __init__(self, *columns: Column) -> None:
-        _, self.firsts, self.index = np.unique(mix(*columns), return_index=True, return_inverse=True)
+        # Asking `unique` for the first rows would make it use a stable sort, which is several times slower.
+        keys, self.index = np.unique(mix(*columns), return_inverse=True)
+        self.firsts = np.full(len(keys), len(self.index))
+        np.minimum.at(self.firsts, self.index, np.arange(len(self.index)))
 
     def size(self) -> Ints:
         return np.bincount(self.index)[self.index]

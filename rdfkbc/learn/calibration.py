@@ -15,8 +15,6 @@ _ASSUMED_COVERAGE = 0.65
 _OUT_OF_REACH = 0.4
 """Stated facts that never become candidates, for each that does."""
 
-_LEAST_THRESHOLD = 0.25
-
 
 class SeedEvidence(NamedTuple):
     is_held: Bools
@@ -85,7 +83,7 @@ def best_threshold(probability: Floats) -> float:
     """With calibrated probabilities, F1 is greatest when the threshold is half that greatest F1."""
     ranked = np.sort(probability)[::-1]
     expected_f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + (1 + _OUT_OF_REACH) * ranked.sum())
-    return round(max(float(expected_f1.max(initial=0)) / 2, _LEAST_THRESHOLD), 2)
+    return round(float(expected_f1.max(initial=0)) / 2, 2)
 
 
 def reliability(probability: Floats, verdicts: Verdicts) -> list[Bin]:

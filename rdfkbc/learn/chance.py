@@ -8,6 +8,7 @@ from collections import Counter
 
 import numpy as np
 
+from rdfkbc.extract.reading import Source
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.alignment import align_seed
 from rdfkbc.learn.arrays import Bools, Floats, Groups, Ints
@@ -17,6 +18,12 @@ from rdfkbc.learn.statements import Statements
 
 _ACROSS_SENTENCES = 0.25
 """The odds of a statement across sentences, relative to one within a sentence."""
+
+SURE_LINK = 0.95
+"""Below this prior, the linker may have chosen a meaning because it fits the seed, so the fit proves little."""
+
+_GUESSED_LINK = 0.1
+_VARIANT_NAME = 0.3
 
 
 class Seed:
@@ -43,6 +50,7 @@ class Seed:
         rows = aligned.occurrence
         rate = np.zeros(len(aligned))
         pairs = Groups(table.subject, table.object).firsts
+        pairs = pairs[corpus.link_prior(pairs) >= SURE_LINK]
         for number, chosen in aligned.by_property():
             held = np.isin(pairs, rows[chosen], kind="table")
             chance = self._chance(number, pairs, held)
@@ -51,6 +59,9 @@ class Seed:
         weight = corpus.things.frequency + 2 * (corpus.things.earliest == 0)
         salience = weight[table.left[rows]] * weight[table.right[rows]]
         salience = salience * np.where(corpus.crosses_sentences(rows), _ACROSS_SENTENCES, 1)
+        salience = salience * np.where(corpus.link_prior(rows) < SURE_LINK, _GUESSED_LINK, 1)
+        is_variant = corpus.mentions.source & (Source.NAME | Source.VARIANT).value == Source.VARIANT.value
+        salience = salience * np.where(is_variant[table.left[rows]] | is_variant[table.right[rows]], _VARIANT_NAME, 1)
         salience /= Groups(table.document[rows], aligned.property).max(salience)
         on_purpose = rate * salience
         return aligned.with_probability(on_purpose / (on_purpose + (1 - rate) * np.sqrt(self.chance(aligned)) / 2))

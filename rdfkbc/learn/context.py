@@ -39,7 +39,7 @@ def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best
         "second": same_claim.best_other(score, _NO_RIVAL),
         "+sum": same_claim.sum(statements.probability),
         "count": same_claim.size(),
-        "earliest": -same_claim.max(-corpus.sentences.position[table.sentence[statements.occurrence]]),
+        "earliest": -same_claim.max(-corpus.sentences.position[table.sentence[statements.occurrence]].clip(0, 8)),
     }
     columns = {name: column[is_best] for name, column in columns.items()}
     best = statements[is_best]
@@ -58,6 +58,7 @@ def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best
     columns["distance"] = corpus.distance(rows)
     columns["order"] = mentions.first[left] < mentions.first[right]
     columns["crosses"] = corpus.crosses_sentences(rows)
+    columns["+link"] = corpus.link_prior(rows)
     columns["property"] = property_
 
     frequency = corpus.things.frequency

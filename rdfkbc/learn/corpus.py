@@ -8,7 +8,9 @@ from operator import attrgetter
 import numpy as np
 
 from rdfkbc.extract.reading import Modality, Occurrence, Reading
-from rdfkbc.learn.arrays import Bools, Codes, Groups, Ints, code, ints, mix
+from rdfkbc.learn.arrays import Bools, Codes, Floats, Groups, Ints, code, ints, mix
+
+_FAR = 8
 
 
 def _shape(word: str) -> str:
@@ -62,6 +64,7 @@ class Referents:
         numbers: dict[str, int] = {}
         self.meaning = ints(numbers.setdefault(each.meanings[0].term, len(numbers)) for each in self.items)
         """A number for the likeliest meaning."""
+        self.prior = np.array([referent.meanings[0].prior for referent in self.items])
 
 
 class Mentions:
@@ -85,9 +88,9 @@ class Things:
         same = Groups(mentions.document, referents.meaning[mentions.referent])
         self.number = same.index
         self.frequency = same.size()
-        self.earliest = -same.max(-sentences.position[mentions.sentence]).astype(np.int64)
-        """In sentences from the start."""
-        self.latest = -same.max(-sentences.remaining[mentions.sentence]).astype(np.int64)
+        self.earliest = -same.max(-sentences.position[mentions.sentence].clip(0, _FAR)).astype(np.int64)
+        """In sentences from the start. Far into a long document, the exact place says nothing."""
+        self.latest = -same.max(-sentences.remaining[mentions.sentence].clip(0, _FAR)).astype(np.int64)
         """In sentences from the end."""
 
 
@@ -146,6 +149,11 @@ class Corpus:
         """The likeliest subject and object."""
         meaning = self.referents.meaning
         return meaning[self.occurrences.subject[occurrences]], meaning[self.occurrences.object[occurrences]]
+
+    def link_prior(self, occurrences: Ints) -> Floats:
+        """That both likeliest meanings are right."""
+        prior = self.referents.prior
+        return np.asarray(prior[self.occurrences.subject[occurrences]] * prior[self.occurrences.object[occurrences]])
 
     def distance(self, occurrences: Ints) -> Ints:
         """The number of tokens between the two mentions."""

@@ -71,8 +71,11 @@ class Entities:
             for referent in referents
             for term, _, _ in referent.meanings
         )
+        self._untyped = profiles.setdefault(("entity", _NO_TYPES), len(profiles))
         self._profiles = list(profiles)
         self._owner = np.repeat(np.arange(len(referents)), ints(len(referent.meanings) for referent in referents))
+        is_entity = np.array([kind == "entity" for kind, _ in self._profiles], bool)[self._profile]
+        self._blind_profile = np.where(is_entity & ~self.is_known[self._owner], self._untyped, self._profile)
         self._prior = np.array([meaning.prior for referent in referents for meaning in referent.meanings])
 
     def _own_roles(
@@ -109,19 +112,30 @@ class Entities:
         counts[self._holder[rows]] = (self._elsewhere if elsewhere else self._count)[rows]
         return counts
 
-    def fit(self, property_: int, side: int) -> Floats:
-        """By referent, the prior of the meanings that the ontology allows on this side of the property."""
-        allowed = np.array([self._allows(self._properties[property_], side, *each) for each in self._profiles], bool)
-        return np.bincount(self._owner, self._prior * allowed[self._profile], len(self.is_known)).astype(float)
+    def fit(self, property_: int, side: int, *, blind: bool = False) -> Floats:
+        """By referent, the prior of the meanings that the ontology allows on this side of the property.
 
-    def admits(self, property_: int, occurrences: Ints) -> Bools:
+        `blind` ignores the types of entities that pass for new.
+        """
+        allowed = np.array([self._allows(self._properties[property_], side, *each) for each in self._profiles], bool)
+        return np.bincount(
+            self._owner, self._prior * allowed[self._blind_profile if blind else self._profile], len(self.is_known)
+        ).astype(float)
+
+    def admits(self, property_: int, occurrences: Ints, *, blind: bool = False) -> Bools:
         subject, object_ = self._corpus.occurrences.subject[occurrences], self._corpus.occurrences.object[occurrences]
         meaning = self._corpus.referents.meaning
         return np.asarray(
-            (self.fit(property_, SUBJECT) >= _LEAST_FIT)[subject]
-            & (self.fit(property_, OBJECT) >= _LEAST_FIT)[object_]
+            (self.fit(property_, SUBJECT, blind=blind) >= _LEAST_FIT)[subject]
+            & (self.fit(property_, OBJECT, blind=blind) >= _LEAST_FIT)[object_]
             & (meaning[subject] != meaning[object_])
         )
+
+    def admitted(self, statements: Statements, *, blind: bool) -> Statements:
+        is_admitted = np.zeros(len(statements), bool)
+        for number, rows in statements.by_property():
+            is_admitted[rows] = self.admits(number, statements.occurrence[rows], blind=blind)
+        return statements[is_admitted]
 
     def open_sides(self, statements: Statements) -> Ints:
         """How many of each statement's sides get their first type from it, a type that excludes others."""

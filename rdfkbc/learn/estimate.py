@@ -8,7 +8,7 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.alignment import Labels
 from rdfkbc.learn.arrays import Bools, Floats, logit, sigmoid
 from rdfkbc.learn.calibration import Bin, SeedEvidence, best_threshold, calibrated, reliability, with_seed
-from rdfkbc.learn.chance import Seed
+from rdfkbc.learn.chance import SURE_LINK, Seed
 from rdfkbc.learn.classifier import Classifier
 from rdfkbc.learn.context import claims, describe, rescore
 from rdfkbc.learn.corpus import Corpus
@@ -26,6 +26,9 @@ _ENOUGH_FOR_CLASSIFIER = 60
 
 _ENOUGH_PER_PROPERTY = 3
 _ENOUGH_WITHOUT_PATTERNS = 10
+
+_MANY_STATEMENTS, _FAINT = 300_000, 0.03
+"""In a large corpus the faintest statements take most of the time, and context rescues very few of them."""
 
 _TYPE_ALLOWANCE = 0.15
 """Log-odds for each side that has no type yet. Calibration has already counted the risk that it is of the wrong
@@ -60,18 +63,15 @@ class Estimator:
             features = Features(self._knowledge, self._corpus, self._entities)
             properties = np.flatnonzero(is_classified)
             classifier = Classifier(self._corpus, features, self._supervision, folds, properties, seed, progress)
-            alone = self._admitted(classifier.score(progress))
+            alone = self._entities.admitted(classifier.score(progress), blind=True)
+            if len(alone) > _MANY_STATEMENTS:
+                alone = alone[alone.probability > _FAINT]
+            alone = without_rivals(self._corpus, alone, self._is_symmetric)
             progress("Weighing the evidence of each document")
             if len(alone):
                 self._add_in_context(estimate, alone, folds, seed)
         estimate.thresholds[is_scarce] = 0.5
         return estimate
-
-    def _admitted(self, statements: Statements) -> Statements:
-        is_admitted = np.zeros(len(statements), bool)
-        for number, rows in statements.by_property():
-            is_admitted[rows] = self._entities.admits(number, statements.occurrence[rows])
-        return without_rivals(self._corpus, statements[is_admitted], self._is_symmetric)
 
     def _add_in_context(self, estimate: Estimate, alone: Statements, folds: Folds, seed: int) -> None:
         """Calibrates each claim of a document, and fills in the thresholds of their properties.
@@ -94,10 +94,14 @@ class Estimator:
                 continue
             verdicts, statements = Verdicts(truth[rows], weight[rows]), best[rows]
             by_text = calibrated(scores[rows], verdicts, is_exhaustive=exhaustive)
-            evidence = SeedEvidence(statements.among(self._seed.aligned), self._seed.chance(statements))
+            is_sure = self._corpus.link_prior(statements.occurrence) >= SURE_LINK
+            is_held, chance = statements.among(self._seed.aligned), self._seed.chance(statements)
+            evidence = SeedEvidence(is_held & is_sure, chance * is_sure)
             is_new_text = ~self._corpus.is_labelled[statements.occurrence] if exhaustive else None
             probability[rows] = with_seed(by_text, evidence, verdicts, is_new_text)
-            estimate.thresholds[statements.property] = best_threshold(probability[rows])
+            # New facts are the aim, so the line is drawn for them.
+            threshold = best_threshold(probability[rows[~is_held]])
+            estimate.thresholds[statements.property] = max(threshold, 0.2 if exhaustive else 0.28)
             if exhaustive:
                 estimate.reliability = reliability(by_text, verdicts)
 
@@ -108,7 +112,7 @@ class Estimator:
         gain = np.zeros(len(alone))
         gain[is_best] = probability / best.probability
         scored = alone.with_probability((same_claim.max(gain) * alone.probability).round(4))
-        estimate.statements = Statements.union(estimate.statements, scored)
+        estimate.statements = Statements.union(estimate.statements, self._entities.admitted(scored, blind=False))
 
     def _notes(self, is_classified: Bools) -> list[str]:
         supervision = self._supervision

@@ -129,7 +129,7 @@ class Features:
         out.add("nesting", self._nesting[chosen])
         out.add("size", _step(stop - first))
         out.add("position", _step(first - sentences.first[sentence]))
-        out.add("sentence", _step(sentences.position[sentence]))
+        out.add("sentence", _step(sentences.position[sentence].clip(0, 6)))
         out.add("frequency", _step(self._corpus.things.frequency[chosen]))
         out.add("head", tokens.lemma[head])
         out.add("pos", tokens.pos[head])

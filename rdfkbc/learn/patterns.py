@@ -38,6 +38,9 @@ def score_by_patterns(
         is_ruled_out = np.isin(rows, supervision.labels.complete[number]) | np.isin(rows, examples.occurrence)
         against = np.where(is_ruled_out, 1, has_other_value * (0.4 if functional[number] else 0.15)) * resemblance
         against *= table.asserted[rows] & ~np.isin(table.sentence[rows], table.sentence[taught])
+        # A wording that joins the same two the other way round as well cannot tell subject from object.
+        against[np.isin(mix(table.right[rows], table.left[rows]), mix(table.left[taught], table.right[taught]))] = 1
+        against[np.isin(rows, taught)] = 0
         pairs = Groups(table.pattern[rows], *corpus.meanings(rows))
         doubt = _DOUBT + np.bincount(table.pattern[rows], against * pairs.is_best(against), len(support))
         probability = (support / (support + doubt))[table.pattern[rows]] * resemblance

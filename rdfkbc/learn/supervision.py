@@ -53,7 +53,7 @@ class Supervision:
     def candidates(self, property_: int) -> Ints:
         """The occurrences that can be examples."""
         rows = np.flatnonzero(self._usable)
-        return rows[self._entities.admits(property_, rows)]
+        return rows[self._entities.admits(property_, rows, blind=True)]
 
     def judge(self, property_: int, occurrences: Ints) -> Verdicts:
         table = self._corpus.occurrences

@@ -1,0 +1,100 @@
+"""A user's first try: a few facts, each in one sentence."""
+
+import pytest
+
+ADA = "Ada Quill", "bornIn", "Lisbon"
+TEACHING = "Ada Quill was born in Lisbon."
+OMAR = "Omar Reed", "bornIn", "Madrid"
+
+
+def test_one_fact_teaches_its_wording_and_nothing_else(learn):
+    result = learn(
+        [
+            TEACHING,
+            "Omar Reed was born in Madrid.",
+            "Nina Fox visited Paris.",
+            "Carl Webb was born in 1950.",
+            "Dora Lind was born in poverty.",
+        ],
+        [ADA],
+    )
+    assert result.new == {OMAR}
+    assert [each.quote for each in result.facts[ADA].evidence] == [TEACHING]
+    assert "not calibrated" in result.notes
+
+
+def test_a_fact_that_a_better_pattern_explains_teaches_no_other(learn):
+    texts = [TEACHING, "Omar Reed was born in Madrid.", "Ada Quill visited Lisbon.", "Nina Fox visited Paris."]
+    result = learn([*texts, "Carl Webb was born in Rome."], [ADA, OMAR])
+    assert result.new == {("Carl Webb", "bornIn", "Rome")}
+    assert [each.quote for each in result.facts[ADA].evidence] == [TEACHING]
+
+
+def test_a_pattern_goes_to_the_property_that_it_mostly_joins(learn):
+    texts = [TEACHING, "Omar Reed was born in Madrid.", "Carl Webb was born in Rome.", "Ada Quill lives in Lisbon."]
+    result = learn([*texts, "Nina Fox lives in Paris."], [ADA, OMAR, ("Ada Quill", "livesIn", "Lisbon")])
+    assert result.new == {("Carl Webb", "bornIn", "Rome"), ("Nina Fox", "livesIn", "Paris")}
+
+
+def test_mere_neighbours_teach_nothing(learn):
+    texts = ["Ada Quill and Omar Reed sang.", "Nina Fox and Carl Webb danced."]
+    assert not learn(texts, [("Ada Quill", "spouse", "Omar Reed")]).new
+
+
+def test_a_symmetric_fact_is_stated_once(learn):
+    texts = ["Ada Quill married Omar Reed.", "Nina Fox married Carl Webb."]
+    result = learn(texts, [("Omar Reed", "spouse", "Ada Quill")], ":spouse a owl:SymmetricProperty .")
+    stated = [fact for key, fact in result.facts.items() if {key[0], key[2]} == {"Nina Fox", "Carl Webb"}]
+    assert sum(len(fact.evidence) for fact in stated) == 1
+
+
+def test_a_year_in_the_seed_aligns_with_a_day_in_the_text(learn):
+    texts = ["Ada Quill died on 3 May 1950.", "Omar Reed died on 4 June 1961."]
+    result = learn(texts, [("Ada Quill", "died", '"1950"^^xsd:gYear')])
+    assert ("Omar Reed", "died", "1961-06-04") in result.new
+
+
+@pytest.mark.parametrize(
+    ("subject", "value"), [([0, 9], [22, 28]), ("http://ex/ada", "http://ex/lisbon"), ([0, 9], "http://ex/lisbon")]
+)
+def test_one_label_teaches_as_spans_or_as_entities(learn, subject, value):
+    row = {"text": TEACHING, "facts": [{"subject": subject, "predicate": "http://ex/bornIn", "object": value}]}
+    names = ':ada rdfs:label "Ada Quill" . :lisbon rdfs:label "Lisbon" .'
+    result = learn([row, "Omar Reed was born in Madrid."], turtle=names)
+    assert result.new == {ADA, OMAR}
+    assert result.facts[ADA].confidence > 0.99 > result.facts[OMAR].confidence
+
+
+def test_a_complete_region_without_the_fact_rules_it_out(learn):
+    row = {"text": "Omar Reed was born in Madrid.", "complete": [{"span": [0, 29], "for": ["http://ex/bornIn"]}]}
+    assert OMAR not in learn([TEACHING, row], [ADA]).new
+
+
+def test_what_is_not_asserted_is_only_recorded(learn):
+    result = learn([TEACHING, "Omar Reed was not born in Madrid."], [ADA])
+    rows = result.kb.query(
+        "SELECT ?quote ?mood { GRAPH ?g { ?r a <https://w3id.org/rdfkbc#Unasserted> ; "
+        "<https://w3id.org/rdfkbc#quote> ?quote ; <https://w3id.org/rdfkbc#modality> ?mood } }"
+    )
+    assert not result.new
+    assert len(rows) == 1
+    assert "was not born" in str(rows[0]["quote"])
+    assert "Negated" in str(rows[0]["mood"])
+
+
+def test_copies_are_cited_but_count_once(learn):
+    once = learn([TEACHING, "Omar Reed was born in Madrid."], [ADA]).facts[OMAR]
+    copied = learn([TEACHING, *["Omar Reed was born in Madrid."] * 9], [ADA]).facts[OMAR]
+    assert len(copied.evidence) == 9
+    assert copied.confidence == pytest.approx(once.confidence, abs=0.02)
+
+
+def test_two_stories_beat_many_copies_of_one(learn):
+    truth = ["Omar Reed was born in Madrid.", "The poet Omar Reed was born in Madrid last century."]
+    assert learn([TEACHING, *truth, *["Omar Reed was born in Paris."] * 20], [ADA]).new == {OMAR}
+
+
+def test_a_seed_that_no_sentence_mentions_is_reported(learn):
+    result = learn(["Nina Fox visited Paris."], [ADA])
+    assert not result.new
+    assert "No seed fact or labelled fact was found in the documents" in result.notes

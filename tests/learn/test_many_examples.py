@@ -1,0 +1,114 @@
+"""Generated corpora, large enough for the classifier, whose true facts are known."""
+
+import random
+from itertools import product
+from statistics import fmean
+
+import pytest
+
+from rdfkbc.documents import Document
+from rdfkbc.extract import Extractor
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.learn.propose import propose
+from rdfkbc.rdf.terms import literal
+from rdfkbc.rdf.vocabulary import KBC, RDFS
+
+FIRST = ["Ada", "Omar", "Nina", "Carl", "Dora", "Hugo", "Irene", "Jonas", "Karen", "Louis", "Mona", "Peter"]
+LAST = [a + b for a, b in product(["Ash", "Bel", "Crom", "Dun", "Fair", "Hol"], ["by", "ford", "ton", "wick", "man"])]
+CITIES = ["Lisbon", "Madrid", "Paris", "Rome", "Berlin", "Vienna", "Oslo", "Dublin", "Prague", "Warsaw", "Athens"]
+WORDINGS = {
+    "bornIn": ["{} was born in {}.", "{} is a native of {}."],
+    "livesIn": ["{} lives in {}.", "{} settled in {}."],
+    None: ["{} visited {}.", "{} wrote about {}."],
+}
+
+
+@pytest.fixture(scope="module")
+def stories():
+    """Each is a text and the fact that it states, whose property is None if it states none."""
+    chance = random.Random(1)
+    people = chance.sample([f"{first} {last}" for first, last in product(FIRST, LAST)], 330)
+    facts = [(person, chance.choice(list(WORDINGS)), chance.choice(CITIES)) for person in people]
+    return [(chance.choice(WORDINGS[fact[1]]).format(fact[0], fact[2]), fact) for fact in facts]
+
+
+def true_facts(stories):
+    return [fact for _, fact in stories if fact[1]]
+
+
+def assert_finds(found, expected):
+    assert len(found & set(expected)) >= 0.95 * max(len(found), len(expected))
+
+
+@pytest.mark.parametrize("as_one_document", [False, True])
+def test_an_incomplete_seed_finds_the_rest(learn, stories, as_one_document):
+    facts, texts = true_facts(stories), [text for text, _ in stories]
+    result = learn(["\n\n".join(texts)] if as_one_document else texts, facts[:80])
+    assert_finds(result.new, facts[80:])
+    assert "estimated from held-out known facts" in result.notes
+    assert any("bear" in each.pattern for each in result.kb.patterns("http://ex/bornIn"))
+
+
+def test_complete_labels_give_calibrated_confidences(learn, stories):
+    """A wording that the labels affirm six times in ten gets about 0.6, and a sure one nearly 1."""
+    rows, doubtful = [], 0
+    for text, (person, predicate, city) in stories[:270]:
+        doubtful += "native" in text
+        holds = predicate and not ("native" in text and doubtful % 5 < 2)
+        spans = {"subject": [0, len(person)], "object": [len(text) - 1 - len(city), len(text) - 1]}
+        complete = [{"span": [0, len(text)], "for": ["http://ex/bornIn", "http://ex/livesIn"]}]
+        labels = [{"predicate": f"http://ex/{predicate}", **spans}] if holds else []
+        rows.append({"text": text, "facts": labels, "complete": complete})
+    result = learn(rows + [text for text, _ in stories[270:]])
+
+    def mean_confidence(word):
+        facts = [fact for text, fact in stories[270:] if word in text]
+        return sum(result.facts[fact].confidence for fact in facts if fact in result.facts) / len(facts)
+
+    assert mean_confidence("native") == pytest.approx(0.6, abs=0.15)
+    assert mean_confidence("born") > 0.9
+    assert not [key for key in result.new if key[0] in {fact[0] for _, fact in stories if not fact[1]}]
+    assert "calibrat" not in result.notes
+
+
+def seeded(facts, *more):
+    def term(name):
+        return f"<x:{name.replace(' ', '_')}>"
+
+    names = [(term(name), RDFS.label, literal(name)) for fact in facts for name in fact[::2]]
+    return Knowledge.build([*(tuple(map(term, fact)) for fact in facts), *names, *more], [], "en")
+
+
+def read(knowledge, texts, cache):
+    documents = [Document(f"d{number}", text) for number, text in enumerate(texts)]
+    return list(Extractor(knowledge, cache, base="x:new/").read(documents))
+
+
+def test_the_order_of_documents_does_not_matter(stories, tmp_path):
+    knowledge = seeded(true_facts(stories)[:80])
+    readings = read(knowledge, [text for text, _ in stories], tmp_path)
+    promising, everything = propose(knowledge, readings), propose(knowledge, readings[::-1], all_occurrences=True)
+    assert propose(knowledge, readings[::-1]) == promising
+    assert everything.weighted.items() >= promising.weighted.items()
+    assert len(promising.passages) < len(everything.passages) == sum(len(each.occurrences) for each in readings)
+
+
+def test_a_regular_expression_tells_mentions_apart(tmp_path):
+    """Only the second letter of a name says whether the sentence states the fact."""
+    chance = random.Random(2)
+    names = sorted(
+        {"B" + chance.choice("ao") + "".join(chance.choices("bdfgklmnprstuei", k=7)) + "on" for _ in range(330)}
+    )
+    chance.shuffle(names)
+    stories = [(f"{chance.choice(FIRST)} {chance.choice(LAST)}", "likes", name) for name in names]
+    known = [fact for fact in stories[:200] if fact[2][1] == "a"]
+    readings = read(seeded(known), [f"{person} visited {place}." for person, _, place in stories], tmp_path)
+
+    def accuracy(knowledge):
+        proposals = propose(knowledge, readings)
+        likely = [triple[0] for triple, weight in proposals.weighted.items() if triple[1] == KBC.states and weight > 0]
+        found = {proposals.passages[occurrence].document for occurrence in likely}
+        return fmean((f"d{number}" in found) == (names[number][1] == "a") for number in range(200, len(names)))
+
+    assert accuracy(seeded(known)) < 0.7
+    assert accuracy(seeded(known, ("<x:A>", KBC.mentionRegex, '"^Ba"'))) > 0.85
