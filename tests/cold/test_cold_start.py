@@ -124,7 +124,8 @@ def test_the_first_guesses_teach_the_occurrences_that_were_not_judged(tmp_path):
     for row, occurrence in enumerate(corpus.occurrences.items):
         rows.get(occurrence.pattern, []).append(row)
     born, visited = rows.values()
-    judged = Statements.of([*((row, 0, 0.9) for row in born[5:]), *((row, 0, 0.05) for row in visited[5:])])
+    guesses = [*((row, 0, 0.9) for row in born[5:]), *((row, 0, 0.05) for row in visited[5:])]
+    judged = Statements.union(Statements.of(guesses))
 
     found = bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, np.zeros(1), 0, silent)
     assert len(born) > 60

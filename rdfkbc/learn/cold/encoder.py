@@ -63,13 +63,15 @@ class Encoder:
     @cached_property
     def _model(self) -> tuple[Any, Any]:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        from onnxruntime import InferenceSession
+        from onnxruntime import InferenceSession, SessionOptions
         from tokenizers import Tokenizer
 
         tokenizer, network = map(str, self._files)
+        options = SessionOptions()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # waiting threads would burn a core
         try:
             return Tokenizer.from_file(tokenizer).compile(), InferenceSession(
-                network, providers=["CPUExecutionProvider"]
+                network, options, ["CPUExecutionProvider"]
             )
         except Exception as error:  # neither library's errors share a base class
             folder = self._files[0].parent

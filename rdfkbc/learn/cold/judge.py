@@ -24,7 +24,7 @@ _OTHER_ENDING = 0.15
 # Log-odds.
 _SLOPE = 10.0
 """For each unit of similarity."""
-_SUREST, _HOPELESS, _WORST_MISFIT = 3.0, -6.0, 3.9
+_SUREST, _HOPELESS = 3.0, -6.0
 _DETOUR, _SECOND_WORD = 0.4, 0.5
 
 _PREPOSITIONS = ("of", "in", "to", "for", "from", "with", "by", "as", "since", "until", "after", "before", "against")
@@ -35,11 +35,7 @@ class Judge:
     def __init__(self, knowledge: Knowledge, corpus: Corpus, sorts: Sorts, cues: Cues, encode: Encode) -> None:
         self._knowledge, self._corpus, self._sorts, self._encode = knowledge, corpus, sorts, encode
         self._vocabulary = cues.vocabulary
-        everything = np.arange(len(corpus.occurrences))
-        is_possible = np.zeros(len(everything), bool)
-        for number in range(len(knowledge.properties)):
-            is_possible |= sorts.misfit(number, everything) < _WORST_MISFIT
-        self._rows = everything[is_possible]
+        self._rows = np.flatnonzero(sorts.is_possible)
         places = list(map(corpus.locate, self._rows.tolist()))
         found = [cues.of(*place) or _NO_CUE for place in places]
         self._has_cue = np.array([cue is not _NO_CUE for cue in found], bool)

@@ -30,6 +30,9 @@ _ASIDE = 1.0
 """What a subject of unknown sort loses if its sentence is about something else."""
 _PARTIAL = 1.5
 
+WORST_MISFIT = 3.0
+"""No wording makes up for this much."""
+
 
 class Sorts:
     def __init__(
@@ -58,6 +61,10 @@ class Sorts:
         table, meaning, partial = self._table, corpus.referents.meaning, _partial_names(corpus)
         self._base = np.where(meaning[table.subject] == meaning[table.object], np.inf, 0)
         self._base += partial[table.left] + partial[table.right]
+        self.is_possible = np.zeros(len(table), bool)
+        """By occurrence, whether it suits any property."""
+        for number in range(len(self._properties)):
+            self.is_possible |= self.misfit(number, np.arange(len(table))) < WORST_MISFIT
 
     def misfit(self, number: int, rows: Ints) -> Floats:
         """The log-odds that each occurrence loses for a property. Infinite where the ontology rules it out."""

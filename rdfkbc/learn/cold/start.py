@@ -86,9 +86,8 @@ def _without_inverses(knowledge: Knowledge, corpus: Corpus, statements: Statemen
     first = ints(numbers[min(pair)] for pair in pairs)[statements.property]
     table, rows = corpus.occurrences, statements.occurrence
     sides = table.left[rows], table.right[rows]
-    return statements[
-        Groups(first, *np.where(first == statements.property, sides, sides[::-1])).is_best(statements.probability)
-    ]
+    same_claim = Groups(first, *np.where(first == statements.property, sides, sides[::-1]))
+    return statements[same_claim.is_best(statements.probability)]
 
 
 def _listed(names: list[str]) -> str:
