@@ -29,7 +29,7 @@ class Status(IntEnum):
 class Verdicts:
     statuses: NDArray[np.int8]
     atom_links: dict[Term, Pairs]
-    """From atoms to their premises, rivals, axioms and consequences. Premises never form a cycle."""
+    """From atoms to their premises, blockers, rivals, axioms and consequences. Premises never form a cycle."""
     rule_links: dict[Term, Pairs]
     """From atoms to the rules that conclude them or stand against them."""
     evidence: tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]
@@ -65,11 +65,17 @@ def judge(world: World, confidences: NDArray[np.float64]) -> Verdicts:
     reasons = _reasons(world, strengths)
     explained = np.flatnonzero(reasons[:real] >= 0)
     places, literals = clauses.literals_of(reasons[explained])
+    # A false head is a positive literal too, but never a true one.
+    blocking = (literals > 0) & true[np.abs(literals) - 1] & ~true[explained[places]]
     violates, conflict_links = _conflicts(world, np.flatnonzero(statuses[:real] == Status.REJECTED))
     also = np.flatnonzero(supporting & (clauses.rules != np.append(clauses.rules, -1)[reasons[clauses.heads]]))
     return Verdicts(
         statuses[:real],
-        {KBC.premise: (explained[places[literals < 0]], -literals[literals < 0] - 1), **conflict_links},
+        {
+            KBC.premise: (explained[places[literals < 0]], -literals[literals < 0] - 1),
+            KBC.blockedBy: (explained[places[blocking]], literals[blocking] - 1),
+            **conflict_links,
+        },
         {
             KBC.rule: (explained, clauses.rules[reasons[explained]]),
             KBC.supportedBy: (clauses.heads[also], clauses.rules[also]),

@@ -88,7 +88,7 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
             yield from statements("Rival: ", fact.rivals)
         if fact.given_weight is not None and fact.given_weight <= 0:
             yield Reason(depth, "It is too weak: its own odds are no better than even.")
-        elif not fact.violates and not _has_false_premise(lookup, fact):
+        elif not (fact.violates or fact.blocked_by) and not _has_false_premise(lookup, fact):
             yield Reason(depth, "Its evidence is too weak." if fact.evidence else "The best world is without it.")
     for evidence in fact.evidence[:_SHOWN_EVIDENCE]:
         yield Reason(depth, _cited(evidence))
@@ -99,6 +99,9 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
             depth, f"{'Derived' if fact.holds else 'Proposed'} by {rule(fact.rule)}{' from:' if fact.premises else '.'}"
         )
         yield from statements("", fact.premises)
+        if fact.blocked_by:
+            yield Reason(depth, "But the rule makes an exception, because this holds:")
+            yield from statements("", fact.blocked_by)
     for name in fact.supported_by:
         if iri(name) != KBC.curatorAccepts:
             yield Reason(depth, f"Also concluded by {rule(name)}.")

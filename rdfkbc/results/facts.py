@@ -58,6 +58,7 @@ class Fact:
     evidence: tuple[Evidence, ...] = ()
     rule: str | None = None
     premises: tuple[str, ...] = ()
+    blocked_by: tuple[str, ...] = ()
     supported_by: tuple[str, ...] = ()
     violates: str | None = None
     axioms: tuple[str, ...] = ()
@@ -126,6 +127,7 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         evidence=tuple(evidence),
         rule=_one(record, KBC.rule),
         premises=many(KBC.premise),
+        blocked_by=many(KBC.blockedBy),
         supported_by=many(KBC.supportedBy),
         violates=_one(record, KBC.violates),
         axioms=many(KBC.axiom),

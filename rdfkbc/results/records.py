@@ -65,7 +65,7 @@ class Records:
             yield (
                 f"The seed conflicts with itself, the rules or a curator, so {count:,} of its facts had to go: "
                 f"{listing}{'; and more' if count > _NAMED_REPAIRS else ''}."
-                " `rdfkbc export --status rejected` lists them."
+                " `rdfkbc explain` says why. `rdfkbc export --status rejected` lists them, but for mentions' meanings."
             )
 
     def quads(self, decisions: Iterable[Triple]) -> str:

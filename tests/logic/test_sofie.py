@@ -55,3 +55,12 @@ def test_a_count_weighs_an_occurrence(reasoned):
     """
     assert reasoned(text + ":o1 kbc:count 3 .")["Ada birthPlace Tarn"].status == "accepted"
     assert reasoned(text + ":o2 kbc:count 3 .")["Ada birthPlace York"].status == "accepted"
+
+
+def test_that_two_things_differ_teaches_no_pattern(reasoned):
+    facts = reasoned(
+        """:a :knows :b ; owl:differentFrom :b .  :met kbc:occurs :o1, :o2 .
+           :o1 kbc:left :m1 ; kbc:right :m2 .  :o2 kbc:left :m3 ; kbc:right :m2 .
+           :m1 kbc:means :a .  :m2 kbc:means :b .  :m3 kbc:means :c ."""
+    )
+    assert [name for name, fact in facts.items() if fact.status == "accepted"] == ["c knows b"]
