@@ -47,6 +47,6 @@ app.add_typer(review)
 def main() -> None:
     try:
         app(prog_name="rdfkbc")
-    except KbcError as error:
+    except (KbcError, OSError) as error:  # standard output can fail too, on a full disk
         say(f"Error: {error}")
         sys.exit(1)

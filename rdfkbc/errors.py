@@ -14,3 +14,9 @@ Skip = Callable[[KbcError], None]
 def fail(problem: KbcError) -> None:
     """Skip nothing."""
     raise problem
+
+
+def require_utf8(text: str, remedy: str) -> None:
+    """Python lets other bytes into arguments and file names, but RDF cannot hold them."""
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise KbcError(f"{text!r:.200} is not in UTF-8. {remedy}.")

@@ -1,11 +1,13 @@
 """Users' files as bytes, text and tables, compressed or not."""
 
 import bz2
+import codecs
 import csv
 import gzip
 import io
 import lzma
 import os
+import re
 import shutil
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -72,8 +74,12 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     from bs4 import UnicodeDammit  # slow to import, and RDF files need no decoding
 
+    content = read_bytes(path)
+    # It would log a warning for an empty text.
+    if content in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""
     # It goes by the byte order mark and then by this order. Detectors that guess misread valid UTF-8.
-    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
         raise KbcError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     return text
@@ -88,16 +94,45 @@ def read_table(path: Path, required: Sequence[str], skip: Skip = fail) -> Iterat
     text = io.StringIO(read_text(path), newline="")
     for separator in _SEPARATORS:
         text.seek(0)
-        rows = csv.reader(text, delimiter=separator, skipinitialspace=True)
-        headers = ([cell.strip().lower() for cell in row] for row in islice(rows, _MAX_TITLE_ROWS))
+        rows = _rows(text, separator)
+        headers = ([cell.lower() for cell in cells or ()] for _, cells in islice(rows, _MAX_TITLE_ROWS))
         if header := next((header for header in headers if set(required) <= set(header)), None):
             break
     else:
         raise KbcError(f"{path}: no row near the top names the columns {', '.join(required)}. Add that header.")
-    for row in rows:
-        cells = [cell.strip() for cell in row]
-        if any(cells[len(header) :]):
+    for line, cells in rows:
+        if cells is None:
+            remedy = "Close it at the end of its cell, and double each quotation mark within."
+            skip(KbcError(f"{path}, line {line}: a quotation mark is left open. {remedy}"))
+        elif any(cells[len(header) :]):
             remedy = f"Put quotes around a cell that holds {separator!r}."
-            skip(KbcError(f"{path}, line {rows.line_num}: the row has more cells than the header. {remedy}"))
+            skip(KbcError(f"{path}, line {line}: the row has more cells than the header. {remedy}"))
         elif any(cells) and [cell.lower() for cell in cells] != header:
-            yield rows.line_num, dict(zip(header, cells + [""] * len(header), strict=False))
+            yield line, dict(zip(header, cells + [""] * len(header), strict=False))
+
+
+def _rows(text: io.StringIO, separator: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row's first line and its cells. A row with a stray quotation mark takes no other row with it."""
+    line = 1
+    rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        start, lines_before = text.tell(), rows.line_num
+        try:
+            cells: list[str] | None = next(rows)
+            lines = rows.line_num - lines_before
+        except StopIteration:
+            return
+        except csv.Error:
+            text.seek(start)
+            cells, lines = _loosely_split(text.readline().rstrip("\r\n"), separator), 1
+        yield line, cells and [cell.strip() for cell in cells]
+        line += lines
+
+
+def _loosely_split(line: str, separator: str) -> list[str] | None:
+    """Only quotation marks around a whole cell are dropped. `None` if one is left open, as only tabs allow."""
+    mark = re.escape(separator)
+    cells = re.findall(rf' *"((?:[^"]|"")*+)" *{mark}|([^{mark}]*){mark}', line + separator)
+    if separator != "\t" and any(plain.lstrip().startswith('"') and plain.count('"') % 2 for _, plain in cells):
+        return None
+    return [plain or quoted.replace('""', '"') for quoted, plain in cells]

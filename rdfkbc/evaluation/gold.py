@@ -93,11 +93,11 @@ def _trained_on(gold: Sequence[Document], stored: Iterable[Document]) -> list[st
 def _gold_triples(snapshot: Snapshot, tables: Tables, path: Path) -> list[Triple]:
     """Read as `load` would, so that a table's names, dates and numbers mean the same. Names come along."""
     manifest = snapshot.manifest
-    prefixes = dict(manifest.prefixes)
+    prefixes: dict[str, str] = {}
     tables.create_from_rows("gold", TRIPLE_COLUMNS, read_triples(path, manifest.settings.base, prefixes, Counter()))
     normalise_literals(tables, "gold")
     name_blank_nodes(tables, "gold")
     tables.run(f"INSERT INTO given SELECT s, p, o, {_GOLD}, NULL FROM gold")
-    names = read_cells(tables, prefixes, manifest.settings.base)
+    names = read_cells(tables, [*prefixes.items(), *manifest.namespaces], manifest.settings.base)
     triples = tables.rows(f"SELECT DISTINCT s, p, o FROM given WHERE origin = {_GOLD}")
     return [*triples, *((thing, RDFS.label, literal(name)) for thing, name in names.items())]

@@ -1,6 +1,6 @@
 """Prefixed names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from rdfkbc.rdf import vocabulary
 from rdfkbc.rdf.terms import Term, iri, is_literal, value_of
@@ -14,6 +14,13 @@ COMMON_PREFIXES = {
 def expand(name: str, prefixes: Mapping[str, str]) -> Term | None:
     prefix, colon, rest = name.partition(":")
     return iri(prefixes[prefix] + rest) if colon and prefix in prefixes and " " not in rest else None
+
+
+def expansions(name: str, namespaces: Iterable[tuple[str, str]]) -> list[Term]:
+    """Files may declare one prefix differently."""
+    prefix = name.partition(":")[0]
+    terms = (expand(name, {prefix: address}) for declared, address in namespaces if declared == prefix)
+    return list(dict.fromkeys(filter(None, terms)))
 
 
 def abbreviate(term: Term, prefixes: Mapping[str, str] = COMMON_PREFIXES) -> str:

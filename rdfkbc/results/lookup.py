@@ -3,11 +3,12 @@
 from functools import cache
 from itertools import chain, product
 
-from rdfkbc.errors import KbcError
-from rdfkbc.rdf.prefixes import expand
+from rdfkbc.errors import KbcError, require_utf8
+from rdfkbc.rdf.literals import read_literal
+from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, Triple, folded, iri, literal, node_of, short_name, value_of
-from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, RDF
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, RDF, XSD
 from rdfkbc.results.facts import Fact, label_of, read_fact
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
 from rdfkbc.store.snapshot import Snapshot
@@ -20,7 +21,7 @@ class Lookup:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
-        self.prefixes = snapshot.manifest.prefixes
+        self.prefixes, self._namespaces = snapshot.manifest.prefixes, snapshot.manifest.namespaces
         self.describe = cache(lambda node: snapshot.describe(node, self._provenance))
 
     def fact(self, triple: Triple) -> Fact | None:
@@ -49,7 +50,7 @@ class Lookup:
     def find(self, subject: str, predicate: str, value: str) -> list[Fact]:
         """Every statement that the three could mean."""
         subjects, predicates, values = self.things(subject), self._terms(predicate), self._terms(value)
-        literals = {parse_date(value), parse_number(value), literal(value)}
+        literals = {parse_date(value), parse_number(value), literal(value), *self._literals(value)}
         triples = product(subjects, predicates, values + sorted(filter(None, literals)))
         if exact := [fact for triple in triples if (fact := self.fact(triple))]:
             return exact
@@ -88,17 +89,21 @@ class Lookup:
         raise KbcError(f"Nothing is called {name!r} in this store. Check its spelling, or give a whole label.")
 
     def _terms(self, name: str) -> list[Term]:
+        require_utf8(name, "Set your terminal to it")
         name = name.strip()
         found = {RDF.type} if name == "a" else set()
-        for term in (
-            expand(name, self.prefixes) or iri(name.strip("<>")),
-            *(iri(space + name) for space in self.prefixes.values()),
-        ):
-            if _is_valid(term) and (":" in name or any(self._snapshot.match(term, None, None, None))):
-                found.add(term)
+        if ":" in name:
+            found.update(filter(_is_valid, expansions(name, self._namespaces) or [iri(name.strip("<>"))]))
+        else:
+            local = filter(_is_valid, (iri(address + name) for _, address in self._namespaces))
+            found.update(term for term in local if any(self._snapshot.match(term, None, None, None)))
         for tag, predicate in product(("", "@mul", f"@{self._snapshot.manifest.settings.language}"), _NAMES):
             found.update(thing for thing, _, _ in self._snapshot.match(None, predicate, literal(name) + tag, None))
         return sorted(found)
+
+    def _literals(self, text: str) -> set[Term | None]:
+        """As Turtle would spell one, or an instant without its quotes."""
+        return {read_literal(text, self.prefixes), read_literal(literal(text, XSD.dateTime), {})}
 
     def _fits(self, term: Term, name: str, terms: list[Term]) -> bool:
         return term in terms or folded(name.strip('"')) in map(

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pyoxigraph as ox
 
-from rdfkbc.errors import KbcError
+from rdfkbc.errors import KbcError, require_utf8
 from rdfkbc.store.snapshot import Snapshot
 
 Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
@@ -14,6 +14,7 @@ Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 @contextmanager
 def answering(snapshot: Snapshot, sparql: str) -> Iterator[Results]:
     """Results are computed as they are read. The prefixes of the loaded files need no declaration."""
+    require_utf8(sparql, "Set your terminal or editor to it")
     try:
         yield snapshot.database.query(sparql, prefixes=snapshot.manifest.prefixes)
     except SyntaxError as error:

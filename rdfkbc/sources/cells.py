@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
+from functools import cached_property
 from urllib.parse import quote as percent_encode
 from urllib.parse import unquote
 
 from rdfkbc.errors import KbcError
 from rdfkbc.logic.atoms import Origin, add_given
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
-from rdfkbc.rdf.prefixes import expand
+from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, folded, iri, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
@@ -24,12 +25,12 @@ _ONE_MARK = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL_COMMA = re.compile(r"-?([1-9]\d{0,2}([.\s]\d{3})+(,\d+)?|\d+,\d+)")
 
 
-def read_cells(tables: Tables, prefixes: Mapping[str, str], base: str) -> dict[Term, str]:
+def read_cells(tables: Tables, namespaces: Sequence[tuple[str, str]], base: str) -> dict[Term, str]:
     """Replace the cells in `given`. Names that nothing has yet make new things, which are returned."""
     in_cell = {place: f"starts_with({place}, {quote(CELL.opening)})" for place in "sp"}
     if not tables.count(f"SELECT count(*) FROM given WHERE {in_cell['s']} OR {in_cell['p']} OR {_IS_CELL}"):
         return {}
-    reader = _CellReader(tables, prefixes, base)
+    reader = _CellReader(tables, namespaces, base)
     for place, condition in in_cell.items():
         cells = tables.rows(f"SELECT DISTINCT {place} FROM given WHERE {condition} ORDER BY 1")
         read = ((cell, reader.thing(unquote(cell[len(CELL.opening) : -1]), place == "p")) for (cell,) in cells)
@@ -61,9 +62,9 @@ def _unclear(cell: str, property_: Term, problem: str) -> KbcError:
 
 
 class _CellReader:
-    def __init__(self, tables: Tables, prefixes: Mapping[str, str], base: str) -> None:
+    def __init__(self, tables: Tables, namespaces: Sequence[tuple[str, str]], base: str) -> None:
         self.new_names: dict[Term, str] = {}
-        self._prefixes, self._base = prefixes, base
+        self._tables, self._namespaces, self._base = tables, namespaces, base
         self._declared: dict[Term, set[Term]] = defaultdict(set)
         for term, kind in tables.rows(
             f"""SELECT s, o FROM given WHERE p = {quote(RDFS.range)}
@@ -108,9 +109,12 @@ class _CellReader:
         return self._known(cell) or literal(cell)
 
     def _known(self, cell: str, is_property: bool = False) -> Term | None:
-        if expanded := expand(cell, self._prefixes):
-            return expanded
-        named = self._named.get(folded(cell), set())
+        expanded = expansions(cell, self._namespaces)
+        if len(expanded) == 1:
+            return expanded[0]
+        named = (
+            (self._used.intersection(expanded) or {expanded[0]}) if expanded else self._named.get(folded(cell), set())
+        )
         # Ontologies often give a class and a property one name.
         fitting = {term for term in named if self._is_property(term) == is_property} or named
         if len(fitting) > 1:
@@ -119,6 +123,11 @@ class _CellReader:
                 " Write the IRI that you mean in its place, and load the table again."
             )
         return min(fitting, default=None)
+
+    @cached_property
+    def _used(self) -> set[Term]:
+        terms = "SELECT DISTINCT unnest([s, p, o]) AS term FROM given"
+        return {term for (term,) in self._tables.stream(f"FROM ({terms}) WHERE term[1] = '<'")}
 
     def _is_property(self, term: Term) -> bool:
         return bool(self._declared.get(term, set()) - {OWL.Class, RDFS.Class})

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from rdfkbc.errors import require_utf8
 from rdfkbc.files import kind_of
 from rdfkbc.logic.program import user_rules
 from rdfkbc.logic.rules import Rule
@@ -21,12 +22,9 @@ from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.sources.table_files import read_facts
 from rdfkbc.sources.wikidata import translate_wikidata
 from rdfkbc.store.layout import Part, source_graph
-from rdfkbc.store.manifest import Manifest, Source
+from rdfkbc.store.manifest import STARTER, Manifest, Source
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import QUAD_COLUMNS, TRIPLE_COLUMNS, Tables, one_of, quote
-
-STARTER = "starter"
-"""The name by which the bundled ontology of people, organisations and places is loaded."""
 
 
 def load_files(transaction: Transaction, paths: Iterable[Path | NamedGraph], root: Path, progress: Progress) -> None:
@@ -46,7 +44,10 @@ def load_files(transaction: Transaction, paths: Iterable[Path | NamedGraph], roo
         kept = [source for source in kept if taken.isdisjoint((source.path, source.relative_path))]
         waiting = {places_of(path, root): path for path in finder.still_needed(loaded[start:], kept + loaded)}
 
+    namespaces = manifest.namespaces
     manifest.sources = sorted(kept + loaded, key=lambda source: source.path)
+    # Tables' cells are read with the prefixes.
+    manifest.out_of_date |= manifest.namespaces != namespaces
     kept_graphs = one_of(source_graph(source.path) for source in kept)
     replaced = f"FROM sources WHERE g NOT IN {kept_graphs}"
     if tables.count(
@@ -63,6 +64,7 @@ def places_of(path: Path | NamedGraph, root: Path) -> tuple[str, str]:
         return path.place, path.place
     if str(path) == STARTER and not path.is_file():
         return STARTER, STARTER
+    require_utf8(str(path.resolve()), "Rename the file or its folder")
     return str(path.resolve()), os.path.relpath(path.resolve(), root.resolve())
 
 
@@ -96,4 +98,4 @@ def gather_given(tables: Tables, manifest: Manifest) -> dict[Term, str]:
     """Make the table `given` from everything that was loaded, and return the new things that tables name."""
     create_given(tables)
     translate_wikidata(tables)
-    return read_cells(tables, manifest.prefixes, manifest.settings.base)
+    return read_cells(tables, manifest.namespaces, manifest.settings.base)

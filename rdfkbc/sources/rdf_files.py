@@ -65,7 +65,9 @@ def _parse(
             else:
                 yield str(quad.subject), str(quad.predicate), str(value)
     except (SyntaxError, MemoryError) as error:
-        raise KbcError(f"{path}: is not valid {syntax.name}. {error.args[0]}. Correct it and load it again.") from error
+        is_shorthand = str(error.args[0]).endswith(": a is not a valid RDF object")
+        remedy = "In a rule's atom, write rdf:type for `a`" if is_shorthand else "Correct it and load it again"
+        raise KbcError(f"{path}: is not valid {syntax.name}. {error.args[0]}. {remedy}.") from error
     prefixes.update(parser.prefixes)
 
 

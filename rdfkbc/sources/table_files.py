@@ -11,6 +11,7 @@ from pyoxigraph import NamedNode
 
 from rdfkbc.errors import KbcError
 from rdfkbc.files import read_table
+from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.spellings import parse_date
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD, Namespace
@@ -19,6 +20,7 @@ CELL = Namespace("urn:rdfkbc:cell:")
 
 _ROLES = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object}
 _FULL_IRI = re.compile(r"<(.*)>|((?:[a-z][a-z0-9+.-]*://|urn:|mailto:|tag:)\S*)", re.IGNORECASE)
+_TAGGED = re.compile(r'".*"(@[a-zA-Z-]+|\^\^\S+)')
 _NUMERIC_DATE = re.compile(r"\d\d?([-/.])\d\d?\1(\d\d|\d{4})")
 
 
@@ -64,6 +66,10 @@ def _value(cell: str, datatype: str) -> Term:
         if declared is None:
             raise ValueError(f"the datatype {datatype!r:.60} is neither a full IRI nor xsd:NAME")
         return literal(cell, declared)
+    if _TAGGED.fullmatch(cell):
+        if tagged := read_literal(cell, {"xsd": XSD.address}):
+            return tagged
+        raise ValueError(f'{cell!r:.80} is not a valid literal. Write "text"@en, "text"^^xsd:NAME or "text"^^<IRI>')
     if _NUMERIC_DATE.fullmatch(cell) and not parse_date(cell):
         raise ValueError(f"the date {cell} can be read in more than one way, or in none. Write it as YYYY-MM-DD")
     return _full_iri(cell) or literal(_composed(cell), KBC.cell)

@@ -33,6 +33,10 @@ def missing(root: Path) -> KbcError:
     )
 
 
+def damaged(generation: Path, cause: object) -> KbcError:
+    return KbcError(f"{generation}: cannot be opened: {cause}. Restore it from a backup.")
+
+
 def _lock(path: Path, *, shared: bool) -> closing[sqlite3.Connection]:
     """SQLite's file locks work on every platform and end with their process. Raises `sqlite3.Error` if taken."""
     address = f"{path.absolute().as_uri()}?mode={'ro' if shared else 'rwc'}"
@@ -54,7 +58,7 @@ def reading(root: Path) -> Iterator[Path]:
             lock = _lock(generation / _READER_LOCK, shared=True)
         except sqlite3.Error as error:
             if generation == latest(root):
-                raise KbcError(f"{generation}: cannot be opened: {error}. Restore it from a backup.") from error
+                raise damaged(generation, error) from error
             continue
         with lock:
             # An older one may have been given up just before the lock was taken.

@@ -11,6 +11,8 @@ from rdfkbc.errors import KbcError
 from rdfkbc.rdf.prefixes import COMMON_PREFIXES
 
 FORMAT = 1
+STARTER = "starter"
+"""The name by which the bundled ontology of people, organisations and places is loaded."""
 
 
 @dataclass(frozen=True)
@@ -72,9 +74,19 @@ class Manifest:
     """Whether something was removed whose text the next `reason` must take off the disk."""
 
     @property
+    def namespaces(self) -> list[tuple[str, str]]:
+        """Each prefix with each of its addresses: those of larger files first, and the bundled ones last."""
+        ranked = sorted(
+            (source.path == STARTER, -source.triples, *pair)
+            for source in self.sources
+            for pair in source.prefixes.items()
+        )
+        return list(dict.fromkeys([*((name, address) for _, _, name, address in ranked), *COMMON_PREFIXES.items()]))
+
+    @property
     def prefixes(self) -> dict[str, str]:
-        declared = sorted(pair for source in self.sources for pair in source.prefixes.items())
-        return COMMON_PREFIXES | dict(declared)
+        """Where only one address will do, a prefix has its first."""
+        return COMMON_PREFIXES | dict(sorted(dict(reversed(self.namespaces)).items()))
 
     @property
     def gaps(self) -> list[str]:

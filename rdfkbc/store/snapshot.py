@@ -26,7 +26,10 @@ class Snapshot:
 
     @cached_property
     def database(self) -> ox.Store:
-        return ox.Store.read_only(str(self.generation / DATABASE))
+        try:
+            return ox.Store.read_only(str(self.generation / DATABASE))
+        except (OSError, RuntimeError) as error:
+            raise generations.damaged(self.generation, error) from error
 
     def match(self, s: Term | None, p: Term | None, o: Term | None, graph: Term | None) -> Iterator[Triple]:
         """`None` matches anything."""

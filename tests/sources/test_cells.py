@@ -40,3 +40,35 @@ def test_numbers_and_accents_are_read_as_they_were_meant(kb, write):
 def test_an_unclear_value_is_not_guessed(kb, write, row, message):
     with pytest.raises(KbcError, match=message):
         reason_over(kb, write, [row])
+
+
+def test_a_prefix_that_files_declare_differently_means_the_thing_that_exists(kb, write):
+    kb.load(
+        "starter",
+        write("own.ttl", ":ada :knows :bob ."),
+        write("table.csv", "subject,predicate,object,confidence\n:ada,:birthPlace,:tarn,0.9"),
+    )
+    kb.reason()
+    [fact] = kb.facts()
+    assert fact.triple == ("<http://ex/ada>", "<https://w3id.org/rdfkbc/starter#birthPlace>", "<http://ex/tarn>")
+    assert kb.explain(":ada", ":birthPlace", ":tarn").facts == (fact,)
+    assert kb.query("ASK { :ada :knows :bob }")
+
+    kb.load(write("other.ttl", "@prefix : <http://other/> . :ada :knows :cy ."))
+    with pytest.raises(KbcError, match=r"':ada'.* fits <http://ex/ada> and <http://other/ada>"):
+        kb.reason()
+
+
+def test_quotation_marks_that_do_not_enclose_a_cell_are_its_text(kb, write):
+    cells = {
+        '"Hi," he said': '"\\"Hi,\\" he said"',
+        '"left open': '"\\"left open"',
+        '"a ""b""" ': '"a \\"b\\""',
+        '"two\nlines"': '"two\\nlines"',
+        '"Rom"@de': '"Rom"@de',
+        '"1950"^^xsd:gYear': '"1950"^^<http://www.w3.org/2001/XMLSchema#gYear>',
+    }
+    rows = [f"http://ex/row{row}\thttp://ex/p\t{cell}" for row, cell in enumerate(cells)]
+    kb.load(write("table.tsv", "\n".join(["subject\tpredicate\tobject", *rows])))
+    kb.reason()
+    assert [str(row["o"]) for row in kb.query("SELECT ?o { ?s ?p ?o } ORDER BY ?s")] == list(cells.values())

@@ -4,6 +4,7 @@ import pytest
 import rdflib
 
 from rdfkbc import KbcError, KnowledgeBase
+from rdfkbc.files import read_text
 
 RULE = ":r a kbc:Rule ; kbc:weight 1 ; kbc:if (var:x :p var:y) ; "
 STATEMENT = ":s rdf:subject :a ; rdf:predicate :p ; rdf:object :b ; "
@@ -23,6 +24,13 @@ BROKEN = {
     "percent.csv": ("subject,predicate,object,confidence\n:a,:p,:b,90\n", r"line 2: the confidence '90'"),
     "date.csv": ("subject,predicate,object\n:a,:born,01/02/2024\n", r"line 2: the date 01/02/2024"),
     "commas.csv": ("subject,predicate,object\n:a,:p,Smith, John\n", r"line 2: the row has more cells"),
+    "open.csv": (
+        'subject,predicate,object\n:a,:p,"b\nc"\n:a,:p,"d\n:a,:p,e\n',
+        r"line 4: a quotation mark is left open",
+    ),
+    "reopen.csv": ('subject,predicate,object\n:a,:p,"b\n:a,:p,"c"\n', r"line 2: a quotation mark is left open"),
+    "tagged.tsv": ('subject\tpredicate\tobject\n:a\t:p\t"b"^^my:type\n', r"line 2: .* is not a valid literal"),
+    "shorthand.ttl": (RULE + "kbc:then (var:x a :C) .", r"write rdf:type for `a`"),
     "cut.nt.gz": (gzip.compress(b"<http://ex/a> <http://ex/p> <http://ex/b> .\n" * 99)[:-9], r"cannot be read"),
     "notes.docx": ("", r"documents go to `extract`"),
 }
@@ -109,3 +117,9 @@ def test_a_table_of_candidates_is_cleaned_up_and_its_names_become_entities(kb, w
     kb.reason()
     assert [str(fact) for fact in kb.facts()] == ["Ada / birthPlace / Tarn"]
     assert [fact.object for fact in kb.facts(status="rejected")] == ["https://example.org/kb/entity/York"]
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe"])
+def test_an_empty_text_is_read_quietly(write, caplog, content):
+    assert read_text(write("empty.txt", content)) == ""
+    assert not caplog.records

@@ -96,3 +96,10 @@ def test_oxigraph_and_the_parts_agree_after_small_and_large_changes(tmp_path, wr
             parts = [quad for part in Part for quad in tables.rows(read_part(current.generation, part))]
             stored = [(str(q.graph_name).removesuffix("DEFAULT"), *map(str, q.triple)) for q in current.database]
         assert sorted(stored) == sorted(parts)
+
+
+def test_a_damaged_database_is_named(kb, write):
+    kb.load(write("facts.ttl", ":a :p :b ."))
+    next(kb.store.glob("*/oxigraph/CURRENT")).unlink()
+    with pytest.raises(KbcError, match=r"cannot be opened.*backup"):
+        size(kb)

@@ -1,0 +1,39 @@
+"""Finding a fact by what a user types, and saying why it lost."""
+
+import pytest
+
+from rdfkbc import KbcError
+
+SPELLINGS = {
+    "1e3": ["1e3", "1000", '"1000"^^xsd:double'],
+    "1.50": ["1.5", "1.50", '"1.50"^^<http://www.w3.org/2001/XMLSchema#decimal>'],
+    '"Rom"@de': ["Rom", '"Rom"', '"Rom"@de'],
+    '"2000-01-01T00:00:00+00:00"^^xsd:dateTime': ["2000-01-01T00:00:00+00:00", "2000-01-01T00:00:00Z"],
+}
+
+
+def test_a_value_is_found_as_it_was_written_and_as_it_is_shown(kb, reasoned):
+    reasoned("".join(f"<< :s{row} :p {value} >> kbc:confidence 0.9 ." for row, value in enumerate(SPELLINGS)))
+    for row, spellings in enumerate(SPELLINGS.values()):
+        for spelling in spellings:
+            assert [fact.status for fact in kb.explain(f":s{row}", ":p", spelling).facts] == ["accepted"], spelling
+    assert not kb.explain(":s2", ":p", '"Rom"@it').facts
+
+
+def test_the_exception_that_stops_a_rule_is_named(kb, reasoned):
+    reasoned(
+        """:r a kbc:Rule ; kbc:weight 2 ; kbc:if (var:x rdf:type :Bird) ;
+             kbc:ifNot (var:x rdf:type :Penguin), (var:x :is :hurt) ; kbc:then (var:x :can :fly) .
+           :tweety a :Bird .  :pingu a :Bird, :Penguin .
+           << :pingu :is :hurt >> kbc:confidence 0.1 .  << :tweety :is :hurt >> kbc:confidence 0.1 ."""
+    )
+    *_, lead, exception = kb.explain("pingu", "can", "fly").reasons
+    assert "exception" in lead.text and exception.text == "pingu / type / Penguin: loaded as seed"
+    assert "exception" not in str(kb.explain("tweety", "can", "fly"))
+
+
+def test_bytes_that_are_not_utf8_are_refused(kb, reasoned):
+    reasoned(":a :p :b .")
+    for step in (lambda text: kb.explain(":a", ":p", text), kb.query, kb.load):
+        with pytest.raises(KbcError, match="not in UTF-8"):
+            step("caf\udce9.ttl")
