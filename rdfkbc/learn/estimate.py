@@ -34,6 +34,10 @@ _TYPE_ALLOWANCE = 0.15
 """Log-odds for each side that has no type yet. Calibration has already counted the risk that it is of the wrong
 class, and the reasoner counts it again when rival statements compete for its type."""
 
+_LINK_DISCOUNT = 0.25
+"""Log-odds, where labels link mentions. Those documents are linked by their own labels, better than new text can
+be, so what is calibrated on them is too hopeful."""
+
 
 @dataclass
 class Estimate:
@@ -106,6 +110,7 @@ class Estimator:
                 estimate.reliability = reliability(by_text, verdicts)
 
         allowance = _TYPE_ALLOWANCE * self._entities.open_sides(best)
+        allowance -= _LINK_DISCOUNT * any(name.entity for name in self._knowledge.taught)
         probability = sigmoid(logit(probability) + allowance)
         for number, rows in best.by_property():
             estimate.thresholds[number] = sigmoid(logit(estimate.thresholds[number]) + allowance[rows].mean())

@@ -55,9 +55,10 @@ class Handover:
                     proposals.new_names[meaning.term] = min(names, key=lambda name: (-len(name), name))
         return term
 
-    def add_statements(self, statements: Statements, thresholds: Floats) -> None:
+    def add_statements(self, statements: Statements, thresholds: Floats, vouched: Statements) -> None:
+        """`vouched` are labelled by their spans, which overrules what extraction made of their modality."""
         statements = statements[statements.probability > _PROMISING]
-        is_asserted = self._corpus.occurrences.asserted[statements.occurrence]
+        is_asserted = self._corpus.occurrences.asserted[statements.occurrence] | statements.among(vouched)
         self._record_unasserted(statements[~is_asserted & (statements.probability > thresholds[statements.property])])
         statements = self._without_copies(self._without_whispers(statements[is_asserted], thresholds))
         has_pattern = self._add_patterns(statements, thresholds)

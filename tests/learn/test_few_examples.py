@@ -82,6 +82,11 @@ def test_what_is_not_asserted_is_only_recorded(learn):
     assert "Negated" in str(rows[0]["mood"])
 
 
+def test_a_labelled_span_overrules_the_modality(learn):
+    fact = {"subject": [0, 9], "predicate": "http://ex/bornIn", "object": [32, 38]}
+    assert learn([{"text": "Ada Quill was allegedly born in Lisbon.", "facts": [fact]}]).new == {ADA}
+
+
 def test_copies_are_cited_but_count_once(learn):
     once = learn([TEACHING, "Omar Reed was born in Madrid."], [ADA]).facts[OMAR]
     copied = learn([TEACHING, *["Omar Reed was born in Madrid."] * 9], [ADA]).facts[OMAR]
