@@ -112,6 +112,13 @@ def test_only_properties_without_facts_start_cold(kb, write):
     assert any("teach p7." in note for note in report.notes)
 
 
+def test_in_a_huge_ontology_only_properties_with_phrases_start_cold(kb, write):
+    others = "".join(f":other{number} a owl:ObjectProperty ." for number in range(100))
+    report = kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", ONTOLOGY + others))
+    assert accepted(kb) == {"Ivan Reed / p7 / Atlas Corporation"}
+    assert any("103 properties have no facts and were not looked for" in note for note in report.notes)
+
+
 def test_the_first_guesses_teach_the_occurrences_that_were_not_judged(tmp_path):
     first, last = ["Ann", "Ben", "Carl", "Dora", "Eric", "Fay", "Gus", "Hal"], ["Hart", "Lane", "Moore", "Reed", "Shaw"]
     people = [f"{one} {other}{ending}" for one in first for other in last for ending in ("", "son")]
@@ -130,6 +137,12 @@ def test_the_first_guesses_teach_the_occurrences_that_were_not_judged(tmp_path):
     found = bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, np.zeros(1), 0, silent)
     assert len(born) > 60
     assert found.occurrence[found.probability > 0.5].tolist() == born
+
+
+def test_a_text_in_which_nothing_suits_any_property_gives_no_facts(kb, write):
+    report = kb.build(write("a.txt", "Boston is near Chicago."), load=write("ontology.ttl", ONTOLOGY))
+    assert report.counts["occurrences"] > 0
+    assert accepted(kb) == set()
 
 
 def test_without_the_encoder_spelling_still_counts_and_a_note_says_so(kb, write, monkeypatch):

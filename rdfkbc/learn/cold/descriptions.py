@@ -11,6 +11,8 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.cold.cues import Cue, Vocabulary
 from rdfkbc.rdf.terms import Term, value_of
 
+MOST_PROPERTIES = 100
+
 _PLACEHOLDER = re.compile(r"\b([XY])\b")
 _STAND_INS = {
     "person": ("Mary Holden", "Peter Walsh"),
@@ -29,6 +31,12 @@ def untaught(knowledge: Knowledge, documents: Iterable[Document]) -> list[Term]:
         above for each in taught & knowledge.properties.keys() for above in knowledge.properties[each].superproperties
     }
     return [iri for iri, each in knowledge.properties.items() if iri not in taught and taught.isdisjoint(each.inverses)]
+
+
+def readable(knowledge: Knowledge) -> list[int]:
+    """The numbers of the properties that can be told apart. Among very many labels, one resembles any wording."""
+    is_small = len(knowledge.properties) <= MOST_PROPERTIES
+    return [number for number, each in enumerate(knowledge.properties.values()) if is_small or each.phrases]
 
 
 def example_documents(knowledge: Knowledge) -> list[Document]:

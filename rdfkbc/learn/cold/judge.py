@@ -7,7 +7,7 @@ import numpy as np
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.learn.arrays import Bools, Floats, Groups, Ints, code, ints, sigmoid
 from rdfkbc.learn.cold.cues import Cue, Cues
-from rdfkbc.learn.cold.descriptions import label_cues, names_of
+from rdfkbc.learn.cold.descriptions import label_cues, names_of, readable
 from rdfkbc.learn.cold.encoder import Encode, indexed
 from rdfkbc.learn.cold.sorts import Sorts
 from rdfkbc.learn.corpus import Corpus
@@ -46,9 +46,11 @@ class Judge:
         self._noun, self._noun_vectors = indexed((cues.object_noun(*place) for place in places), encode)
 
     def statements(self, examples: Mapping[Term, Sequence[Cue]], caution: Floats) -> Statements:
-        """For every property, since each loses as much as it lags behind the best one for the same two mentions."""
+        """Of taught properties too, since each loses as much as it lags behind the best for the same two mentions."""
         found = []
-        for number, property_ in enumerate(self._knowledge.properties.values()):
+        properties = list(self._knowledge.properties.values())
+        for number in readable(self._knowledge):
+            property_ = properties[number]
             misfit = self._sorts.misfit(number, self._rows)
             if shown := examples.get(property_.iri):
                 closeness = self._to_examples(property_, shown)

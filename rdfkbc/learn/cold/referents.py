@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rdfkbc.extract.countries import COUNTRIES
-from rdfkbc.extract.english import FEMININE, MASCULINE, ROLES, SORT_NOUNS, WORK_NOUNS
+from rdfkbc.extract.english import FEMININE, LEGAL_FORMS, MASCULINE, ROLES, SORT_NOUNS, WORK_NOUNS
 from rdfkbc.extract.names import name_key
 from rdfkbc.extract.reading import Source
 from rdfkbc.extract.schema import LABEL_SORTS
@@ -19,6 +19,7 @@ _NAMES = Source.NAME | Source.VARIANT | Source.ENTITY | Source.TITLE | Source.AB
 _DEFINING_NOUNS = dict.fromkeys(WORK_NOUNS, "thing") | {
     noun: sort for sort, nouns in SORT_NOUNS.items() for noun in nouns
 }
+_ORGANISATION_ENDINGS = SORT_NOUNS["organisation"] | LEGAL_FORMS
 
 
 def defining_nouns(corpus: Corpus, vocabulary: Vocabulary) -> list[str]:
@@ -54,6 +55,8 @@ def sorts_of(corpus: Corpus, defined: list[str], vocabulary: Vocabulary, encode:
             yield "person"
         elif not source & _NAMES or is_office:
             yield "phrase"
+        elif " " in referent.name and name_key(referent.name).rpartition(" ")[2] in _ORGANISATION_ENDINGS:
+            yield "organisation"
         elif defined[index] in _DEFINING_NOUNS:
             yield _DEFINING_NOUNS[defined[index]]
         elif referent.label == "NORP" and name_key(referent.name) not in COUNTRIES:

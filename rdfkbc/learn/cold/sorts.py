@@ -7,6 +7,7 @@ from rdfkbc.extract.schema import Schema
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.learn.arrays import Floats, Ints, code, ints, ranges
 from rdfkbc.learn.cold.cues import Vocabulary
+from rdfkbc.learn.cold.descriptions import readable
 from rdfkbc.learn.cold.encoder import Encode, indexed
 from rdfkbc.learn.cold.referents import defining_nouns, sorts_of
 from rdfkbc.learn.corpus import Corpus
@@ -63,7 +64,7 @@ class Sorts:
         self._base += partial[table.left] + partial[table.right]
         self.is_possible = np.zeros(len(table), bool)
         """By occurrence, whether it suits any property."""
-        for number in range(len(self._properties)):
+        for number in readable(knowledge):
             self.is_possible |= self.misfit(number, np.arange(len(table))) < WORST_MISFIT
 
     def misfit(self, number: int, rows: Ints) -> Floats:

@@ -11,7 +11,7 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.arrays import Groups, ints
 from rdfkbc.learn.cold.bootstrap import bootstrap
 from rdfkbc.learn.cold.cues import Cue, Cues, Vocabulary
-from rdfkbc.learn.cold.descriptions import example_occurrence, names_of, untaught
+from rdfkbc.learn.cold.descriptions import MOST_PROPERTIES, example_occurrence, names_of, readable, untaught
 from rdfkbc.learn.cold.encoder import Encode, Encoder, EncoderUnavailable, spelling_vectors
 from rdfkbc.learn.cold.judge import Judge
 from rdfkbc.learn.cold.sorts import Sorts
@@ -39,13 +39,9 @@ def cold_start(
     progress: Progress,
 ) -> tuple[Statements, list[str]]:
     """Statements of the untaught properties, and notes for the user. `examples` are the read `example_documents`."""
-    wanted = untaught(knowledge, (reading.document for reading in corpus.readings))
+    wanted, notes = _choose(knowledge, corpus)
     if not wanted:
-        return Statements.of([]), []
-    notes = [
-        f"No facts or labels teach {_listed([names_of(iri, knowledge)[0] for iri in wanted])}. Such properties are "
-        "read by their labels, comments and example phrases, and their confidences are not calibrated."
-    ]
+        return Statements.of([]), notes
     encode: Encode
     try:
         encode = Encoder(cache, progress)
@@ -70,13 +66,32 @@ def cold_start(
 
     sorts = Sorts(knowledge, corpus, entities, cues.vocabulary, encode)
     # The more phrases users give, the less is guessed. And a property that a seed never uses is probably rare.
-    is_rare = len(wanted) < len(knowledge.properties)
+    is_rare = len(wanted) < len(readable(knowledge))
     caution = _CAUTION * np.array([min(len(shown[iri]) + is_rare, 3) for iri in knowledge.properties])
     judged = Judge(knowledge, corpus, sorts, cues, encode).statements(shown, caution)
     is_wanted = np.isin(list(knowledge.properties), wanted)
     judged = judged[is_wanted[judged.property]]
     found = bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, caution, seed, progress)
     return _without_inverses(knowledge, corpus, found), notes
+
+
+def _choose(knowledge: Knowledge, corpus: Corpus) -> tuple[list[Term], list[str]]:
+    """The properties that start cold, and notes on them."""
+    iris = list(knowledge.properties)
+    open_ = untaught(knowledge, (reading.document for reading in corpus.readings))
+    wanted = sorted({iris[number] for number in readable(knowledge)}.intersection(open_))
+    notes = []
+    if wanted:
+        notes.append(
+            f"No facts or labels teach {_listed([names_of(iri, knowledge)[0] for iri in wanted])}. Such properties are "
+            "read by their labels, comments and example phrases, and their confidences are not calibrated."
+        )
+    if left_out := len(open_) - len(wanted):
+        notes.append(
+            f"{left_out:,} properties have no facts and were not looked for: among more than {MOST_PROPERTIES}, labels "
+            "alone give mostly wrong facts. Give those that you want a kbc:examplePhrase, or some facts."
+        )
+    return wanted, notes
 
 
 def _without_inverses(knowledge: Knowledge, corpus: Corpus, statements: Statements) -> Statements:
