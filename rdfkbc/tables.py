@@ -8,6 +8,7 @@ from typing import Any
 
 import duckdb
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 
 from rdfkbc.errors import KbcError
@@ -15,6 +16,7 @@ from rdfkbc.errors import KbcError
 TRIPLE_COLUMNS = "s VARCHAR, p VARCHAR, o VARCHAR"
 QUAD_COLUMNS = f"g VARCHAR, {TRIPLE_COLUMNS}"
 
+_LEAST_MEMORY = 2**31
 _SEPARATOR = "\x1f"  # N-Triples escapes it, as it does line breaks, so no term holds it
 
 
@@ -41,6 +43,8 @@ class Tables:
             config={"temp_directory": str(scratch / "spill"), "autoinstall_known_extensions": False}
         )
         self.run("SET enable_progress_bar = false")
+        # Beyond this it spills to disk, which leaves room for the arrays and for the user's other programs.
+        self.run(f"SET memory_limit = '{max(psutil.virtual_memory().total // 4, _LEAST_MEMORY)}B'")
         # A part's file is replaced under its name, too quickly for the cache to notice.
         self.run("SET enable_external_file_cache = false")
 
@@ -109,5 +113,9 @@ def scratch_tables(parent: Path | None = None) -> Iterator[Tables]:
             yield tables
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise KbcError(f"{scratch}: {error}. Free some disk space or memory and try again.") from error
+        except RuntimeError as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):  # DuckDB wraps it
+                raise error.__cause__ from None
+            raise
         finally:
             tables.close()

@@ -50,9 +50,8 @@ def load_files(transaction: Transaction, paths: Iterable[Path | NamedGraph], roo
     manifest.out_of_date |= manifest.namespaces != namespaces
     kept_graphs = one_of(source_graph(source.path) for source in kept)
     replaced = f"FROM sources WHERE g NOT IN {kept_graphs}"
-    if tables.count(
-        f"SELECT count(*) FROM (({replaced} EXCEPT FROM loaded) UNION ALL (FROM loaded EXCEPT {replaced}))"
-    ):
+    checksum = "SELECT count(*), sum(hash(g || s || p || o))"
+    if tables.rows(f"{checksum} {replaced}") != tables.rows(f"{checksum} FROM loaded"):
         transaction.replace(Part.SOURCES, f"FROM sources WHERE g IN {kept_graphs} UNION ALL FROM loaded")
         manifest.out_of_date = True
     rules_of(tables, manifest)
