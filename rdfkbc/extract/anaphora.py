@@ -48,7 +48,9 @@ def _antecedent(
     noun, is_object = sentence.lemmas[anaphor.head], sentence.deps[anaphor.head] == "dobj"
     saliences: dict[Chain, float] = {}
     if topic:
-        saliences[topic] = _TOPIC_SALIENCE * _fit(word, noun, topic, is_subject=True) * (0.7 if word in NEUTER else 1)
+        saliences[topic] = (
+            _TOPIC_SALIENCE * _fit(word, noun, topic, is_subject=anaphor.sentence <= 3) * (0.7 if word in NEUTER else 1)
+        )
     excluded = []
     for spot, chain in recent:
         dep, distance = sentences[spot.sentence].deps[spot.head], anaphor.sentence - spot.sentence
@@ -73,12 +75,12 @@ def _fit(word: str, noun: str, chain: Chain, is_subject: bool) -> float:
         if chain.gender:
             return 1.1 * (chain.gender == gender)
         # Recognisers take many an unusual name for a company's.
-        could_be_person = is_subject and not chain.known_sort and chain.nouns.isdisjoint(NOUN_SORTS)
+        could_be_person = is_subject and not (chain.known_sort or chain.is_thing) and chain.nouns.isdisjoint(NOUN_SORTS)
         return 1 if chain.sort == "person" else 0.45 * could_be_person
     if word in NEUTER:
         return chain.sort != "person"
     if noun in chain.nouns:
-        return 2
+        return 1.5
     return (
         chain.sort == NOUN_SORTS.get(noun) == "organisation"
         and chain.nouns.isdisjoint(ORGANISATION_KINDS)

@@ -21,6 +21,8 @@ class Chain:
     spots: list[Spot] = field(default_factory=list)
     labels: Counter[str] = field(default_factory=Counter)
     known_sort: str = ""
+    is_thing: bool = False
+    """Whether its name ends in a word that the document also uses as a common noun, as "El Sur Ranch" does."""
     gender: frozenset[str] | None = None
     """The pronouns that it takes."""
     nouns: set[str] = field(default_factory=set)
@@ -32,7 +34,8 @@ class Chain:
 
     @property
     def sort(self) -> str:
-        return self.known_sort or ("person" if self.gender else LABEL_SORTS.get(self.label, ""))
+        sort = "person" if self.gender else LABEL_SORTS.get(self.label, "")
+        return self.known_sort or ("" if sort == "person" and self.is_thing else sort)
 
 
 class Chains:
@@ -45,6 +48,9 @@ class Chains:
         self._by_key: dict[str, Chain] = {}
         self._by_part: dict[str, list[Chain]] = defaultdict(list)
         self._by_opening: dict[str, list[Chain]] = defaultdict(list)
+        self._nouns = {
+            word for each in sentences for word, pos in zip(each.words, each.pos, strict=True) if pos == "NOUN"
+        }
         self.topic: Chain | None = None
         """What the document's heading names."""
 
@@ -55,7 +61,7 @@ class Chains:
         if spot.label:
             chain.labels[spot.label] += 1
         if spot.value is None and not spot.is_common:
-            chain.gender = chain.gender or _gender(sentence, spot)
+            chain.gender = chain.gender or (None if chain.is_thing else _gender(sentence, spot))
             chain.nouns |= _descriptions(sentence, spot)
             if spot.sentence == spot.first == 0 and sentence.words[spot.stop : spot.stop + 1] in ((), ("(",)):
                 self.topic = self.topic or chain
@@ -94,6 +100,8 @@ class Chains:
             if entity:
                 self._by_key[entity] = chain
             if is_proper:
+                words = key.split()
+                chain.is_thing = len(words) > 1 and words[-1] in self._nouns and words[0] not in english.GIVEN_NAMES
                 self._index(spot, key, chain)
         self._by_key[key] = chain
         return chain
@@ -102,7 +110,12 @@ class Chains:
         words = [word for word in key.split() if word not in english.GENERATIONS]
         if len(words) < 2:
             return
-        if len(words) <= 5 and english.FUNCTION_WORDS.isdisjoint(words) and english.NOUN_SORTS.keys().isdisjoint(words):
+        if (
+            len(words) <= 5
+            and not chain.is_thing
+            and english.FUNCTION_WORDS.isdisjoint(words)
+            and english.NOUN_SORTS.keys().isdisjoint(words)
+        ):
             for part in {words[0], words[-1], " ".join(words[-2:]), f"{words[0]} {words[-1]}"}:
                 self._by_part[part].append(chain)
         if spot.source & (Source.ENTITY | Source.NAME):
@@ -112,11 +125,12 @@ class Chains:
                 self._by_opening[opening].append(chain)
 
     def _person_for(self, spot: Spot, key: str) -> Chain | None:
-        """The person whom this name shortens, or gives with a middle name."""
+        """The person whom this name shortens, or the one of the heading, whom it names in full."""
         words = key.split()
-        if len(words) > 2 and (short := self._by_key.get(f"{words[0]} {words[-1]}")):
-            is_same = short is self.topic and spot.sentence <= 1 and spot.first <= 1
-            return short if is_same else None
+        if self.topic and spot.sentence == 1 and spot.first <= 1 and self.topic.sort in ("", "person"):
+            heading = core_key(self.topic.spots[0].name).split()
+            if len(heading) > 1 and heading[-1] == words[-1] and set(heading) < set(words):
+                return self.topic
         own = self._by_key.get(key)
         if own and (len(words) > 1 or own.known_sort == "place"):
             return None

@@ -25,7 +25,7 @@ ROLES = HONORIFICS | _words(
     "president chairman chairwoman chair ceo cfo cto coo officer director founder manager minister secretary senator "
     "governor mayor professor general captain colonel lieutenant judge justice coach editor ambassador chancellor "
     "representative congressman executive chief vice senior deputy assistant associate managing prime member partner "
-    "head fellow engineer consultant admiral sergeant commander marshal bishop"
+    "head fellow engineer consultant admiral sergeant commander marshal bishop commissioner"
 )
 CLAUSE_OPENERS = _words(
     "if when while unless although though because since whether after before as once had that "
@@ -39,10 +39,6 @@ WORK_NOUNS = _words(
     "film movie novel novella book story song single album play opera poem series game painting essay comic "
     "documentary anthology collection memoir musical composition episode cartoon"
 )
-ADJECTIVE_ENDINGS = ("ic", "sive")
-DERIVING_ENDINGS = _words("ic ical icity ia ism ity ive ion ation ated al y ous ed ing a e us i tic sis sy ian")
-"""Words that differ only in these are related: "necrotic" and "necrosis"."""
-
 CALENDAR = _words(
     "january february march april may june july august september october november december "
     "monday tuesday wednesday thursday friday saturday sunday"

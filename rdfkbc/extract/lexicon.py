@@ -9,9 +9,8 @@ from typing import NamedTuple
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.countries import COUNTRIES, DEMONYMS
 from rdfkbc.extract.english import FUNCTION_WORDS, GENERATIONS
-from rdfkbc.extract.names import WORD, bag_key, core_key, name_key, stem, stem_key
+from rdfkbc.extract.names import WORD, bag_of, core_key, name_key, stem, stem_key
 from rdfkbc.extract.schema import Schema
-from rdfkbc.extract.terminology import Terminology
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term
 
@@ -57,7 +56,6 @@ class Lexicon:
                     self._by_part[part].append(entity)
         for taught in knowledge.taught:
             self._add(Entry(" ".join(taught.text.split()), taught.entity, taught.count))
-        self._terms = Terminology(knowledge, self._proper)
         articled = sum(names[0].startswith("The ") for names in knowledge.names.values())
         self.keeps_articles = articled > _OFTEN * len(knowledge.names)
         """Whether names here often begin with "The", as the titles of works do."""
@@ -68,9 +66,10 @@ class Lexicon:
         if not key or key.isdigit():
             return
         self._by_stems[key].append(entry)
-        if len(words) > 1 and (bag := bag_key(entry.name)) != key:
+        if len(words) > 1 and (bag := bag_of(words)) != key:
             self._by_bag[bag].append(entry)
-        self._openings.update(" ".join(words[:length]) for length in range(1, len(words)))
+        while (key := key.rpartition(" ")[0]) and key not in self._openings:
+            self._openings.add(key)
         self._words.update(words)
 
     def find(self, text: str, start: int, end: int) -> Iterator[Span]:
@@ -99,11 +98,11 @@ class Lexicon:
                 matches[entry.entity] = max(quality, matches.get(entry.entity, 0))
                 taught[entry.entity] += entry.taught
         # What labels say that a spelling means outweighs a list of names.
-        return {entity: quality * (1 + 4 * taught[entity]) for entity, quality in matches.items()}
+        return {entity: quality * (1 + 12 * taught[entity]) for entity, quality in matches.items()}
 
     def look_up_variants(self, text: str) -> Matches:
         """The entities whose name is nearly this, by the safest kind of variation that finds any."""
-        key, bag = name_key(text), bag_key(text)
+        key, bag = name_key(text), bag_of(stem_key(text).split())
         if country := DEMONYMS.get(key) or COUNTRIES.get(key):
             return {entity: REWORDED for name in country for entity in self.look_up(name)}
         entries = [
@@ -113,8 +112,6 @@ class Lexicon:
         ]
         if reworded := {entry.entity: REWORDED for entry in entries if self._may_reword(text, entry)}:
             return reworded
-        if text[1:].islower() and (paraphrased := self._terms.paraphrased(text)):
-            return dict.fromkeys(paraphrased, REWORDED)
         entries = [entry for corrected in self._corrections(text) for entry in self._by_stems.get(corrected, ())]
         return {entry.entity: MISSPELLED for entry in entries if not (text.islower() and entry.entity in self._proper)}
 

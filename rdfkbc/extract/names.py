@@ -4,14 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from rdfkbc.extract.english import ARTICLES, DERIVING_ENDINGS, FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
+from rdfkbc.extract.english import ARTICLES, FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
 
 WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\xad])*(?:[+#]+(?!\w))?")
 """Letters and digits with their combining marks. C, C++ and C# are three words."""
 
 _ACCENTS = re.compile(r"[\u0300-\u036f\xad]")
 _INFLECTION = re.compile(r"(?<=\w{3})(?:ies|(?<=ss|sh|ch)es|(?<![sui])s|y|ie)$")
-_DERIVED = re.compile(rf"(?<=\w{{4}})(?:{'|'.join(sorted(DERIVING_ENDINGS))})$")
+_FILLERS = ARTICLES | {"of"}
 _BRITISH = re.compile(r"[ao](?=e\w{3})|(?<=\w{3})o(?=ea)|(?<=\w{2}o)u(?=r$)")
 
 
@@ -28,12 +28,6 @@ def stem(word: str) -> str:
     return _BRITISH.sub("", _INFLECTION.sub(lambda ending: "y" if ending[0][0] in "iy" else "", fold(word)))
 
 
-@lru_cache(maxsize=1 << 17)
-def root(word: str) -> str:
-    """A stem without the ending that derives one word from another."""
-    return _DERIVED.sub("", word)
-
-
 @lru_cache(maxsize=1 << 12)
 def name_key(name: str) -> str:
     """Without case, accents and punctuation."""
@@ -47,17 +41,20 @@ def stem_key(name: str) -> str:
 @lru_cache(maxsize=1 << 12)
 def core_key(name: str) -> str:
     """The name key without what comes and goes around a name: "The Acme Corp." meets "Acme"."""
-    words = name_key(name).split()
+    return " ".join(_core(name_key(name).split()))
+
+
+def bag_of(stems: list[str]) -> str:
+    """The core's stems in any order: "Quill, Ada" meets "Ada Quill", "cancer of the lung" "lung cancer"."""
+    return " ".join(sorted([word for word in _core(stems) if word not in _FILLERS]))
+
+
+def _core(words: list[str]) -> list[str]:
     while len(words) > 1 and (words[0] == "the" or words[0] in HONORIFICS):
-        del words[0]
+        words = words[1:]
     while len(words) > 1 and words[-1] in LEGAL_FORMS:
-        del words[-1]
-    return " ".join(words)
-
-
-def bag_key(name: str) -> str:
-    """The stems of the core in any order: "Quill, Ada" meets "Ada Quill", "cancer of the lung" "lung cancer"."""
-    return " ".join(sorted(stem(word) for word in core_key(name).split() if word not in ARTICLES and word != "of"))
+        words = words[:-1]
+    return words
 
 
 def initials(name: str) -> set[str]:

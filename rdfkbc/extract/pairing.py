@@ -102,20 +102,20 @@ class Pairing:
 
     def _reach(self, left: _Role, right: _Role) -> int:
         """The longest path worth having, or -1. Facts are mostly about what a sentence is about."""
-        if not self._schema.could_join(left.profile, right.profile):
+        if left.place == "NORP" or not self._schema.could_join(left.profile, right.profile):
             return -1
-        if self._schema.joins_topics(left.profile, right.profile) and left.place != "NORP":
+        if self._schema.joins_topics(left.profile, right.profile):
             return _LONGEST_TOPIC_PATH if left.is_prominent or not left.place else _SHORT_PATH
-        if left.place == "NORP":
-            return 1 if self._schema.has_place_subjects else -1
         vague = sum(role.profile.kind in ("phrase", "number") for role in (left, right))
         if left.is_prominent:
             return (_LONGEST_PATH, 2 + (right.profile.kind == "number"), 2)[vague]
+        if left.place:
+            return 2 if right.is_prominent else 1
         if right.is_prominent:
             return 2 if left.profile.kind == "phrase" else 1 if vague else _SHORT_PATH
         if "phrase" in (left.profile.kind, right.profile.kind):
             return -1
-        return 1 if vague or (left.place and not self._schema.has_place_subjects) else _SHORT_PATH
+        return 1 if vague else _SHORT_PATH
 
     def _across(self, joined: set[tuple[int, int]]) -> Iterator[Occurrence]:
         """For two topics that share no sentence, their nearest mentions, in asserted clauses if there are any."""

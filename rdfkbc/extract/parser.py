@@ -106,9 +106,10 @@ class Parser:
 
     def _analyse(self, docs: list[Doc]) -> list[list[Analysis]]:
         if len(self._analyses) > _MOST_REMEMBERED:
-            self._analyses.clear()
+            self._analyses = {}
+        known = self._analyses
         keys = [list(map(tuple, doc.to_array(["ORTH", "LEMMA", "POS", "TAG", "DEP"]).tolist())) for doc in docs]
-        new = list({key for each in keys for key in each if key not in self._analyses})
+        new = list({key for each in keys for key in each if key not in known})
         strings = self._nlp.vocab.strings
         rows = [[strings[part] for part in key] for key in new]
         if self._word_rules and rows:
@@ -120,8 +121,8 @@ class Parser:
             for row, token in zip(rows, list(doc)[::2], strict=True):
                 row[1:3] = token.lemma_, token.pos_
         for key, (word, lemma, pos, tag, dep) in zip(new, rows, strict=True):
-            self._analyses[key] = intern(word), intern((lemma or word).lower()), intern(pos), intern(tag), intern(dep)
-        return [[self._analyses[key] for key in each] for each in keys]
+            known[key] = intern(word), intern((lemma or word).lower()), intern(pos), intern(tag), intern(dep)
+        return [[known[key] for key in each] for each in keys]
 
     def _entities(self, docs: list[Doc], analyses: list[list[Analysis]]) -> Iterator[list[Entity]]:
         """The recogniser costs as much as all the rest, and most words are far from any name."""

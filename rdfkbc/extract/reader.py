@@ -1,6 +1,10 @@
 """The work on one document, the same in this process, in a worker and on another machine."""
 
-from collections.abc import Sequence
+import gc
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +15,7 @@ from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parse
 from rdfkbc.extract.chains import Chain, Chains
 from rdfkbc.extract.lexicon import Lexicon
 from rdfkbc.extract.linking import Linker
+from rdfkbc.extract.models import identify_model
 from rdfkbc.extract.pairing import Pairing
 from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
@@ -26,15 +31,36 @@ Job = list[tuple[Document, bytes | None]]
 """Documents, each with its packed parses if it has any."""
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Millions of small objects are made and kept here, which the cycle collector would visit again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@lru_cache(maxsize=1)
+def _parser(pipeline: Path, identity: str) -> "Parser":
+    """Loading takes a second, so a process keeps the last pipeline for as long as its identity is the same."""
+    from rdfkbc.extract.parser import Parser  # so does importing spaCy
+
+    return Parser(pipeline)
+
+
 class Reader:
+    @_uncollected()
     def __init__(self, knowledge: Knowledge, base: str, pipeline: Path) -> None:
         self._schema = Schema(knowledge)
         self._lexicon = Lexicon(knowledge, self._schema)
         self._spotter = Spotter(knowledge, self._schema, self._lexicon)
         self._linker = Linker(knowledge, self._schema, base)
         self._pipeline = pipeline
-        self._parser: Parser | None = None
 
+    @_uncollected()
     def run(self, job: Job) -> list[tuple[bytes, bytes]]:
         """The packed parses and reading of each document. Short documents come several at a time, to fill batches."""
         texts = [blank_out(document.text) for document, _ in job]
@@ -51,16 +77,13 @@ class Reader:
         missing = [(index, span) for index, spans in enumerate(wanted) for span in spans if span not in parses[index]]
         if not missing:
             return
-        if self._parser is None:
-            from rdfkbc.extract.parser import Parser  # spaCy takes a second to import
-
-            self._parser = Parser(self._pipeline)
-        parsed = self._parser.parse([(texts[index][start:end], start) for index, (start, end) in missing])
+        parser = _parser(self._pipeline, identify_model(str(self._pipeline)))
+        parsed = parser.parse([(texts[index][start:end], start) for index, (start, end) in missing])
         for (index, span), sentences in zip(missing, parsed, strict=True):
             parses[index][span] = sentences
 
     def _read(self, document: Document, text: str, sentences: Sequence[Sentence]) -> Reading:
-        spots = [self._spotter.spot(text, sentence, number) for number, sentence in enumerate(sentences)]
+        spots = list(self._spotter.spot(text, sentences))
         resolve_abbreviations(text, sentences, spots, self._lexicon)
         grouping = Chains(sentences, self._linker.sort_of)
         resolve(sentences, spots, grouping)
@@ -77,7 +100,7 @@ class Reader:
         referents = [
             Referent(
                 iri(f"urn:rdfkbc:referent:{digest(document.id, str(chain.spots[0].span))}"),
-                chain.spots[0].name,
+                unicodedata.normalize("NFC", chain.spots[0].name),
                 chain.label,
                 meant,
             )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -168,7 +169,12 @@ class Reading:
 
 
 def pattern_term(pattern: str) -> Term:
-    return iri(_PATTERNS + quote(pattern, safe=":"))
+    return iri(_PATTERNS + "%20".join(map(_quoted, pattern.split(" "))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _quoted(step: str) -> str:
+    return quote(step, safe=":")
 
 
 def pattern_text(term: Term) -> str:

@@ -56,7 +56,6 @@ class Schema:
         sides = (slot for pair in self._slots for slot in pair if "name" in slot.kinds)
         self.has_things = any(not self.sort_of(slot.classes) for slot in sides)
         """Whether some property may be about more than people, organisations and places."""
-        self.has_place_subjects = any(self.sort_of(subjects.classes) in ("", "place") for subjects, _ in self._slots)
 
     def sort_of(self, classes: frozenset[Term]) -> str:
         """ "person", "organisation" or "place" if the classes' labels say just one of them, else nothing."""

@@ -1,6 +1,7 @@
 """The stretches of a sentence that look like a name, a noun phrase or a number, as ranges of tokens."""
 
 from collections.abc import Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from itertools import groupby
 
 from rdfkbc.extract import english
@@ -9,7 +10,7 @@ from rdfkbc.extract.reading import Sentence
 Range = tuple[int, int]
 
 _VALUE_LABELS = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
-_POSSESSIVES = ("'s", "\N{RIGHT SINGLE QUOTATION MARK}s")
+_TRAILING = english.NAME_LINKS | {"'s", "\N{RIGHT SINGLE QUOTATION MARK}s"}
 _QUOTES = ('"', "“", "”", "„", "«", "»")
 _LINKS = (("of",), ("of", "the"), ("for",), ("'s",), ("the",))
 _NO_NAMES = english.ROLES | english.FUNCTION_WORDS | english.CALENDAR | english.LEGAL_FORMS | {"-", "&"}
@@ -18,7 +19,9 @@ _LONGEST_TITLE = 12
 
 
 class Shapes:
-    def __init__(self, sentence: Sentence, capitalises_nouns: bool) -> None:
+    def __init__(self, sentence: Sentence, capitalises_nouns: bool, capitals: AbstractSet[str]) -> None:
+        """`capitals` are the words that the document capitalises in the middle of a sentence."""
+        self._capitals = capitals
         self._sentence, self._words, self._pos = sentence, sentence.words, sentence.pos
         self._bare = [word.lower().rstrip(".") for word in sentence.words]
         self._labels = [""] * len(sentence.words)
@@ -39,7 +42,7 @@ class Shapes:
                 first += 1
             while first < stop and not _is_wordy(words[first]):
                 first += 1
-            while first < stop and (words[stop - 1] in _POSSESSIVES or not _is_wordy(words[stop - 1])):
+            while first < stop and (words[stop - 1] in _TRAILING or not _is_wordy(words[stop - 1])):
                 stop -= 1
             if first < stop and self._is_name(first, stop):
                 yield (first, stop), label
@@ -73,10 +76,9 @@ class Shapes:
         marks = [index for index, word in enumerate(self._words) if word in _QUOTES]
         for opening, closing in zip(marks[::2], marks[1::2], strict=False):
             stop = closing - (self._words[closing - 1] in (",", "."))
-            if 0 < stop - opening - 1 <= _LONGEST_TITLE and self._lower_case_words(opening + 1, stop) <= 1:
-                is_nickname = self._labels[opening - 1] == "PERSON" and self._labels[closing] == "PERSON"
-                if self._opens_name(opening + 1) and not is_nickname:
-                    yield opening + 1, stop
+            is_short = 0 < stop - opening - 1 <= _LONGEST_TITLE
+            if is_short and self._opens_name(opening + 1) and self._lower_case_words(opening + 1, stop) <= 1:
+                yield opening + 1, stop
 
     def opening_title(self) -> Range | None:
         """The words before the main verb or a bracket, if they read as one name: "Who Framed Roger Rabbit is"."""
@@ -113,6 +115,22 @@ class Shapes:
         is_several = "and" in words[:stop] and words[verb] not in ("is", "was")
         is_named = stop > 1 or pos[0] == "PROPN"
         return (0, stop) if is_defined or (is_plain and is_named and not is_several) else None
+
+    def nicknamed(self) -> Iterator[Range]:
+        """A person's name around a nickname: Sarah "Sally" Jerome."""
+        words = self._words
+        for (first, stop), (start, end), (last, after) in zip(self._runs, self._runs[1:], self._runs[2:], strict=False):
+            is_around = (start, end, last) == (stop + 1, stop + 2, stop + 3)
+            is_marked = is_around and words[stop] in (*_QUOTES, "(") and words[end] in (*_QUOTES, ")")
+            if is_marked and (self._labels[first] == "PERSON" or self._bare[first] in english.GIVEN_NAMES):
+                yield first, after
+
+    def heading(self) -> Range | None:
+        """The whole sentence but for a closing bracket, if it is just a name."""
+        stop = [*self._words, "("].index("(")
+        is_name = 0 < stop <= _LONGEST_TITLE and self._opens_name(0) and not self._lower_case_words(0, stop)
+        is_bare = self._words[-1][-1] not in ".!?" and "VERB" not in self._pos and "," not in self._words[:stop]
+        return (0, stop) if is_name and is_bare and _is_wordy(self._words[stop - 1]) else None
 
     def described_subject(self) -> Range | None:
         """A name that runs on in common nouns: "The 2007 Miami season was"."""
@@ -159,7 +177,8 @@ class Shapes:
             if (is_opening or capitalises_nouns) and self._pos[index] != "PROPN" and words[index].istitle():
                 is_content = bare[index] not in english.FUNCTION_WORDS and self._pos[index] in ("NOUN", "ADJ")
                 is_adverbial = self._sentence.deps[index] == "npadvmod"
-                inside[index] = is_content and inside[index + 1] and not (capitalises_nouns or is_adverbial)
+                is_supported = inside[index + 1] or words[index] in self._capitals
+                inside[index] = is_content and is_supported and not (capitalises_nouns or is_adverbial)
             elif bare[index] in english.CALENDAR and self._labels[index] == "DATE":
                 inside[index] = inside[index - 1] and not "".join(words[index + 1 : index + 2]).isdigit()
         for index in range(1, len(words)):
@@ -218,7 +237,9 @@ class Shapes:
 
     def _is_role(self, index: int) -> bool:
         bare = self._bare[index]
-        return bare in english.HONORIFICS or (bare in english.ROLES and self._labels[index] in ("", "PERSON"))
+        if bare in english.HONORIFICS:
+            return "".join(self._words[index + 1 : index + 2]).istitle()
+        return bare in english.ROLES and self._labels[index] in ("", "PERSON")
 
     def _is_name(self, first: int, stop: int) -> bool:
         if stop - first == 1 and self._words[first].isupper() and len(self._words[first]) > 1:

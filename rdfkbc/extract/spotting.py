@@ -1,10 +1,11 @@
 """Finds the mentions of one sentence: known names, values, and whatever else looks like a name."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.countries import COUNTRIES, DEMONYMS
-from rdfkbc.extract.english import ADJECTIVE_ENDINGS, FUNCTION_WORDS, GIVEN_NAMES, WORK_NOUNS
+from rdfkbc.extract.english import FUNCTION_WORDS, GIVEN_NAMES, WORK_NOUNS
 from rdfkbc.extract.lexicon import INFLECTED, Lexicon
 from rdfkbc.extract.names import name_key
 from rdfkbc.extract.reading import Sentence, Source
@@ -27,37 +28,41 @@ class Spotter:
         self.expressions = [re.compile(expression) for _, expression in knowledge.expressions]
         self.capitalises_nouns = knowledge.language.split("-")[0] in ("de", "lb")
 
-    def spot(self, text: str, sentence: Sentence, number: int) -> list[Spot]:
-        """`number` is the sentence's index."""
-        search = _Search(self, text, sentence, number)
-        search.add_known_names()
-        search.add_proper_names()
-        search.add_values()
-        search.add_phrases()
-        return list(search.spots.values())
+    def spot(self, text: str, sentences: Sequence[Sentence]) -> Iterator[list[Spot]]:
+        """The spots of each sentence."""
+        capitals = {word for sentence in sentences for word in sentence.words[1:] if word.istitle()}
+        for number, sentence in enumerate(sentences):
+            search = _Search(self, text, sentence, number, Shapes(sentence, self.capitalises_nouns, capitals))
+            search.add_known_names()
+            search.add_proper_names()
+            search.add_values()
+            search.add_phrases()
+            yield list(search.spots.values())
 
 
 class _Search:
     """The spots of one sentence, while evidence of each kind is added."""
 
-    def __init__(self, spotter: Spotter, text: str, sentence: Sentence, number: int) -> None:
+    def __init__(self, spotter: Spotter, text: str, sentence: Sentence, number: int, shapes: Shapes) -> None:
         self._spotter, self._lexicon, self._schema = spotter, spotter.lexicon, spotter.schema
         self._text, self._sentence, self._number = text, sentence, number
-        self._shapes = Shapes(sentence, spotter.capitalises_nouns)
+        self._shapes = shapes
         self.spots: dict[Span, Spot] = {}
 
     def add_known_names(self) -> None:
         """The longest names, and what users' expressions match."""
         start, end = self._sentence.span
-        reach = 0
+        outer = None
         for span in sorted(self._lexicon.find(self._text, start, end), key=lambda span: (span[0], -span[1])):
-            if span[1] > reach:
-                span = self._with_punctuation(span)
-                name = self._spelling(span)
-                if self._could_be_name(name, span) and (matches := self._lexicon.look_up(name)):
-                    source = Source.NAME if max(matches.values()) > INFLECTED else Source.VARIANT
-                    self._add(span, source).matches = matches
-                    reach = span[1]
+            is_inner = outer is not None and span[1] <= outer.span[1]
+            if is_inner and not (outer and self._is_statement(outer)):
+                continue
+            span = self._with_punctuation(span)
+            name = self._spelling(span)
+            if self._could_be_name(name, span) and (matches := self._lexicon.look_up(name)):
+                spot = self._add(span, Source.NAME if max(matches.values()) > INFLECTED else Source.VARIANT)
+                spot.matches = matches
+                outer = outer if is_inner else spot
         for expression in self._spotter.expressions:
             for match in expression.finditer(self._text[start:end]):
                 if match[0] and match[0] == match[0].strip():
@@ -74,7 +79,12 @@ class _Search:
             if word.istitle() and word.lower() in DEMONYMS and sentence.pos[index] == "ADJ":
                 self._add(self._span((index, index + 1)), Source.TITLE)
         wholes = [self._add(self._span(tokens), Source.TITLE) for tokens in shapes.quoted_titles()]
-        if tokens_ := shapes.opening_title():
+        for tokens in shapes.nicknamed():
+            wholes.append(self._add(self._span(tokens), Source.TITLE))
+            wholes[-1].label = "PERSON"
+        if self._number == 0 and (tokens_ := shapes.heading()):
+            wholes.append(self._add(self._span(tokens_), Source.TITLE))
+        elif tokens_ := shapes.opening_title():
             wholes += self._add_opening_title(*tokens_)
         if self._schema.has_things and (tokens_ := shapes.described_subject()):
             self._add(self._span(tokens_), Source.TITLE | Source.PHRASE)
@@ -85,7 +95,9 @@ class _Search:
             spot.label = spot.label or next(heading, "")
         sure = wholes + [spot for spot in spots if _is_sure(spot)]
         for spot in spots:
-            if any(other.overlaps(spot) and self._yields(spot, other, other in wholes) for other in sure):
+            if _is_fragment(spot, spots) or any(
+                other.overlaps(spot) and self._yields(spot, other, other in wholes) for other in sure
+            ):
                 del self.spots[spot.span]
             elif spot.source & _SHAPED:
                 self._share_surname(spot, spots)
@@ -113,9 +125,6 @@ class _Search:
         """Common nouns: near matches of known names always, and unknown ones if some property may take them."""
         if not self._schema.has_things:
             return
-        for index, word in enumerate(self._sentence.words):
-            if self._sentence.pos[index] == "ADJ" and word.endswith(ADJECTIVE_ENDINGS):
-                self._add_reworded_name(index, index + 1)  # "the patient became hypertensive"
         for first, stop in self._shapes.noun_phrases():
             is_description = self._sentence.deps[stop - 1] in ("attr", "appos")
             self._add_split_names(stop - 1, is_description)
@@ -128,6 +137,12 @@ class _Search:
                 modifiers = self._span((first, stop - 1))  # "tennis" of "a tennis player"
                 if self._is_free(self._span((stop - 2, stop - 1)), but=span):
                     self._add(modifiers, Source.PHRASE)
+
+    def _is_statement(self, name: Spot) -> bool:
+        """Whether a known term holds a relation between its own parts, as "heparin-induced rash" does."""
+        return any(
+            word.islower() and word.endswith("ed") for word in self._sentence.words[name.first + 1 : name.stop - 1]
+        )
 
     def _add_opening_title(self, first: int, stop: int) -> list[Spot]:
         """The title, if it is sure enough to oust its parts. An article belongs only to the name of a work."""
@@ -274,6 +289,14 @@ class _Search:
 def _is_sure(spot: Spot) -> bool:
     """Two kinds of evidence agree on its bounds."""
     return (spot.source & (_SHAPED | Source.NAME)).value.bit_count() > 1
+
+
+def _is_fragment(spot: Spot, spots: list[Spot]) -> bool:
+    """One unknown word of a longer name, on one kind of evidence: the "Notre" of "Notre Dame"."""
+    is_weak = spot.stop - spot.first == 1 and spot.source in (Source.ENTITY, Source.TITLE)
+    if not is_weak or spot.label in ("GPE", "NORP", "ORG") or spot.name.lower() in DEMONYMS:
+        return False
+    return any(Source.TITLE in other.source and other.contains(spot) and " of " not in other.name for other in spots)
 
 
 def _is_within(span: Span, other: Span) -> bool:

@@ -128,7 +128,7 @@ def test_keep_only_erases_the_other_texts_from_the_disk(extractor, tmp_path):
 
 
 def test_a_text_longer_than_spacy_allows_keeps_its_offsets(extractor):
-    text = "Ann Lee founded Acme." + " " * 2_000_000 + "\N{GRINNING FACE}\n\nBob Ray was born in Leeds."
+    text = "Ann Lee founded Acme." + " " * 1_000_000 + "\N{GRINNING FACE}\n\nBob Ray was born in Leeds."
     (reading,) = extractor().read([Document("long", text)])
     assert [text[slice(*mention.span)] for mention in reading.mentions] == ["Ann Lee", "Acme", "Bob Ray", "Leeds"]
 
@@ -138,6 +138,12 @@ def test_an_endless_sentence_is_cut_and_nothing_is_lost():
     pieces = [text[start:end] for start, end in segments(text)]
     assert max(map(len, pieces)) <= 1500
     assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
+
+
+@pytest.mark.parametrize("item", ["Al, ", "X,", "of Al ", "Al's ", "saw and "])
+def test_an_endless_list_is_read_with_bounded_work(extractor, item):
+    (reading,) = extractor().read([Document("list", f"Ann Lee met {item * 400}and Bob Ray.")])
+    assert len(reading.occurrences) <= 64 * len(reading.mentions) > 0
 
 
 def test_jumbled_text_gives_well_formed_readings(extractor):

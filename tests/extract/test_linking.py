@@ -85,6 +85,9 @@ def test_only_full_names_are_merged_across_documents(read):
         ("Ann Lee met Bob Ray. She smiled. He was born in Leeds.", "He", "Bob Ray"),
         ("Mary Lee married John Ray. He was born in Leeds.", "He", "John Ray"),
         ("Ann Lee met Bob Ray. Ray was born in Leeds.", "Ray", "Bob Ray"),
+        ("Ann Lee\n\nAnn Lee sings. The mother of Eva Lee lives in Rome. Lee was born in Leeds.", "Lee", "Ann Lee"),
+        ("El Sur Ranch\n\nEl Sur Ranch is in Ohio. Tom Hill bought the ranch. His son left.", "His", "Tom Hill"),
+        ('Sarah "Sally" Jerome sings. Jerome was born in Leeds.', "Jerome", 'Sarah "Sally" Jerome'),
         ("Ann Lee and her husband live in Leeds.", "her", "Ann Lee"),
         (
             "Ann Lee founded Zenith Motors Inc. in 1990. The company is based in Leeds.",

@@ -9,9 +9,8 @@ MEDICINE = """
 :hepatic a :Illness ; rdfs:label "hepatic failure" .
 :tumor a :Illness ; rdfs:label "tumor" .
 :lung a :Illness ; rdfs:label "lung cancer" .
-:anemia a :Illness ; rdfs:label "leukopenia" .
-:stone rdfs:label "renal stone", "kidney stone" .  :pain rdfs:label "renal pain", "kidney pain" .
-:cyst rdfs:label "renal cyst", "kidney cyst" .     :wrong a :Drug ; rdfs:label "RF" .
+:compound a :Illness ; rdfs:label "zorbinamide induced renal failure" .
+:wrong a :Drug ; rdfs:label "RF" .
 """
 
 
@@ -23,8 +22,7 @@ MEDICINE = """
         ("We saw zorbinamide-induced tumours.", "zorbinamide", "zorbin"),
         ("Zorbinamide caused cancer of the lung.", "cancer of the lung", "lung"),
         ("Zorbinamide caused renal and hepatic failure.", "renal", "renal"),
-        ("Zorbinamide caused severe kidney failure.", "kidney failure", "renal"),
-        ("The patients became leukopenic.", "leukopenic", "anemia"),
+        ("We saw zorbinamide-induced renal failure.", "zorbinamide", "zorbin"),
         ("The patients were given zorbinamde.", "zorbinamde", "zorbin"),
         ("We studied renal failure (RF). Zorbinamide caused RF.", "RF", "renal"),
     ],
