@@ -44,6 +44,8 @@ class Estimate:
     statements: Statements
     thresholds: Floats
     """By property, the probability above which a statement is worth accepting."""
+    is_settled: Bools
+    """By property, whether it has so many examples that it needs no example phrases."""
     notes: list[str]
     reliability: list[Bin] = field(default_factory=list)
     """Of the held-out probabilities, where there are complete labels to hold them against."""
@@ -59,9 +61,10 @@ class Estimator:
     def estimate(self, seed: int, progress: Progress) -> Estimate:
         support = self._supervision.support
         is_classified = (support >= _ENOUGH_PER_PROPERTY) & (support.sum() >= _ENOUGH_FOR_CLASSIFIER)
-        is_scarce = (support > 0) & (~is_classified | (support < _ENOUGH_WITHOUT_PATTERNS))
+        is_settled = is_classified & (support >= _ENOUGH_WITHOUT_PATTERNS)
+        is_scarce = (support > 0) & ~is_settled
         found = score_by_patterns(self._knowledge, self._corpus, self._entities, self._supervision, is_scarce)
-        estimate = Estimate(found, np.full(len(support), 0.5), self._notes(is_classified))
+        estimate = Estimate(found, np.full(len(support), 0.5), is_settled, self._notes(is_classified))
         if is_classified.any():
             folds = Folds(self._corpus, self._supervision, seed)
             features = Features(self._knowledge, self._corpus, self._entities)

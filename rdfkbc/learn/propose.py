@@ -37,7 +37,7 @@ def propose(
 ) -> Proposals:
     """Learn from the seed and the labels which occurrences state which property, and weigh each guess.
 
-    A property without either starts cold, from its label and the readings of its example phrases in `examples`.
+    A property without either starts cold. `examples` holds the readings of the ontology's example phrases.
     Only promising occurrences are handed over, unless `all_occurrences` asks for all, as users' own rules may.
     """
     if not any(reading.occurrences for reading in readings):
@@ -50,7 +50,9 @@ def propose(
     # These problems are too small to gain from threads, and one thread sums in one order on every machine.
     with threadpool_limits(1):
         estimated = Estimator(knowledge, corpus, entities, labels).estimate(seed % 2**32, progress)
-        guessed, notes = cold_start(knowledge, corpus, entities, examples, cache=cache, seed=seed, progress=progress)
+        guessed, notes = cold_start(
+            knowledge, corpus, entities, examples, estimated, cache=cache, seed=seed, progress=progress
+        )
     proposals = Proposals(notes=estimated.notes + notes)
     handover = Handover(corpus, list(knowledge.properties), proposals)
     statements = _as_labelled(corpus, reviews.corrected(Statements.union(estimated.statements, guessed)), labels)

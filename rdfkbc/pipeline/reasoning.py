@@ -79,17 +79,16 @@ def _erase_what_was_removed(transaction: Transaction, library: Library | None) -
 
 
 def _propose(library: Library, own_rules: list[Rule], curation: Curation, seed: int, progress: Progress) -> Proposals:
-    from rdfkbc.learn.cold.descriptions import example_documents, untaught
+    from rdfkbc.learn.cold.descriptions import example_documents
     from rdfkbc.learn.propose import propose  # scikit-learn is slow to import
 
     library.refresh(set())
     reads_text = any(rule.terms & _TEXT_LEVEL for rule in own_rules)
     knowledge, readings = library.knowledge, curation.relinked(library.read(library.documents))
-    examples = library.read(example_documents(knowledge)) if untaught(knowledge, library.documents) else []
     return propose(
         knowledge,
         readings,
-        examples=examples,
+        examples=library.read(example_documents(knowledge)),
         cache=library.cache,
         reviewed=curation.examples(),
         seed=seed,

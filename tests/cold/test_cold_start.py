@@ -112,6 +112,15 @@ def test_only_properties_without_facts_start_cold(kb, write):
     assert any("teach p7." in note for note in report.notes)
 
 
+def test_example_phrases_still_count_when_a_property_has_a_few_facts(kb, write):
+    seed = """@prefix s: <https://w3id.org/rdfkbc/starter#> .
+              :ann rdfs:label "Ann Quill" ; s:spouse :bob . :bob rdfs:label "Bob Reed" ."""
+    texts = ["Ann Quill married Bob Reed.", "Emma Hart married David Lane.", "Grace Moore divorced Henry Lewis."]
+    kb.build(write("texts.jsonl", corpus(texts)), load=["starter", write("seed.ttl", seed)])
+    couples = [{fact.subject_label, fact.object_label} for fact in kb.facts(status="accepted", property="spouse")]
+    assert sorted(map(sorted, couples)) == [["David Lane", "Emma Hart"], ["Grace Moore", "Henry Lewis"]]
+
+
 def test_in_a_huge_ontology_only_properties_with_phrases_start_cold(kb, write):
     others = "".join(f":other{number} a owl:ObjectProperty ." for number in range(100))
     report = kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", ONTOLOGY + others))
@@ -176,6 +185,7 @@ def test_vectors_depend_on_neither_the_batch_nor_the_cache(tmp_path):
 def test_no_model_is_imported_when_facts_teach_every_property(write, tmp_path):
     # An inverse and a superproperty follow from the facts of another property.
     seed = write("seed.ttl", ":ann :founded :acme . :founded owl:inverseOf :founder ; rdfs:subPropertyOf :tiedTo .")
+    seed.write_text(seed.read_text() + ':founded kbc:examplePhrase "X established Y" .')
     script = f"""
 import sys, rdfkbc
 rdfkbc.KnowledgeBase({str(tmp_path / "kb")!r}).build({str(write("a.txt", TEXTS[0]))!r}, load={str(seed)!r})

@@ -23,14 +23,11 @@ _STAND_INS = {
 _OTHER_NAMES = ("Delta Systems", "Orion Group")
 
 
-def untaught(knowledge: Knowledge, documents: Iterable[Document]) -> list[Term]:
-    """The properties that no fact and no label teaches, not even through an inverse or a subproperty."""
-    taught = {predicate for _, predicate, _ in knowledge.facts}
-    taught.update(fact.predicate for document in documents for fact in document.facts)
-    taught = {
-        above for each in taught & knowledge.properties.keys() for above in knowledge.properties[each].superproperties
-    }
-    return [iri for iri, each in knowledge.properties.items() if iri not in taught and taught.isdisjoint(each.inverses)]
+def untaught(knowledge: Knowledge, taught: Iterable[Term]) -> set[Term]:
+    """The properties that follow from none of the taught ones, not even as an inverse or a superproperty."""
+    properties = knowledge.properties
+    implied = {above for each in properties.keys() & taught for above in properties[each].superproperties}
+    return {iri for iri, each in properties.items() if iri not in implied and implied.isdisjoint(each.inverses)}
 
 
 def readable(knowledge: Knowledge) -> list[int]:

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from rdfkbc.extract.reading import Reading
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.learn.arrays import Groups, ints
+from rdfkbc.learn.arrays import Groups, Ints, ints, mix
 from rdfkbc.learn.cold.bootstrap import bootstrap
 from rdfkbc.learn.cold.cues import Cue, Cues, Vocabulary
 from rdfkbc.learn.cold.descriptions import MOST_PROPERTIES, example_occurrence, names_of, readable, untaught
@@ -17,6 +18,7 @@ from rdfkbc.learn.cold.judge import Judge
 from rdfkbc.learn.cold.sorts import Sorts
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.entities import Entities
+from rdfkbc.learn.estimate import Estimate
 from rdfkbc.learn.features import Features
 from rdfkbc.learn.statements import Statements
 from rdfkbc.progress import Progress
@@ -33,24 +35,66 @@ def cold_start(
     corpus: Corpus,
     entities: Entities,
     examples: Sequence[Reading],
+    learned: Estimate,
     *,
     cache: Path | None,
     seed: int,
     progress: Progress,
 ) -> tuple[Statements, list[str]]:
-    """Statements of the untaught properties, and notes for the user. `examples` are the read `example_documents`."""
-    wanted, notes = _choose(knowledge, corpus)
+    """Statements that add to the learned ones, and notes for the user. `examples` are the read `example_documents`.
+
+    A property without facts or labels starts cold. One with too few still gets what its example phrases match.
+    """
+    cold, notes = _starting_cold(knowledge, corpus)
+    unsettled = untaught(knowledge, compress(knowledge.properties, learned.is_settled))
+    wanted = cold | {iri for iri in unsettled if knowledge.properties[iri].phrases}
     if not wanted:
         return Statements.of([]), notes
-    encode: Encode
-    try:
-        encode = Encoder(cache, progress)
-    except EncoderUnavailable as error:
-        encode = spelling_vectors
-        notes.append(f"{error} Without it, only wordings spelled like a label or an example phrase were found.")
+    encode: Encode = spelling_vectors
+    if cold:
+        try:
+            encode = Encoder(cache, progress)
+        except EncoderUnavailable as error:
+            notes.append(f"{error} Without it, only wordings spelled like a label or an example phrase were found.")
 
     cues = Cues(Vocabulary(each for reading in (*corpus.readings, *examples) for each in reading.sentences))
-    shown: dict[Term, list[Cue]] = defaultdict(list)
+    shown = _example_cues(examples, cues, notes)
+    sorts = Sorts(knowledge, corpus, entities, cues.vocabulary, encode)
+    # The more phrases users give, the less is guessed. And a property that a seed never uses is probably rare.
+    is_rare = len(cold) < len(readable(knowledge))
+    reasons = (len(shown[iri]) + is_rare if iri in cold else 3 for iri in knowledge.properties)
+    caution = _CAUTION * np.minimum(ints(reasons), 3)
+    judged = Judge(knowledge, corpus, sorts, cues, encode).statements(shown, caution)
+    judged = judged[np.array([iri in wanted for iri in knowledge.properties])[judged.property]]
+    found = bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, caution, seed, progress)
+    likely = learned.statements[learned.statements.probability > 0.5]
+    is_new = ~np.isin(_pairs(corpus, found), _pairs(corpus, likely))
+    return _without_inverses(knowledge, corpus, found[is_new]), notes
+
+
+def _starting_cold(knowledge: Knowledge, corpus: Corpus) -> tuple[set[Term], list[str]]:
+    """The properties, and notes on them."""
+    iris = list(knowledge.properties)
+    labelled = (fact.predicate for reading in corpus.readings for fact in reading.document.facts)
+    open_ = untaught(knowledge, {*labelled, *(predicate for _, predicate, _ in knowledge.facts)})
+    cold = open_.intersection(iris[number] for number in readable(knowledge))
+    notes = []
+    if cold:
+        notes.append(
+            f"No facts or labels teach {_listed([names_of(iri, knowledge)[0] for iri in sorted(cold)])}. Such "
+            "properties are read by their labels, comments and example phrases. Their confidences are not calibrated."
+        )
+    if left_out := len(open_ - cold):
+        notes.append(
+            f"{left_out:,} properties have no facts and were not looked for: among more than {MOST_PROPERTIES}, labels "
+            "alone give mostly wrong facts. Give those that you want a kbc:examplePhrase, or some facts."
+        )
+    return cold, notes
+
+
+def _example_cues(examples: Sequence[Reading], cues: Cues, notes: list[str]) -> dict[Term, list[Cue]]:
+    """By property. Phrases that have no cue are named in a note."""
+    shown = defaultdict(list)
     unusable = []
     for example in examples:
         occurrence = example_occurrence(example)
@@ -63,35 +107,13 @@ def cold_start(
             f"The example phrases {_listed(unusable)} taught nothing. "
             'Write short ones in which a verb or a noun joins X to Y, such as "X was born in Y".'
         )
-
-    sorts = Sorts(knowledge, corpus, entities, cues.vocabulary, encode)
-    # The more phrases users give, the less is guessed. And a property that a seed never uses is probably rare.
-    is_rare = len(wanted) < len(readable(knowledge))
-    caution = _CAUTION * np.array([min(len(shown[iri]) + is_rare, 3) for iri in knowledge.properties])
-    judged = Judge(knowledge, corpus, sorts, cues, encode).statements(shown, caution)
-    is_wanted = np.isin(list(knowledge.properties), wanted)
-    judged = judged[is_wanted[judged.property]]
-    found = bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, caution, seed, progress)
-    return _without_inverses(knowledge, corpus, found), notes
+    return shown
 
 
-def _choose(knowledge: Knowledge, corpus: Corpus) -> tuple[list[Term], list[str]]:
-    """The properties that start cold, and notes on them."""
-    iris = list(knowledge.properties)
-    open_ = untaught(knowledge, (reading.document for reading in corpus.readings))
-    wanted = sorted({iris[number] for number in readable(knowledge)}.intersection(open_))
-    notes = []
-    if wanted:
-        notes.append(
-            f"No facts or labels teach {_listed([names_of(iri, knowledge)[0] for iri in wanted])}. Such properties are "
-            "read by their labels, comments and example phrases, and their confidences are not calibrated."
-        )
-    if left_out := len(open_) - len(wanted):
-        notes.append(
-            f"{left_out:,} properties have no facts and were not looked for: among more than {MOST_PROPERTIES}, labels "
-            "alone give mostly wrong facts. Give those that you want a kbc:examplePhrase, or some facts."
-        )
-    return wanted, notes
+def _pairs(corpus: Corpus, statements: Statements) -> Ints:
+    """A number for each statement's two mentions, in either order."""
+    left, right = corpus.occurrences.left[statements.occurrence], corpus.occurrences.right[statements.occurrence]
+    return mix(np.minimum(left, right), np.maximum(left, right))
 
 
 def _without_inverses(knowledge: Knowledge, corpus: Corpus, statements: Statements) -> Statements:
