@@ -18,12 +18,15 @@ class Chase:
         world: Mask,
         suspects: NDArray[Any],
         costs: NDArray[np.float64],
+        priors: NDArray[np.float64],
         groups: Groups,
         room: NDArray[Any],
         real: int,
-    ) -> NDArray[np.int32]:
+    ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """What adding each false suspect to the world would run into, once hard rules (of infinite cost) follow.
 
         Three rows, with -1 for none: the nearest hard clause or else the costliest soft one; or the group
-        that has no room left, and the atom below `real` that would have entered it.
+        that has no room left, and the atom below `real` that would have entered it; or only an atom, whose own
+        odds in `priors` cost more than any such clause. Then two rows: a suspect's place in the list beside
+        each hard clause on the way there.
         """

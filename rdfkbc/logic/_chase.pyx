@@ -4,6 +4,7 @@
 import numpy as np
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
+from libcpp.vector cimport vector
 
 cdef enum:
     UNREACHED = -2
@@ -96,7 +97,7 @@ cdef class Chase:
                 return False
         return True
 
-    def obstacles(self, world, suspects, const double[::1] costs, groups, room, int real):
+    def obstacles(self, world, suspects, const double[::1] costs, const double[::1] priors, groups, room, int real):
         cdef uint8_t[::1] true = world.astype(np.uint8)
         cdef const int64_t[::1] asked = suspects.astype(np.int64)
         cdef int32_t[::1] free = room.astype(np.int32)
@@ -106,21 +107,23 @@ cdef class Chase:
         answers = np.full((3, asked.shape[0]), -1, np.int32)
         cdef int32_t[::1] clauses = answers[0], full_groups = answers[1], consequences = answers[2]
         cdef int32_t[::1] trail = np.empty(self.size, np.int32), stands_for = np.empty(self.size, np.int32)
-        cdef int64_t case, position, done, length, visits, entered
+        cdef int32_t[::1] parents = np.empty(self.size, np.int32), concluded_by = np.empty(self.size, np.int32)
+        cdef vector[int32_t] steps
+        cdef int64_t case, position, done, length, visits, entered, last
         cdef int32_t atom, clause, head
         cdef double worst, infinite = float("inf")
 
         for case in range(asked.shape[0]):
             trail[0] = stands_for[0] = asked[case]
             true[trail[0]] = 1
-            done, length, visits, worst = 0, 1, 0, 0.0
+            done, length, visits, worst, last = 0, 1, 0, 0.0, 0
             while done < length and worst < infinite:
                 atom = trail[done]
                 for position in range(group_starts[atom], group_starts[atom + 1]):
                     free[groups_of[position]] -= 1
                     if free[groups_of[position]] < 0:
                         clauses[case], full_groups[case], worst = -1, groups_of[position], infinite
-                        consequences[case] = stands_for[done]
+                        consequences[case], last = stands_for[done], done
                 for position in range(self.use_starts[atom], self.use_starts[atom + 1]):
                     clause = self.uses[position]
                     visits += 1
@@ -131,13 +134,20 @@ cdef class Chase:
                         if head >= 0 and costs[clause] == infinite:
                             true[head] = 1
                             trail[length], stands_for[length] = head, head if head < real else stands_for[done]
+                            parents[length], concluded_by[length] = done, clause
+                            if -priors[head] > worst:
+                                clauses[case], consequences[case], worst, last = -1, head, -priors[head], length
                             length += 1
                         else:
-                            clauses[case], worst = clause, costs[clause]
+                            clauses[case], consequences[case], worst, last = clause, -1, costs[clause], done
                 done += 1
+            while last:
+                steps.push_back(case)
+                steps.push_back(concluded_by[last])
+                last = parents[last]
             for entered in range(length):
                 true[trail[entered]] = 0
             for entered in range(done):
                 for position in range(group_starts[trail[entered]], group_starts[trail[entered] + 1]):
                     free[groups_of[position]] += 1
-        return answers
+        return answers, np.array(steps, np.int32).reshape(-1, 2).T

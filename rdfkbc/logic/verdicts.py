@@ -114,8 +114,8 @@ def _reasons(world: World, strengths: NDArray[np.float64]) -> NDArray[np.int32]:
 def _conflicts(world: World, losers: NDArray[Any]) -> tuple[Pairs, dict[Term, Pairs]]:
     grounding, true = world.problem.grounding, world.true
     clauses, groups, real = grounding.clauses, grounding.groups, len(grounding.atoms)
-    broken, full, entering = grounding.chase.obstacles(
-        true, losers, world.problem.clause_weights, groups, groups.room(true), real
+    (broken, full, entering), (cases, steps) = grounding.chase.obstacles(
+        true, losers, world.problem.clause_weights, grounding.candidate_weights, groups, groups.room(true), real
     )
     by_clause, by_group, broken, full = losers[broken >= 0], losers[full >= 0], broken[broken >= 0], full[full >= 0]
     places, literals = clauses.literals_of(broken)
@@ -123,8 +123,14 @@ def _conflicts(world: World, losers: NDArray[Any]) -> tuple[Pairs, dict[Term, Pa
     holding = true[groups.members]
     np.maximum.at(holders, groups.per_member(np.arange(len(holders)))[holding], groups.members[holding])
 
-    subjects = np.concatenate([by_clause[places], by_group, by_group, by_group])
-    others = np.concatenate([np.abs(literals) - 1, holders[full], groups.axioms[full], entering[entering >= 0]])
+    # What an axiom joins with the loser on the way, such as the rest of a transitive cycle, is a rival too.
+    by_axiom = np.array([rule.axiomatic for rule in grounding.rules], bool)[clauses.rules[steps]]
+    step_places, step_literals = clauses.literals_of(steps[by_axiom])
+    step_losers, partners = losers[cases[by_axiom]][step_places], np.abs(step_literals) - 1
+    partnering = true[partners] & (grounding.origins[partners] != Origin.CERTAIN)
+
+    subjects = np.concatenate([by_clause[places], by_group, by_group, losers, step_losers[partnering]])
+    others = np.concatenate([np.abs(literals) - 1, holders[full], groups.axioms[full], entering, partners[partnering]])
     subjects, others = subjects[(others >= 0) & (others != subjects)], others[(others >= 0) & (others != subjects)]
     while (helpers := (others >= real) & true[others]).any():
         places, literals = clauses.literals_of(world.supports[others[helpers]])

@@ -86,9 +86,13 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
             yield from statements("Axiom: ", fact.axioms, expand=False)
             yield from statements("It would entail: ", fact.consequences, expand=False)
             yield from statements("Rival: ", fact.rivals)
+        elif fact.consequences:
+            yield Reason(depth, "It would entail what is too unlikely:")
+            yield from statements("", fact.consequences, expand=False)
+            yield from statements("Together with: ", fact.rivals)
         if fact.given_weight is not None and fact.given_weight <= 0:
             yield Reason(depth, "It is too weak: its own odds are no better than even.")
-        elif not (fact.violates or fact.blocked_by) and not _has_false_premise(lookup, fact):
+        elif not (fact.violates or fact.consequences or fact.blocked_by) and not _has_false_premise(lookup, fact):
             yield Reason(depth, "Its evidence is too weak." if fact.evidence else "The best world is without it.")
     for evidence in fact.evidence[:_SHOWN_EVIDENCE]:
         yield Reason(depth, _cited(evidence))

@@ -37,3 +37,15 @@ def test_bytes_that_are_not_utf8_are_refused(kb, reasoned):
     for step in (lambda text: kb.explain(":a", ":p", text), kb.query, kb.load):
         with pytest.raises(KbcError, match="not in UTF-8"):
             step("caf\udce9.ttl")
+
+
+def test_a_loser_names_the_facts_and_the_odds_that_it_ran_into(kb, reasoned):
+    odds = {":a :in :b": 0.9, ":b :in :c": 0.8, ":c :in :a": 0.7, ":x :wed :y": 0.6, ":y :wed :x": 0.1}
+    facts = reasoned(
+        ":in a owl:TransitiveProperty, owl:IrreflexiveProperty .  :wed a owl:SymmetricProperty ."
+        + "".join(f"<< {triple} >> kbc:confidence {chance} ." for triple, chance in odds.items())
+    )
+    shown = {reason.fact for reason in kb.explain("c", "in", "a").reasons}
+    assert {facts["a in b"], facts["b in c"]} <= shown
+    _, cause, consequence = kb.explain("x", "wed", "y").reasons
+    assert "too unlikely" in cause.text and consequence.text == "y / wed / x"
