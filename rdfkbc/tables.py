@@ -114,8 +114,8 @@ def scratch_tables(parent: Path | None = None) -> Iterator[Tables]:
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise KbcError(f"{scratch}: {error}. Free some disk space or memory and try again.") from error
         except RuntimeError as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):  # DuckDB wraps it
-                raise error.__cause__ from None
+            if str(error) == "Query interrupted":  # all that DuckDB leaves of Ctrl-C
+                raise KeyboardInterrupt from None
             raise
         finally:
             tables.close()

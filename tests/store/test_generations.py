@@ -1,6 +1,8 @@
 import json
+import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -103,3 +105,14 @@ def test_a_damaged_database_is_named(kb, write):
     next(kb.store.glob("*/oxigraph/CURRENT")).unlink()
     with pytest.raises(KbcError, match=r"cannot be opened.*backup"):
         size(kb)
+
+
+def test_ctrl_c_within_a_join_is_an_interrupt():
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), scratch_tables() as tables:
+            threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+            for _ in range(200):
+                tables.count("SELECT sum(hash(range)) FROM range(5_000_000)")
+    finally:
+        signal.signal(signal.SIGINT, previous)
