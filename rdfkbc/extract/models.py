@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib.util
+import json
 import os
 import re
 import tempfile
@@ -40,6 +41,10 @@ def locate_model(model: str, progress: Progress) -> Path:
         with ThreadPoolExecutor(1) as thread:
             thread.submit(asyncio.run, _fetch(model, home)).result()
     return home
+
+
+def language_of_model(folder: Path) -> str:
+    return str(json.loads((folder / "meta.json").read_text("utf-8")).get("lang", ""))
 
 
 def _local_folder(model: str) -> Path | None:

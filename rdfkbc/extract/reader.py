@@ -15,7 +15,7 @@ from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parse
 from rdfkbc.extract.chains import Chain, Chains
 from rdfkbc.extract.lexicon import Lexicon
 from rdfkbc.extract.linking import Linker
-from rdfkbc.extract.models import identify_model
+from rdfkbc.extract.models import identify_model, language_of_model
 from rdfkbc.extract.pairing import Pairing
 from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
@@ -56,7 +56,7 @@ class Reader:
     def __init__(self, knowledge: Knowledge, base: str, pipeline: Path) -> None:
         self._schema = Schema(knowledge)
         self._lexicon = Lexicon(knowledge, self._schema)
-        self._spotter = Spotter(knowledge, self._schema, self._lexicon)
+        self._spotter = Spotter(knowledge, self._schema, self._lexicon, language_of_model(pipeline))
         self._linker = Linker(knowledge, self._schema, base)
         self._pipeline = pipeline
 

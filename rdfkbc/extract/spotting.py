@@ -22,11 +22,11 @@ _DIGIT = re.compile(r"\d")
 
 
 class Spotter:
-    def __init__(self, knowledge: Knowledge, schema: Schema, lexicon: Lexicon) -> None:
+    def __init__(self, knowledge: Knowledge, schema: Schema, lexicon: Lexicon, language: str) -> None:
         self.lexicon = lexicon
         self.schema = schema
         self.expressions = [re.compile(expression) for _, expression in knowledge.expressions]
-        self.capitalises_nouns = knowledge.language.split("-")[0] in ("de", "lb")
+        self.capitalises_nouns = language in ("de", "lb")
 
     def spot(self, text: str, sentences: Sequence[Sentence]) -> Iterator[list[Spot]]:
         """The spots of each sentence."""
