@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from rdfkbc.documents.document import Document, Span
-from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal, value_of
+from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
 
 MEANING_BASE = 10.0
@@ -175,11 +175,6 @@ def pattern_term(pattern: str) -> Term:
 @lru_cache(maxsize=1 << 16)
 def _quoted(step: str) -> str:
     return quote(step, safe=":")
-
-
-def pattern_text(term: Term) -> str:
-    """The inverse of `pattern_term`."""
-    return unquote(value_of(term).removeprefix(_PATTERNS))
 
 
 def meaning_weights(referent: Referent) -> dict[Triple, float]:

@@ -5,15 +5,16 @@ import subprocess
 import sys
 import textwrap
 import unicodedata
+from urllib.parse import unquote
 
 import pytest
-from pyoxigraph import RdfFormat, Store
+from pyoxigraph import NamedNode, RdfFormat, Store
 
 from rdfkbc.documents import Document
 from rdfkbc.errors import KbcError
 from rdfkbc.extract.models import identify_model, locate_model
 from rdfkbc.extract.parser import Parser
-from rdfkbc.extract.reading import MEANING_BASE, pattern_term, pattern_text
+from rdfkbc.extract.reading import MEANING_BASE, pattern_term
 from rdfkbc.extract.text import blank_out, segments
 from rdfkbc.progress import silent
 
@@ -72,12 +73,12 @@ def test_the_triples_are_valid_and_weigh_rival_meanings(extractor):
     assert [entity for entity, _ in weights] == ["urn:kb:b", "urn:kb:a"]
     assert all(MEANING_BASE / 2 < float(weight) < MEANING_BASE for _, weight in weights)
     denied = select("SELECT ?p { ?p kbc:occurs [ kbc:modality kbc:Negated ; kbc:left [ kbc:means <urn:kb:c> ] ] }")
-    assert "X <nsubj work >for Y" in [pattern_text(f"<{pattern}>") for (pattern,) in denied]
+    assert ["urn:rdfkbc:pattern:X%20%3Cnsubj%20work%20%3Efor%20Y"] in denied
 
 
 def test_patterns_survive_the_trip_through_an_iri():
     pattern = 'X <nsubj 50% "é" >of Y'
-    assert pattern_text(pattern_term(pattern)) == pattern
+    assert unquote(NamedNode(pattern_term(pattern)[1:-1]).value) == f"urn:rdfkbc:pattern:{pattern}"
 
 
 def test_a_reading_does_not_depend_on_its_company(extractor, tmp_path):
