@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 
 # From the bottom up. A part imports only itself and the layers below its own.
 LAYERS = [
-    {"errors", "progress", "rdf"},
+    {"collector", "errors", "progress", "rdf"},
     {"files", "workers", "tables", "solve"},
     {"documents"},
     {"knowledge", "logic", "store"},
@@ -78,7 +78,12 @@ def test_only_the_command_line_imports_terminal_libraries():
 
 
 def test_the_solver_knows_no_rdf():
-    assert IMPORTS["solve"] & {*HEIGHT, "pyoxigraph", "rdflib", "owlready2"} == {"errors", "progress", "solve"}
+    assert IMPORTS["solve"] & {*HEIGHT, "pyoxigraph", "rdflib", "owlready2"} == {
+        "collector",
+        "errors",
+        "progress",
+        "solve",
+    }
 
 
 def test_every_package_is_installed():

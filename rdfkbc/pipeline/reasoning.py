@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from rdfkbc.collector import uncollected
 from rdfkbc.learn.proposals import Proposals
 from rdfkbc.logic.atoms import add_given
 from rdfkbc.logic.grounding import ground
@@ -27,6 +28,7 @@ from rdfkbc.workers import Crew
 _TEXT_LEVEL = {KBC.occurs, KBC.left, KBC.right, KBC.means, KBC.modality}
 
 
+@uncollected()
 def reason(
     transaction: Transaction,
     *,

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sqlite3
 import weakref
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +27,7 @@ _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _FOLDER_VARIABLE = "RDFKBC_ENCODER"
 _FILES = ("tokenizer.json", "onnx/model.onnx")
 _MOST_TOKENS = 48
+_MOST_TEXTS = 25_000
 _BATCH = 128
 
 
@@ -99,9 +100,15 @@ class Encoder:
 
 
 def indexed(texts: Iterable[str], encode: Encode) -> tuple[Ints, Floats]:
-    """Each text's row in a table of vectors. Row 0 is the empty text, which resembles nothing."""
-    rows = {"": 0}
-    numbers = ints(rows.setdefault(text, len(rows)) for text in texts)
+    """Each text's row in a table of vectors. Row 0 is the empty text, which resembles nothing.
+
+    It also stands for the rarest texts of a large corpus, which would take most of the time and give few facts.
+    """
+    texts = list(texts)
+    counts = Counter(filter(None, texts))
+    commonest = sorted(counts, key=lambda text: (-counts[text], text.count(" "), digest(text)))[:_MOST_TEXTS]
+    rows = {text: row for row, text in enumerate(["", *commonest])}
+    numbers = ints(rows.get(text, 0) for text in texts)
     vectors = encode(list(rows))
     vectors[0] = 0
     return numbers, vectors
