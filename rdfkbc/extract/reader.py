@@ -1,13 +1,12 @@
 """The work on one document, the same in this process, in a worker and on another machine."""
 
-import gc
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rdfkbc.collector import uncollected
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.extract.abbreviations import resolve_abbreviations
 from rdfkbc.extract.anaphora import resolve
@@ -31,18 +30,6 @@ Job = list[tuple[Document, bytes | None]]
 """Documents, each with its packed parses if it has any."""
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Millions of small objects are made and kept here, which the cycle collector would visit again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 @lru_cache(maxsize=1)
 def _parser(pipeline: Path, identity: str) -> "Parser":
     """Loading takes a second, so a process keeps the last pipeline for as long as its identity is the same."""
@@ -52,7 +39,7 @@ def _parser(pipeline: Path, identity: str) -> "Parser":
 
 
 class Reader:
-    @_uncollected()
+    @uncollected()
     def __init__(self, knowledge: Knowledge, base: str, pipeline: Path) -> None:
         self._schema = Schema(knowledge)
         self._lexicon = Lexicon(knowledge, self._schema)
@@ -60,7 +47,7 @@ class Reader:
         self._linker = Linker(knowledge, self._schema, base)
         self._pipeline = pipeline
 
-    @_uncollected()
+    @uncollected()
     def run(self, job: Job) -> list[tuple[bytes, bytes]]:
         """The packed parses and reading of each document. Short documents come several at a time, to fill batches."""
         texts = [blank_out(document.text) for document, _ in job]

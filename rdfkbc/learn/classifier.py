@@ -13,6 +13,7 @@ from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.examples import Examples, draw_examples
 from rdfkbc.learn.features import BITS, Features
 from rdfkbc.learn.folds import FOLDS, Folds
+from rdfkbc.learn.scoring import scores_of
 from rdfkbc.learn.statements import Statements
 from rdfkbc.learn.supervision import Supervision
 from rdfkbc.progress import Progress
@@ -28,7 +29,6 @@ _POSITIVE_WEIGHT = 3.0
 _LEAST_WEIGHT = 0.005
 _LEAST_SCORE = -4.5
 _NEVER = -20.0
-_BATCH = 50_000
 
 
 class Classifier:
@@ -70,12 +70,8 @@ class Classifier:
         found, done = [], 0
         for fold, (weights, bias) in enumerate(zip(self._weights, self._biases, strict=True)):
             chosen = np.flatnonzero(self._folds.scorer == fold)
-            for start in range(0, len(chosen), _BATCH):
+            for rows, scores in scores_of(self._features, chosen, weights, bias):
                 progress("Scoring occurrences", done, len(self._folds.scorer))
-                rows = chosen[start : start + _BATCH]
-                scores = bias + sum(
-                    (each.matrix @ weights).toarray()[each.item] for each in self._features.blocks(rows)
-                )
                 row, column = np.nonzero(scores > _LEAST_SCORE)
                 found.append(Statements(rows[row], self._properties[column], sigmoid(scores[row, column].round(3))))
                 done += len(rows)

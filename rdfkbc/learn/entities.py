@@ -24,6 +24,7 @@ _NO_TYPES: frozenset[Term] = frozenset()
 
 class Entities:
     def __init__(self, knowledge: Knowledge, corpus: Corpus) -> None:
+        self._fits: dict[tuple[bytes, bool], Floats] = {}
         self._knowledge, self._corpus = knowledge, corpus
         self._properties = list(knowledge.properties.values())
         referents = corpus.referents.items
@@ -118,9 +119,12 @@ class Entities:
         `blind` ignores the types of entities that pass for new.
         """
         allowed = np.array([self._allows(self._properties[property_], side, *each) for each in self._profiles], bool)
-        return np.bincount(
-            self._owner, self._prior * allowed[self._blind_profile if blind else self._profile], len(self.is_known)
-        ).astype(float)
+        # Many properties allow the same, and each is asked about again and again.
+        if (key := (allowed.tobytes(), blind)) not in self._fits:
+            priors = self._prior * allowed[self._blind_profile if blind else self._profile]
+            self._fits[key] = np.bincount(self._owner, priors, len(self.is_known)).astype(float)
+            self._fits[key].flags.writeable = False
+        return self._fits[key]
 
     def admits(self, property_: int, occurrences: Ints, *, blind: bool = False) -> Bools:
         subject, object_ = self._corpus.occurrences.subject[occurrences], self._corpus.occurrences.object[occurrences]

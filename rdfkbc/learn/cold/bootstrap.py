@@ -14,6 +14,7 @@ from rdfkbc.learn.arrays import Floats, Ints, logit, mix, sigmoid
 from rdfkbc.learn.cold.sorts import WORST_MISFIT, Sorts
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.features import BITS, Features
+from rdfkbc.learn.scoring import scores_of
 from rdfkbc.learn.statements import Statements
 from rdfkbc.progress import Progress
 
@@ -23,8 +24,6 @@ _FEWEST_EXAMPLES, _MOST_EXAMPLES, _MOST_COUNTER_EXAMPLES = 10, 400, 2000
 
 _UNJUDGED = 0.2
 """The weight, as a counter-example, of an occurrence that has no cue."""
-
-_BATCH = 50_000
 
 
 def bootstrap(
@@ -51,9 +50,7 @@ def bootstrap(
         fitting = [taught[sorts.misfit(number, taught) < WORST_MISFIT] for number in numbers]
         weights, biases = _fit(features, [_sample(rows, own) for rows, own in zip(fitting, guesses, strict=True)])
         scored = np.flatnonzero((half == each) & sorts.is_possible)
-        for start in range(0, len(scored), _BATCH):
-            rows = scored[start : start + _BATCH]
-            scores = biases + sum((block.matrix @ weights).toarray()[block.item] for block in features.blocks(rows))
+        for rows, scores in scores_of(features, scored, weights, biases):
             for number, own, score in zip(numbers, guesses, scores.T, strict=True):
                 misfit = sorts.misfit(number, rows)
                 fits = misfit < WORST_MISFIT

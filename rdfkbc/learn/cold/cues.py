@@ -60,6 +60,7 @@ class Vocabulary:
             uses.update(zip(sentence.lemmas, sentence.words, sentence.pos, sentence.tags, strict=True))
         ranked = sorted(uses, key=lambda use: (uses[use], use))
         self.past = {lemma: word.lower() for lemma, word, _, tag in ranked if tag in ("VBN", "VBD")}
+        self.noun_in = cache(self._noun_in)
         self.pos = {word.lower(): pos for _, word, pos, _ in ranked if pos != "PROPN"}
 
     def spell(self, lemma: str, *, is_verb: bool) -> str:
@@ -67,7 +68,7 @@ class Vocabulary:
         word, _, particle = lemma.partition("_")
         return f"{self.past.get(word, word) if is_verb else word} {particle}".strip()
 
-    def noun_in(self, name: str) -> str:
+    def _noun_in(self, name: str) -> str:
         """The common noun that says what a name stands for: "bank" in "Royal Bank of Tarn"."""
         words = re.findall(r"[^\W\d]+", name.lower().partition(" of ")[0].partition(" for ")[0])
         return words[-1] if words and self.pos.get(words[-1]) == "NOUN" else ""
