@@ -1,6 +1,7 @@
 """The commands, and how failures become exit statuses."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -17,7 +18,7 @@ from .serve import serve
 from .solve import solve
 
 app = typer.Typer(
-    help="Turn documents into a consistent RDF knowledge base. Start with `rdfkbc demo`.",
+    context_settings={"max_content_width": 120},
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -42,6 +43,21 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(review)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(version("rdfkbc"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Turn documents into a consistent RDF knowledge base. Start with `rdfkbc demo`."""
 
 
 def main() -> None:

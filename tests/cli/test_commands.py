@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,7 @@ def test_failures_name_their_place_and_wrong_usage_has_its_own_status(run, write
     assert "elsewhere: there is no store" in run("status", status=1, RDFKBC_STORE="elsewhere").stderr
     assert "absent.txt: no such file" in run("extract", "absent.txt", status=1).stderr
     run("export", "--format", "pdf", status=2)
+    assert run("--version").stdout.strip() == version("rdfkbc")
     run("load", write("seed.ttl", SEED))
     assert "Run `rdfkbc reason` first" in run("export", status=1).stderr
     assert "error at 1:" in run("query", "SELECT ?x { ]", status=1).stderr
