@@ -78,12 +78,7 @@ def test_only_the_command_line_imports_terminal_libraries():
 
 
 def test_the_solver_knows_no_rdf():
-    assert IMPORTS["solve"] & {*HEIGHT, "pyoxigraph", "rdflib", "owlready2"} == {
-        "collector",
-        "errors",
-        "progress",
-        "solve",
-    }
+    assert IMPORTS["solve"] & {*HEIGHT, "pyoxigraph", "rdflib", "owlready2"} == {"errors", "progress", "solve"}
 
 
 def test_every_package_is_installed():

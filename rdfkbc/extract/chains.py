@@ -12,6 +12,8 @@ from rdfkbc.extract.schema import LABEL_SORTS
 from rdfkbc.extract.spots import Spot
 
 _MOST_BEARERS = 10
+_REMEMBERED = 100
+"""For so many sentences after its last mention, an organisation can be called by its first words."""
 
 
 @dataclass(eq=False)
@@ -164,7 +166,7 @@ class Chains:
             is_other = Source.NAME in spot.source and spot.matches.keys().isdisjoint(chain.spots[0].matches)
             is_apart = (
                 LABEL_SORTS.get(spot.label) == "place"
-                or last.sentence == spot.sentence
+                or not 0 < spot.sentence - last.sentence <= _REMEMBERED
                 or (" " in key and key in self._by_key)
             )
             if (

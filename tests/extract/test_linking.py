@@ -106,3 +106,10 @@ def test_references_within_a_document(read, text, words, name):
 
 def test_a_pronoun_with_nothing_to_point_at_is_no_mention(read):
     assert read("He was born in Leeds.").words == ["Leeds"]
+
+
+def test_a_short_name_does_not_reach_back_to_an_organisation_long_forgotten(read):
+    opening, short = "Harlow Marine Corporation built ships. ", "The board of Harlow hired Ann Lee."
+    near, far = read(opening + short), read(opening + "Nothing happened there. " * 150 + short)
+    assert near.referent("Harlow").name == "Harlow Marine Corporation"
+    assert far.referent("Harlow").name == "Harlow"
