@@ -8,7 +8,7 @@ the most specific free variable that it follows from.
 
 import numpy as np
 
-from libc.math cimport exp
+from libc.math cimport expf
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libcpp.vector cimport vector
 
@@ -34,6 +34,7 @@ cdef class Gibbs:
     cdef vector[uint8_t] taken, before
     cdef vector[double] sums, violations
     cdef int measured
+    cdef float per_unit  # single precision is ample for a chance, and quicker
     cdef uint64_t random
     cdef readonly int64_t updates  # variables resampled
 
@@ -43,7 +44,7 @@ cdef class Gibbs:
         cdef vector[Site] sites
         cdef int place
         cdef Site site
-        self.world, self.random = world, seed
+        self.world, self.random, self.per_unit = world, seed, 1 / world.scale
         self.violations.resize(clauses)
         self.taken.resize(world.entailed.size())
         self.implied_by.assign(world.entailed.size(), -1)
@@ -162,4 +163,4 @@ cdef class Gibbs:
         """The probability of the other world, which is cheaper by `gain` and breaks `mended` fewer checks."""
         if mended:
             return mended > 0
-        return 1 / (1 + exp(-gain / self.world.scale))
+        return 1 / (1 + expf(<float> -gain * self.per_unit))
