@@ -12,10 +12,9 @@ from rdfkbc.knowledge.classes import Classes
 from rdfkbc.knowledge.graph import Graph, is_built_in
 from rdfkbc.knowledge.properties import Property, declared_properties, describe_properties
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, is_literal, value_of
-from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
+from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
 
 _REDIRECTS = iri("http://dbpedia.org/ontology/wikiPageRedirects")
-_BLANK = "<urn:rdfkbc:blank:"
 _NOT_ENTITIES = (OWL.Ontology, OWL.AnnotationProperty, OWL.Axiom, RDFS.Datatype, RDF.Statement, KBC.Rule)
 
 
@@ -69,7 +68,9 @@ class Knowledge:
         schema = declared.union(classes.superclasses, graph.declared(*_NOT_ENTITIES))
 
         def is_extractable(predicate: Term) -> bool:
-            return not (is_built_in(predicate) or predicate in annotations or predicate.startswith((_BLANK, '"')))
+            return not (
+                is_built_in(predicate) or predicate in annotations or predicate.startswith((BLANK.opening, '"'))
+            )
 
         facts = sorted(
             (subject, predicate, object_)
