@@ -67,23 +67,24 @@ class Encoder:
         from onnxruntime import InferenceSession, SessionOptions
         from tokenizers import Tokenizer
 
-        tokenizer, network = map(str, self._files)
         options = SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # waiting threads would burn a core
         try:
-            return Tokenizer.from_file(tokenizer).compile(), InferenceSession(
-                network, options, ["CPUExecutionProvider"]
-            )
+            tokenizer = Tokenizer.from_file(str(self._files[0]))
+            session = InferenceSession(str(self._files[1]), options, ["CPUExecutionProvider"])
         except Exception as error:  # neither library's errors share a base class
             folder = self._files[0].parent
             raise KbcError(f"{folder}: cannot read the sentence encoder: {error}. Fetch it again.") from error
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return tokenizer, session
 
     def _encode(self, texts: list[str]) -> Iterator[tuple[str, bytes]]:
         """No batch is padded, so a text's vector does not depend on the others."""
         tokenizer, session = self._model
         by_length: dict[int, list[tuple[str, list[int]]]] = defaultdict(list)
         for text in texts:
-            *tokens, closing = tokenizer.encode(text, padding=None, truncation=None).ids
+            *tokens, closing = tokenizer.encode(text).ids
             tokens = [*tokens[:_MOST_TOKENS], closing]
             by_length[len(tokens)].append((text, tokens))
         done = 0
