@@ -71,7 +71,7 @@ def remarks(report: Report) -> list[str]:
     lines = [] if report.out_of_date else [f"The selected world is {proof}."]
     if any(source.path == str(demo.SEED) for source in report.sources):
         lines.append("This store holds the demo, which is fiction. Give real documents a --store of their own.")
-    return [*report.gaps, *lines, *report.notes, *filter(None, [report.advice])]
+    return [*report.gaps, *report.memories, *lines, *report.notes, *filter(None, [report.advice])]
 
 
 def summarise(report: Report) -> None:

@@ -16,6 +16,7 @@ from .export import export
 from .review import review
 from .serve import serve
 from .solve import solve
+from .train import train
 
 app = typer.Typer(
     context_settings={"max_content_width": 120},
@@ -31,6 +32,7 @@ for command in (
     writing.reason,
     writing.build,
     writing.remove,
+    train,
     check,
     reading.status,
     reading.query,

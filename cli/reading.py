@@ -20,6 +20,7 @@ def status(store: Store = DEFAULT_STORE) -> None:
     settings = report.settings
     lines = [f"Store {store}: base {settings.base}, language {settings.language}, model {settings.model or 'default'}"]
     lines += [f"Loaded {source.name}: {source.triples:,} triples" for source in report.sources]
+    lines += [f"Trained the {kind}: {model.summary}" for kind, model in report.models.items()]
     lines += [counted(report, TEXT_STAGES), counted(report, REASONING_STAGES), *remarks(report)]
     if not report.reasoned:
         lines.append("There are no results yet: run `rdfkbc reason`.")

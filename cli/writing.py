@@ -62,14 +62,16 @@ def extract(
 
 
 def remove(
-    names: Annotated[list[str], typer.Argument(metavar="ID...", help="Document ids, loaded files, or FOLDER/.")],
+    names: Annotated[list[str], typer.Argument(metavar="ID...", help="Document ids, FOLDER/, files, or models.")],
     store: Store = DEFAULT_STORE,
 ) -> None:
-    """Retract documents or loaded files."""
+    """Retract documents, loaded files or trained models."""
     with progress() as show:
         report = KnowledgeBase(store, progress=show).remove(names)
     say(f"files: {len(report.sources):,}, {counted(report, TEXT_STAGES)}")
     say("Run `rdfkbc reason` to decide again what rested on them, and to erase their text from the disk.")
+    for line in report.memories:
+        say(line)
 
 
 def reason(

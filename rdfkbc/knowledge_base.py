@@ -18,6 +18,7 @@ from rdfkbc.results.formats import ExportFormat
 from rdfkbc.results.query import Results, answering
 from rdfkbc.server.settings import MEGABYTES, PORT, SECONDS, ServerSettings
 from rdfkbc.store import snapshot
+from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ class KnowledgeBase:
         return replace(Report.of(transaction.manifest), **vars(intake))
 
     def remove(self, *names: Paths) -> Report:
-        """Retract documents by id, or loaded files. The next `reason` decides again and erases their text."""
+        """Retract documents by id, loaded files or models. The next `reason` decides again and erases their text."""
         from rdfkbc.pipeline.removal import remove
 
         with self._writing(create=False) as transaction:
@@ -115,6 +116,22 @@ class KnowledgeBase:
             intake = self._extract(transaction, paths, workers, None, id_column, text_column)
             self._reason(transaction, time_limit, seed, None)
         return replace(Report.of(transaction.manifest), **vars(intake))
+
+    def train(self, kind: str, *, encoder: str | None = None, seed: int = 0) -> Report:
+        """Train the `reader`, `tagger` or `completer` on the store's content, and keep it with the store.
+
+        `encoder` is the hub name or the folder of the pretrained encoder.
+        """
+        from rdfkbc.neural import require_extra
+        from rdfkbc.pipeline.training import train
+        from rdfkbc.workers import Crew
+
+        if kind not in list(ModelKind):
+            raise KbcError(f"There is no model {kind!r}. Choose one of {', '.join(ModelKind)}.")
+        require_extra(ModelKind(kind))
+        with self._writing(create=False) as transaction:
+            train(transaction, ModelKind(kind), encoder=encoder, seed=seed, crew=Crew(), progress=self._progress)
+        return Report.of(transaction.manifest)
 
     def demo(self) -> "Tour":
         """Build the bundled example, which is fiction, in a store that holds nothing else."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rdfkbc.store.manifest import Manifest, Settings, Source
+from rdfkbc.store.manifest import Manifest, ModelKind, Settings, Source, TrainedModel
 
 _RAN_DRY = {
     "documents": "There are no documents or candidates. Add some with `rdfkbc extract` or `rdfkbc load`.",
@@ -25,6 +25,7 @@ _RAN_DRY = {
 class Report:
     settings: Settings
     sources: list[Source]
+    models: dict[ModelKind, TrainedModel]
     prefixes: dict[str, str]
     counts: dict[str, int]
     """By stage: documents, mentions, meanings, occurrences; then patterns, candidates, and the facts by status."""
@@ -48,6 +49,7 @@ class Report:
         return cls(
             manifest.settings,
             manifest.sources,
+            manifest.models,
             manifest.prefixes,
             manifest.counts,
             reasoned,
@@ -56,6 +58,16 @@ class Report:
             notes,
             manifest.gaps,
         )
+
+    @property
+    def memories(self) -> list[str]:
+        """The trained models that may still hold something of removed documents."""
+        return [
+            f"The {kind} had seen {count:,} document{'s' * (count > 1)} that the store no longer holds."
+            f" To forget that text, run `rdfkbc train {kind}` again or `rdfkbc remove {kind}`."
+            for kind, model in self.models.items()
+            if (count := model.removed_documents)
+        ]
 
     @property
     def advice(self) -> str | None:

@@ -21,7 +21,7 @@ LAYERS = [
     {"knowledge", "logic", "store"},
     {"extract", "sources", "report"},
     {"check", "learn"},
-    {"results"},
+    {"neural", "results"},
     {"remote", "review"},
     {"evaluation", "pipeline"},
     {"demo", "server"},
@@ -73,6 +73,10 @@ def test_only_extraction_imports_spacy():
     assert importers_of("spacy") == {"extract"}
 
 
+def test_only_the_neural_models_import_torch():
+    assert importers_of("torch", "transformers", "safetensors") == {"neural"}
+
+
 def test_only_the_command_line_imports_terminal_libraries():
     assert importers_of("typer", "rich") == {"cli"}
 
@@ -105,4 +109,4 @@ def test_quick_commands_import_nothing_heavy(arguments, store):
     done = subprocess.run(command, cwd=store.parent, env=environment, capture_output=True, text=True, check=True)
     imported = set(re.findall(r"^import time:.*\| +(\w+)", done.stderr, re.MULTILINE))
     assert "typer" in imported
-    assert imported & {"spacy", "sklearn", "scipy", "duckdb", "numpy"} == set()
+    assert imported & {"spacy", "sklearn", "scipy", "duckdb", "numpy", "torch"} == set()

@@ -1,4 +1,4 @@
-"""Parses and readings kept beside the store in SQLite, keyed by content.
+"""Parses, models' predictions and readings, kept beside the store in SQLite, keyed by content.
 
 They are written with `marshal`, which is quick and, unlike `pickle`, runs no code when a shared store is opened.
 """
@@ -11,8 +11,9 @@ from pathlib import Path
 
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.errors import KbcError
+from rdfkbc.extract.predictions import FoundMention, FoundPair, Predictions
 from rdfkbc.extract.reading import Meaning, Mention, Modality, Occurrence, Reading, Referent, Sentence, Source
-from rdfkbc.rdf.terms import digest
+from rdfkbc.rdf.terms import Term, digest
 
 Parses = dict[Span, list[Sentence]]
 """The segments of one text that have been parsed so far."""
@@ -22,6 +23,7 @@ PRAGMA secure_delete = ON;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS parses (key TEXT PRIMARY KEY, version TEXT, content BLOB);
 CREATE TABLE IF NOT EXISTS readings (key TEXT PRIMARY KEY, version TEXT, content BLOB);
+CREATE TABLE IF NOT EXISTS predictions (key TEXT, version TEXT, content BLOB, PRIMARY KEY (key, version));
 """
 
 
@@ -34,6 +36,15 @@ def unpack_parses(content: bytes | None) -> Parses:
     return {span: [Sentence(*each) for each in sentences] for span, sentences in packed.items()}
 
 
+def pack_predictions(found: Predictions) -> bytes:
+    return marshal.dumps([[tuple(each) for each in rows] for rows in found])
+
+
+def unpack_predictions(content: bytes) -> Predictions:
+    mentions, pairs = marshal.loads(content)
+    return Predictions(list(map(FoundMention._make, mentions)), list(map(FoundPair._make, pairs)))
+
+
 def pack_reading(reading: Reading) -> bytes:
     return marshal.dumps(
         (
@@ -41,12 +52,13 @@ def pack_reading(reading: Reading) -> bytes:
             [(mention[:-2], mention.source.value, mention.referent) for mention in reading.mentions],
             [(referent[:-1], [tuple(each) for each in referent.meanings]) for referent in reading.referents],
             [(*occurrence[:-1], occurrence.modality.value) for occurrence in reading.occurrences],
+            {model: pack_predictions(found) for model, found in reading.predictions.items()},
         )
     )
 
 
 def unpack_reading(document: Document, content: bytes) -> Reading:
-    sentences, mentions, referents, occurrences = marshal.loads(content)
+    sentences, mentions, referents, occurrences, predictions = marshal.loads(content)
     modalities = {modality.value: modality for modality in Modality}
     return Reading(
         document,
@@ -54,6 +66,7 @@ def unpack_reading(document: Document, content: bytes) -> Reading:
         tuple(Mention._make((*place, Source(source), referent)) for place, source, referent in mentions),
         tuple(Referent._make((*naming, tuple(map(Meaning._make, meanings)))) for naming, meanings in referents),
         tuple(Occurrence(left, right, pattern, modalities[name]) for left, right, pattern, name in occurrences),
+        {model: unpack_predictions(found) for model, found in predictions.items()},
     )
 
 
@@ -79,6 +92,21 @@ class Cache:
     def parses(self, documents: Iterable[Document]) -> list[bytes | None]:
         return self._get("parses", map(_text_key, documents), self._parse_version)
 
+    def predictions(self, documents: Iterable[Document], model: Term) -> list[bytes | None]:
+        return self._get("predictions", map(_text_key, documents), model + self._parse_version)
+
+    def put_predictions(self, results: Iterable[tuple[Document, Predictions]], model: Term) -> None:
+        rows = [(_text_key(each), model + self._parse_version, pack_predictions(found)) for each, found in results]
+        with self._transaction() as database:
+            database.executemany("REPLACE INTO predictions VALUES (?, ?, ?)", rows)
+
+    def keep_predictions_of(self, models: Iterable[Term]) -> None:
+        versions = [model + self._parse_version for model in models]
+        with self._transaction() as database:
+            database.execute(
+                f"DELETE FROM predictions WHERE version NOT IN ({','.join('?' * len(versions))})", versions
+            )
+
     def put(self, results: Iterable[tuple[Document, bytes, bytes]]) -> None:
         """Keeps the packed parses and reading of each document."""
         with self._transaction() as database:
@@ -92,7 +120,7 @@ class Cache:
         """`secure_delete` overwrites what is deleted, so that the other documents' words leave the file."""
         kept = {key for document in documents for key in (_text_key(document), _document_key(document))}
         with self._transaction() as database:
-            for table in ("parses", "readings"):
+            for table in ("parses", "predictions", "readings"):
                 stale = [row for row in database.execute(f"SELECT key FROM {table}") if row[0] not in kept]
                 database.executemany(f"DELETE FROM {table} WHERE key = ?", stale)
 

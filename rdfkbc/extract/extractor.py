@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,8 @@ from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.extract.cache import Cache, unpack_reading
 from rdfkbc.extract.models import default_model, identify_model, locate_model
-from rdfkbc.extract.reader import Job, Reader
+from rdfkbc.extract.predictions import Predictor, predict_texts
+from rdfkbc.extract.reader import Job, Reader, Task
 from rdfkbc.extract.reading import Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress, silent
@@ -22,6 +23,7 @@ from rdfkbc.rdf.terms import digest
 from rdfkbc.workers import Crew, Failure, Workers, best_effort
 
 _BATCH_CHARACTERS = 40_000
+_PREDICTED_CHARACTERS = 600_000
 _WORTH_WORKERS = 300_000
 """Characters of waiting work. Less is done sooner than a worker starts."""
 # A job's time limit, a hundred times what it needs.
@@ -41,29 +43,40 @@ class _Batch:
 
     @property
     def characters(self) -> int:
-        return sum(len(document.text) + 1 for document, _ in self.job)
+        return sum(len(task.document.text) + 1 for task in self.job)
 
 
 class Extractor:
-    """Turns documents into readings. A reading depends only on its document, the knowledge, the model and the base."""
+    """Turns documents into readings. A reading depends only on its document, the knowledge, the models and the base."""
 
-    def __init__(self, knowledge: Knowledge, cache: Path, *, model: str | None = None, base: str) -> None:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        cache: Path,
+        *,
+        model: str | None = None,
+        base: str,
+        predictors: Sequence[Predictor] = (),
+    ) -> None:
+        """`model` is spaCy's pipeline, and `predictors` are the models that were trained on the store."""
+        self._predictors = predictors
         _check_base(base)
         self._knowledge, self._model, self._base = knowledge, model or default_model(knowledge.language), base
         here = Path(__file__).parent
         parsing = digest(identify_model(self._model), _code_version([here / "text.py", here / "parser.py"]))
         code = _code_version([*sorted(here.glob("*.py")), here.parent / "rdf" / "spellings.py"])
-        self.fingerprint = digest(parsing, code, knowledge.digest, base)
+        self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.name for each in predictors))
         """Changes whenever a reading could."""
         self._cache = Cache(cache, parsing, self.fingerprint)
         self._read_here: Callable[[Job], _Packed] | None = None
 
     def read(
-        self, documents: Iterable[Document], crew: Crew = _ALONE, progress: Progress = silent, skip: Skip = fail
+        self, documents: Sequence[Document], crew: Crew = _ALONE, progress: Progress = silent, skip: Skip = fail
     ) -> Iterator[Reading]:
         """In the documents' order. What is read is cached at once, so an interrupted run resumes."""
-        total = len(documents) if isinstance(documents, Sized) else None
-        done = 0
+        for predictor in self._predictors:
+            self._predict(predictor, documents, progress)
+        done, total = 0, len(documents)
         for batch in self._started(map(self._look_up, _batches(documents)), crew, progress):
             progress("Reading documents", done, total)
             yield from self._finish(batch, progress, skip)
@@ -73,11 +86,11 @@ class Extractor:
     def pace(self, documents: list[Document], progress: Progress = silent) -> float:
         """The seconds that one core takes to read the documents anew, once it has started up."""
         self._read_here = self._read_here or _reader(self._knowledge, self._base, self._model, progress)
-        self._read_here([(Document("warm-up", "Ann met Bob."), None)])
+        self._read_here([Task(Document("warm-up", "Ann met Bob."), None, {})])
         started = time.process_time()
         for done, batch in enumerate(batches := list(_batches(documents))):
             progress("Timing the sample", done, len(batches))
-            unread = _Batch(batch, [None] * len(batch), [(document, None) for document in batch])
+            unread = _Batch(batch, [None] * len(batch), [Task(document, None, {}) for document in batch])
             deque(self._finish(unread, progress, skip=lambda _: None), maxlen=0)
         return time.process_time() - started
 
@@ -88,7 +101,24 @@ class Extractor:
     def _look_up(self, documents: list[Document]) -> _Batch:
         readings = self._cache.readings(documents)
         unread = [document for document, reading in zip(documents, readings, strict=True) if reading is None]
-        return _Batch(documents, readings, list(zip(unread, self._cache.parses(unread), strict=True)) if unread else [])
+        job = list(map(Task, unread, self._cache.parses(unread), ({} for _ in unread))) if unread else []
+        for name, _ in self._predictors if job else ():
+            for task, found in zip(job, self._cache.predictions(unread, name), strict=True):
+                task.predictions.update({name: found} if found else {})
+        return _Batch(documents, readings, job)
+
+    def _predict(self, predictor: Predictor, documents: Sequence[Document], progress: Progress) -> None:
+        """Before the parsing and in this process, where the model is loaded once and has all cores or the GPU."""
+        cached = self._cache.predictions(documents, predictor.name)
+        if not (due := [document for document, found in zip(documents, cached, strict=True) if found is None]):
+            return
+        self._cache.keep_predictions_of(each.name for each in self._predictors)
+        progress("Applying the trained models", done := 0, len(due))
+        predict = predictor.load()
+        for batch in _batches(due, _PREDICTED_CHARACTERS):
+            found = predict_texts(predict, [document.text for document in batch])
+            self._cache.put_predictions(zip(batch, found, strict=True), predictor.name)
+            progress("Applying the trained models", done := done + len(batch), len(due))
 
     def _started(self, batches: Iterable[_Batch], crew: Crew, progress: Progress) -> Iterator[_Batch]:
         """Looks a few batches ahead, and hands them to workers once enough work is waiting."""
@@ -119,10 +149,10 @@ class Extractor:
         elif batch.job:
             self._read_here = self._read_here or _reader(self._knowledge, self._base, self._model, progress)
             results = best_effort(self._read_here, batch.job)
-        made = {document.id: result for (document, _), result in zip(batch.job, results, strict=True)}
+        made = {task.document.id: result for task, result in zip(batch.job, results, strict=True)}
         if made:
             self._cache.put(
-                (each, *result) for each, _ in batch.job if not isinstance(result := made[each.id], Failure)
+                (each, *result) for each, *_ in batch.job if not isinstance(result := made[each.id], Failure)
             )
         for document, cached in zip(batch.documents, batch.readings, strict=True):
             result = (b"", cached) if cached else made[document.id]
@@ -137,12 +167,12 @@ def _reader(knowledge: Knowledge, base: str, model: str, progress: Progress = si
     return Reader(knowledge, base, locate_model(model, progress)).run
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def _batches(documents: Iterable[Document], characters: int = _BATCH_CHARACTERS) -> Iterator[list[Document]]:
     batch, size = [], 0
     for document in documents:
         batch.append(document)
         size += len(document.text) + 20
-        if size >= _BATCH_CHARACTERS:
+        if size >= characters:
             yield batch
             batch, size = [], 0
     if batch:

@@ -1,9 +1,10 @@
 """Which pairs of mentions become occurrences, and with what pattern and modality."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from rdfkbc.documents.document import Span
 from rdfkbc.extract.reading import Mention, Modality, Occurrence, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
 from rdfkbc.extract.syntax import Path, Syntax
@@ -41,8 +42,10 @@ class Pairing:
             self._by_sentence[mention.sentence].append(index)
         self._known_reaches: dict[tuple[_Role, _Role], tuple[int, int]] = {}
 
-    def occurrences(self) -> list[Occurrence]:
+    def occurrences(self, wanted: Iterable[tuple[Span, Span]] = ()) -> list[Occurrence]:
+        """The `wanted` pairs are those that a trained model believes in, however far apart they stand."""
         found = [occurrence for number in self._by_sentence for occurrence in self._within(number)]
+        found += self._added(set(wanted), found)
         joined = {(self._mentions[each.left].referent, self._mentions[each.right].referent) for each in found}
         return sorted([*found, *self._across(joined)])
 
@@ -89,6 +92,25 @@ class Pairing:
                     yield Occurrence(one, other, there, modality)
                 if length <= backwards:
                     yield Occurrence(other, one, back, modality)
+
+    def _added(self, wanted: set[tuple[Span, Span]], found: list[Occurrence]) -> list[Occurrence]:
+        if not wanted:
+            return []
+        indices = {mention.span: index for index, mention in enumerate(self._mentions)}
+        pairs = {(indices[left], indices[right]) for left, right in wanted if left in indices and right in indices}
+        added, moods = [], dict[int, Modality | None]()
+        for left, right in sorted(pairs.difference(each[:2] for each in found)):
+            first, second = (self._mentions[index] for index in sorted((left, right)))
+            if first.referent == second.referent or second.span[0] < first.span[1]:
+                continue
+            there, back, modality = "X ... later Y", "X ... earlier Y", None
+            if first.sentence == second.sentence:
+                syntax = self._syntax(first.sentence)
+                if path := _shortest(syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH), second):
+                    there, back, modality = syntax.describe(path)
+            modality = modality or self._mood(left, moods) or self._mood(right, moods) or Modality.ASSERTED
+            added.append(Occurrence(left, right, there if left < right else back, modality))
+        return added
 
     def _role(self, index: int, prominent: set[int]) -> _Role:
         mention = self._mentions[index]

@@ -1,33 +1,45 @@
 """The work on one document, the same in this process, in a worker and on another machine."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rdfkbc.collector import uncollected
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.extract.abbreviations import resolve_abbreviations
 from rdfkbc.extract.anaphora import resolve
-from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parses
+from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parses, unpack_predictions
 from rdfkbc.extract.chains import Chain, Chains
+from rdfkbc.extract.found import add_found_mentions
 from rdfkbc.extract.lexicon import Lexicon
 from rdfkbc.extract.linking import Linker
 from rdfkbc.extract.models import identify_model, language_of_model
 from rdfkbc.extract.pairing import Pairing
+from rdfkbc.extract.predictions import Predictions
 from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
 from rdfkbc.extract.spotting import Spotter
 from rdfkbc.extract.text import blank_out, segments
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.rdf.terms import digest, iri
+from rdfkbc.rdf.terms import Term, digest, iri
 
 if TYPE_CHECKING:
     from rdfkbc.extract.parser import Parser
 
-Job = list[tuple[Document, bytes | None]]
-"""Documents, each with its packed parses if it has any."""
+_WORTH_AN_OCCURRENCE = -2.5
+
+
+class Task(NamedTuple):
+    """A document, with what the cache holds of it."""
+
+    document: Document
+    parses: bytes | None
+    predictions: dict[Term, bytes]
+
+
+Job = list[Task]
 
 
 @lru_cache(maxsize=1)
@@ -50,13 +62,15 @@ class Reader:
     @uncollected()
     def run(self, job: Job) -> list[tuple[bytes, bytes]]:
         """The packed parses and reading of each document. Short documents come several at a time, to fill batches."""
-        texts = [blank_out(document.text) for document, _ in job]
+        texts = [blank_out(task.document.text) for task in job]
         wanted = [list(segments(text)) for text in texts]
-        parses = [unpack_parses(packed) for _, packed in job]
+        parses = [unpack_parses(task.parses) for task in job]
         self._complete(parses, texts, wanted)
         results = []
-        for (document, _), text, spans, parsed in zip(job, texts, wanted, parses, strict=True):
-            reading = self._read(document, text, [sentence for span in spans for sentence in parsed[span]])
+        for task, text, spans, parsed in zip(job, texts, wanted, parses, strict=True):
+            sentences = [sentence for span in spans for sentence in parsed[span]]
+            predictions = {model: unpack_predictions(found) for model, found in task.predictions.items()}
+            reading = self._read(task.document, text, sentences, predictions)
             results.append((pack_parses(parsed), pack_reading(reading)))
         return results
 
@@ -69,8 +83,12 @@ class Reader:
         for (index, span), sentences in zip(missing, parsed, strict=True):
             parses[index][span] = sentences
 
-    def _read(self, document: Document, text: str, sentences: Sequence[Sentence]) -> Reading:
+    def _read(
+        self, document: Document, text: str, sentences: Sequence[Sentence], predictions: Mapping[Term, Predictions]
+    ) -> Reading:
         spots = list(self._spotter.spot(text, sentences))
+        found = [mention for each in predictions.values() for mention in each.mentions]
+        add_found_mentions(text, sentences, spots, found, self._lexicon)
         resolve_abbreviations(text, sentences, spots, self._lexicon)
         grouping = Chains(sentences, self._linker.sort_of)
         resolve(sentences, spots, grouping)
@@ -94,8 +112,10 @@ class Reader:
             for chain, meant in zip(chains, meanings, strict=True)
         ]
         profiles = list(map(self._profile, chains, meanings))
-        occurrences = Pairing(self._schema, sentences, mentions, profiles).occurrences()
-        return Reading(document, tuple(sentences), tuple(mentions), tuple(referents), tuple(occurrences))
+        occurrences = Pairing(self._schema, sentences, mentions, profiles).occurrences(
+            pair[:2] for each in predictions.values() for pair in each.pairs if pair.odds > _WORTH_AN_OCCURRENCE
+        )
+        return Reading(document, tuple(sentences), tuple(mentions), tuple(referents), tuple(occurrences), predictions)
 
     def _profile(self, chain: Chain, meanings: tuple[Meaning, ...]) -> Profile:
         first = chain.spots[0]

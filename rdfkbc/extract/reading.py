@@ -1,14 +1,15 @@
 """What extraction finds in one document, as plain data that needs no spaCy, and the triples that say it."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import Flag, StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
 from rdfkbc.documents.document import Document, Span
+from rdfkbc.extract.predictions import Predictions
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
 
@@ -62,6 +63,8 @@ class Source(Flag):
     """It matches a user's regular expression."""
     VALUE = auto()
     """It spells a date or a number."""
+    MODEL = auto()
+    """A trained model found it."""
 
 
 class Mention(NamedTuple):
@@ -132,6 +135,8 @@ class Reading:
     """In the order of the text."""
     referents: tuple[Referent, ...]
     occurrences: tuple[Occurrence, ...]
+    predictions: Mapping[Term, Predictions] = field(default_factory=dict)
+    """By trained model."""
 
     def referent_of(self, mention: int) -> Referent:
         return self.referents[self.mentions[mention].referent]

@@ -36,6 +36,9 @@ class Proposals:
     passages: dict[Term, Passage] = field(default_factory=dict)
     """By occurrence."""
 
+    attributions: dict[Term, set[Term]] = field(default_factory=dict)
+    """By occurrence, the trained models that had a say in its statements."""
+
     new_names: dict[Term, str] = field(default_factory=dict)
     """The name of each entity that the knowledge base does not know yet."""
 

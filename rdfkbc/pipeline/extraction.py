@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from rdfkbc.documents import Document, read_documents
 from rdfkbc.documents.paths import list_files
@@ -10,15 +12,18 @@ from rdfkbc.documents.rows import Columns
 from rdfkbc.documents.sampling import sample
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.extract import Extractor, Reading
+from rdfkbc.extract.predictions import Predict, Predictor
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.logic.atoms import Origin
+from rdfkbc.neural import package_of
 from rdfkbc.progress import Progress
-from rdfkbc.rdf.terms import literal
+from rdfkbc.rdf.terms import iri, literal
 from rdfkbc.rdf.vocabulary import KBC, XSD
 from rdfkbc.sources.given import NUMBER
 from rdfkbc.sources.loading import gather_given
 from rdfkbc.store.documents import document_triples, stored_documents
 from rdfkbc.store.layout import Part, document_graph
+from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import QUAD_COLUMNS, Tables, quote
 from rdfkbc.workers import Crew
@@ -70,6 +75,7 @@ def extract_paths(
         if sample_size:
             estimate = library.seconds_to_read(list(given.values())) / share
         library.refresh({name for name, document in given.items() if stored.get(name) != document}, skipped.append)
+    transaction.models.count_removed((stored | given).values())
     manifest.counts |= text_counts(tables)
     return Intake(list(map(str, skipped)), estimate)
 
@@ -90,7 +96,20 @@ class Library:
             [document for document in self.documents if document.is_labelled],
             settings.language,
         )
-        self._extractor = Extractor(self.knowledge, transaction.cache, model=settings.model, base=settings.base)
+        self.use_models()
+
+    def use_models(self, kinds: Iterable[ModelKind] = (ModelKind.READER, ModelKind.TAGGER)) -> None:
+        """From now on, read with those of these models that the store has."""
+        transaction = self._transaction
+        settings, trained = transaction.manifest.settings, transaction.manifest.models
+        predictors = [
+            Predictor(iri(trained[kind].iri), partial(_load, kind, transaction.models.file(kind)))
+            for kind in kinds
+            if kind in trained
+        ]
+        self._extractor = Extractor(
+            self.knowledge, self.cache, model=settings.model, base=settings.base, predictors=predictors
+        )
 
     def read(self, documents: list[Document]) -> list[Reading]:
         return list(self._extractor.read(documents, self._crew, self._progress))
@@ -114,6 +133,11 @@ class Library:
                 transaction.replace(Part.DOCUMENTS, f"{unchanged} UNION ALL {extracted}")
             transaction.manifest.extractor = self._extractor.fingerprint
             transaction.manifest.out_of_date = True
+
+
+def _load(kind: ModelKind, file: Path) -> Predict:
+    predict: Predict = package_of(kind).predictor(file)
+    return predict
 
 
 def _quads(readings: Iterable[Reading]) -> Iterator[tuple[str, ...]]:

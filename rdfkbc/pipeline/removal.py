@@ -8,13 +8,15 @@ from rdfkbc.rdf.terms import value_of
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.sources.given import create_given
 from rdfkbc.sources.loading import places_of
+from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.layout import Part, document_graph, source_graph
+from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import quote
 
 
 def remove(transaction: Transaction, names: list[str], root: Path) -> None:
-    """A name is a document's id, a loaded file, or with a closing slash a folder of documents."""
+    """A name is a document's id, a loaded file, a kind of model, or with a closing slash a folder of documents."""
     tables, manifest = transaction.tables, transaction.manifest
     ids = {value_of(term) for (term,) in tables.stream(f"SELECT o FROM documents WHERE p = {quote(KBC.id)}")}
     graphs = set()
@@ -26,10 +28,12 @@ def remove(transaction: Transaction, names: list[str], root: Path) -> None:
         sources = sources or [source for source in manifest.sources if source.name == name]
         if len(sources) > 1:
             raise KbcError(f"{name}: could be {' or '.join(source.path for source in sources)}. Give the whole path.")
-        if not documents and not sources:
+        if not documents and not sources and name in manifest.models:
+            transaction.models.remove(ModelKind(name))
+        elif not documents and not sources:
             raise KbcError(
-                f"{name}: is neither a document's id nor a loaded file. `rdfkbc status` lists the files, and"
-                " `rdfkbc query 'SELECT ?id { GRAPH ?g { ?g kbc:id ?id } }'` the ids."
+                f"{name}: is neither a document's id nor a loaded file or a trained model. `rdfkbc status` lists those,"
+                " and `rdfkbc query 'SELECT ?id { GRAPH ?g { ?g kbc:id ?id } }'` the ids."
             )
         graphs |= {*map(document_graph, documents), *(source_graph(source.path) for source in sources)}
 
@@ -38,5 +42,7 @@ def remove(transaction: Transaction, names: list[str], root: Path) -> None:
         transaction.replace(part, f"FROM {part} ANTI JOIN retracted USING (g)")
     manifest.sources = [source for source in manifest.sources if source_graph(source.path) not in graphs]
     manifest.out_of_date = manifest.erasure_due = True
+    if manifest.models:
+        transaction.models.count_removed(stored_documents(tables).values())
     create_given(tables)
     manifest.counts |= text_counts(tables)

@@ -27,6 +27,11 @@ def evidence_triples(
         yield evidence, KBC.pattern, pattern
 
 
+def attribution_triples(node: Term, model: Term) -> Iterator[Triple]:
+    yield node, PROV.wasAttributedTo, model
+    yield model, RDF.type, PROV.SoftwareAgent
+
+
 def passage_triples(
     names: ResultNames, evidence: Term, statement: Term, passage: Passage, text: str
 ) -> Iterator[Triple]:

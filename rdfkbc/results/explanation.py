@@ -128,7 +128,8 @@ def _headline(fact: Fact) -> str:
 
 def _cited(evidence: Evidence) -> str:
     pattern = f"the pattern “{short_name(iri(evidence.pattern))}”, " if evidence.pattern else ""
-    how = f"{pattern}confidence {evidence.confidence:.2f}"
+    models = "".join(f"the {' '.join(model.split(':')[-2:])}, " for model in evidence.models)
+    how = f"{pattern}{models}confidence {evidence.confidence:.2f}"
     if evidence.quote is None or evidence.subject is None or evidence.object is None:
         return f"Evidence: the occurrence {short_name(iri(evidence.occurrence))} ({how})"
     page = f", page {evidence.page}," if evidence.page else ""

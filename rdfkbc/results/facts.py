@@ -6,7 +6,7 @@ from typing import Any
 
 from rdfkbc.documents.document import Span
 from rdfkbc.rdf.terms import Term, Triple, datatype_of, iri, is_literal, language_of, literal, short_name, value_of
-from rdfkbc.rdf.vocabulary import DCTERMS, KBC, OA, RDF
+from rdfkbc.rdf.vocabulary import DCTERMS, KBC, OA, PROV, RDF
 
 Description = Mapping[Term, Sequence[Term]]
 Describe = Callable[[Term], Description]
@@ -28,10 +28,13 @@ class Evidence:
     title: str | None = None
     url: str | None = None
     page: int | None = None
+    models: tuple[str, ...] = ()
+    """The trained models that found or weighed it."""
 
     def as_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("document", "subject", "object", "quote", "confidence")}
         fields |= {"page": self.page} if self.page else {}
+        fields |= {"models": self.models} if self.models else {}
         return fields if self.document is not None else fields | {"occurrence": self.occurrence}
 
 
@@ -154,6 +157,7 @@ def _read_evidence(record: Description, describe: Describe) -> Evidence:
         title=_one(document, DCTERMS.title),
         url=_one(document, KBC.url),
         page=int(value_of(record[KBC.page][0])) if KBC.page in record else None,
+        models=tuple(sorted(map(value_of, record.get(PROV.wasAttributedTo, ())))),
     )
 
 

@@ -15,7 +15,7 @@ from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD, Namespace
 from rdfkbc.rdf.wording import Wording
-from rdfkbc.results.evidence import decimal, evidence_triples, passage_triples
+from rdfkbc.results.evidence import attribution_triples, decimal, evidence_triples, passage_triples
 from rdfkbc.store.documents import DETAILS
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, ResultNames
 from rdfkbc.store.manifest import Settings
@@ -213,6 +213,8 @@ class Records:
         ):
             evidence = self._names.node("evidence", statement, occurrence)
             yield from evidence_triples(evidence, statement, occurrence, pattern, chance)
+            for model in self._proposals.attributions.get(occurrence, ()):
+                yield from attribution_triples(evidence, model)
             # An occurrence that was loaded, rather than extracted, has no passage.
             if passage := self._proposals.passages.get(occurrence):
                 text = self._documents[passage.document].text

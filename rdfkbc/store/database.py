@@ -41,7 +41,7 @@ def write_database(previous: Path | None, draft: Path, replaced: Collection[Part
 
 def share(source: str | Path, target: str | Path) -> None:
     """Link the files that never change. Not every file system can."""
-    if Path(source).suffix in (".sst", ".parquet"):
+    if Path(source).suffix in (".sst", ".parquet", ".safetensors"):
         with suppress(OSError):
             os.link(source, target)
             return

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
 from pyoxigraph import NamedNode
@@ -53,10 +54,26 @@ class Source:
     """How many OWL/XML elements of each name could not be read."""
 
 
+class ModelKind(StrEnum):
+    READER = "reader"
+    TAGGER = "tagger"
+    COMPLETER = "completer"
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    iri: str
+    """Its name in the provenance, taken from its content."""
+    summary: str
+    removed_documents: int = 0
+    """How many of the documents that it learned from have been removed or changed since."""
+
+
 @dataclass
 class Manifest:
     settings: Settings = field(default_factory=Settings)
     sources: list[Source] = field(default_factory=list)
+    models: dict[ModelKind, TrainedModel] = field(default_factory=dict)
     counts: dict[str, int] = field(default_factory=dict)
     """Of the last `extract` and the last `reason`."""
     notes: list[str] = field(default_factory=list)
@@ -110,7 +127,8 @@ class Manifest:
         if (found := fields.pop("format")) != FORMAT:
             raise KbcError(f"{path}: the store has format {found}, and this rdfkbc reads {FORMAT}. Upgrade rdfkbc.")
         settings, sources = Settings(**fields.pop("settings")), [Source(**entry) for entry in fields.pop("sources")]
-        return cls(settings, sources, **fields)
+        models = {ModelKind(kind): TrainedModel(**entry) for kind, entry in fields.pop("models", {}).items()}
+        return cls(settings, sources, models, **fields)
 
     def write(self, path: Path) -> None:
         path.write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=1), "utf-8")

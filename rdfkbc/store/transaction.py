@@ -10,6 +10,7 @@ from rdfkbc.store import generations
 from rdfkbc.store.database import share, write_database
 from rdfkbc.store.layout import Part
 from rdfkbc.store.manifest import Manifest
+from rdfkbc.store.models import Models
 from rdfkbc.store.parts import part_file, read_part, write_quads
 from rdfkbc.store.snapshot import MANIFEST
 from rdfkbc.tables import Tables, scratch_tables
@@ -27,6 +28,9 @@ class Transaction:
         self.start_afresh = False
         """Oxigraph keeps the text of removed quads on disk, unless its database is built anew."""
         self._draft = draft
+        self.models = Models(draft, self.manifest)
+        if previous:
+            self.models.inherit(previous)
         for part in Part:
             if previous:
                 share(part_file(previous, part), part_file(draft, part))

@@ -1,0 +1,34 @@
+"""What a model is trained on, and what training gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rdfkbc.documents import Document
+from rdfkbc.extract import Reading
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.progress import Progress
+
+
+@dataclass(frozen=True)
+class Material:
+    knowledge: Knowledge
+    documents: Sequence[Document]
+    """By id."""
+    read: Callable[[list[Document]], list[Reading]]
+    """Extraction without any trained model, so that training again gives the same model."""
+    base: str
+    encoder: str | None
+    """The hub name or folder of the pretrained encoder, if the user chose one."""
+    seed: int
+    file: Path
+    """Where the model is to be saved."""
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Trained:
+    summary: str
+    """For the user: what it learned from, and its score on held-out examples."""
+    documents: Sequence[Document] = ()
+    """Those whose text it has seen."""

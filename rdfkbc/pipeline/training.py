@@ -1,0 +1,33 @@
+"""`train`: a model learns from the store, and is kept with it."""
+
+from rdfkbc.neural import package_of
+from rdfkbc.neural.material import Material, Trained
+from rdfkbc.pipeline.extraction import Library, text_counts
+from rdfkbc.progress import Progress
+from rdfkbc.sources.loading import gather_given
+from rdfkbc.store.documents import stored_documents
+from rdfkbc.store.manifest import ModelKind
+from rdfkbc.store.transaction import Transaction
+from rdfkbc.workers import Crew
+
+
+def train(
+    transaction: Transaction, kind: ModelKind, *, encoder: str | None, seed: int, crew: Crew, progress: Progress
+) -> None:
+    """It replaces the store's model of that kind. A reader or a tagger then reads the stored documents."""
+    tables, manifest = transaction.tables, transaction.manifest
+    package = package_of(kind)
+    gather_given(tables, manifest)
+    library = Library(transaction, stored_documents(tables), crew, progress)
+    library.use_models(())
+    file = tables.scratch / "model.safetensors"
+    trained: Trained = package.train(
+        Material(
+            library.knowledge, library.documents, library.read, manifest.settings.base, encoder, seed, file, progress
+        )
+    )
+    transaction.models.add(kind, file, trained.summary, trained.documents)
+    if kind is not ModelKind.COMPLETER:
+        library.use_models()
+        library.refresh(set())
+        manifest.counts |= text_counts(tables)
