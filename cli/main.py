@@ -9,6 +9,7 @@ from rdfkbc import KbcError
 
 from . import reading, writing
 from .check import check
+from .complete import complete
 from .demo import demo
 from .display import say
 from .evaluate import evaluate, patterns
@@ -33,6 +34,7 @@ for command in (
     writing.build,
     writing.remove,
     train,
+    complete,
     check,
     reading.status,
     reading.query,

@@ -41,8 +41,11 @@ def queue(
         waiting.write(output)
     else:
         for item in waiting.items:
-            notes = filter(None, (item.fact.status, f"confidence {item.fact.confidence:.2f}", item.why))
-            typer.echo(printable(f"{item.fact}: {', '.join(notes)}"))
+            guess = item.fact.predicted
+            notes = item.fact.status, guess and "predicted", f"confidence {item.fact.confidence:.2f}", item.why
+            typer.echo(printable(f"{item.fact}: {', '.join(filter(None, notes))}"))
+            if guess:
+                typer.echo(printable(f"  {guess}"))
             for best in item.fact.evidence[:1]:
                 if best.quote:
                     typer.echo(printable(f"  “{' '.join(best.quote.split())}” ({best.document})"))

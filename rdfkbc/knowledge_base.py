@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from rdfkbc.results.patterns import LearnedPattern
     from rdfkbc.results.selection import Selection
     from rdfkbc.review.desk import Review
+    from rdfkbc.sources.predictions import Prediction
     from rdfkbc.store.transaction import Transaction
 
     Loadable = str | os.PathLike[str] | rdflib.Graph | Iterable[str | os.PathLike[str] | rdflib.Graph]
@@ -132,6 +133,25 @@ class KnowledgeBase:
         with self._writing(create=False) as transaction:
             train(transaction, ModelKind(kind), encoder=encoder, seed=seed, crew=Crew(), progress=self._progress)
         return Report.of(transaction.manifest)
+
+    def complete(
+        self, *entities: str | Iterable[str], predicate: str, top: int = 3, heads: bool = False, add: bool = False
+    ) -> Iterator["Prediction"]:
+        """Each entity's likeliest missing values, or with `heads` subjects. Takes IRIs, prefixed names or labels.
+
+        Without entities, it takes those that lack a value and could have one. `add` stores the answers as candidates.
+        """
+        from rdfkbc.pipeline.completion import complete
+        from rdfkbc.sources.predictions import store_predictions
+
+        with snapshot.read(self.store) as current:
+            found = complete(current, _flattened(entities), predicate, top=top, heads=heads, progress=self._progress)
+            model = current.manifest.models[ModelKind.COMPLETER].iri
+        if add and (predictions := list(found)):
+            with self._writing(create=False) as transaction:
+                store_predictions(transaction, predictions, model, heads=heads)
+            return iter(predictions)
+        return found
 
     def demo(self) -> "Tour":
         """Build the bundled example, which is fiction, in a store that holds nothing else."""

@@ -1,6 +1,6 @@
 """What a model is trained on, and what training gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from rdfkbc.documents import Document
 from rdfkbc.extract import Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress
+from rdfkbc.rdf.terms import Triple
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Material:
     file: Path
     """Where the model is to be saved."""
     progress: Progress
+    cache: Path
+    """The store's folder for what can be computed again."""
+    concepts: Iterable[Triple] = ()
+    """What was loaded about the meanings of words, such as WordNet. It can be read once."""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from rdfkbc.results.records import Records
 from rdfkbc.review.curation import Curation
 from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import gather_given, rules_of
+from rdfkbc.sources.predictions import add_predictions
 from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.layout import Part
 from rdfkbc.store.transaction import Transaction
@@ -51,6 +52,7 @@ def reason(
     proposals.new_names |= named_in_tables
     counts = text_counts(tables)
     add_given(tables, proposals.certain, proposals.weighted.items())
+    add_predictions(tables)
     curation.add_to_given()
 
     problem = pose(ground(tables, complete_program(tables, own_rules), progress))

@@ -1,9 +1,11 @@
 """`train`: a model learns from the store, and is kept with it."""
 
+from rdfkbc.knowledge.tags import with_classes
 from rdfkbc.neural import package_of
 from rdfkbc.neural.material import Material, Trained
 from rdfkbc.pipeline.extraction import Library, text_counts
 from rdfkbc.progress import Progress
+from rdfkbc.sources.concepts import concept_triples
 from rdfkbc.sources.loading import gather_given
 from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.manifest import ModelKind
@@ -21,10 +23,11 @@ def train(
     library = Library(transaction, stored_documents(tables), crew, progress)
     library.use_models(())
     file = tables.scratch / "model.safetensors"
+    base, cache = manifest.settings.base, transaction.cache
+    knowledge, concepts = library.knowledge, concept_triples(tables)
+    documents = with_classes(library.documents, knowledge, base)
     trained: Trained = package.train(
-        Material(
-            library.knowledge, library.documents, library.read, manifest.settings.base, encoder, seed, file, progress
-        )
+        Material(knowledge, documents, library.read, base, encoder, seed, file, progress, cache, concepts)
     )
     transaction.models.add(kind, file, trained.summary, trained.documents)
     if kind is not ModelKind.COMPLETER:

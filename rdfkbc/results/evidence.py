@@ -10,11 +10,17 @@ from rdfkbc.learn.proposals import Passage
 from rdfkbc.rdf.terms import Term, Triple, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, OA, PROV, RDF, XSD
 from rdfkbc.store.layout import ResultNames, document_graph
+from rdfkbc.tables import quote
 
 
 def decimal(number: float) -> Term:
     """Rounded, and spelled as Oxigraph spells it."""
     return literal(f"{round(number, 4) + 0.0:.4f}".rstrip("0").rstrip("."), XSD.decimal)
+
+
+def decimal_in_sql(column: str) -> str:
+    digits = f"rtrim(rtrim(({column})::DECIMAL(18, 4)::VARCHAR, '0'), '.')"
+    return f"""'"' || {digits} || {quote(f'"^^{XSD.decimal}')}"""
 
 
 def evidence_triples(
@@ -36,16 +42,16 @@ def passage_triples(
     names: ResultNames, evidence: Term, statement: Term, passage: Passage, text: str
 ) -> Iterator[Triple]:
     words = text[slice(*passage.quote)]
-    document, quote = document_graph(passage.document), names.node("quote", words)
+    document, excerpt = document_graph(passage.document), names.node("quote", words)
     yield statement, PROV.wasDerivedFrom, document
     yield document, RDF.type, PROV.Entity
     yield evidence, RDF.type, OA.SpecificResource
     yield evidence, OA.hasSource, document
-    yield evidence, OA.hasSelector, quote
+    yield evidence, OA.hasSelector, excerpt
     if page_ends := _page_ends(text):
         yield evidence, KBC.page, literal(str(bisect(page_ends, passage.quote[0]) + 1), XSD.integer)
-    yield quote, RDF.type, OA.TextQuoteSelector
-    yield quote, OA.exact, literal(words)
+    yield excerpt, RDF.type, OA.TextQuoteSelector
+    yield excerpt, OA.exact, literal(words)
     for role, span in (
         (OA.hasSelector, passage.quote),
         (KBC.subjectSpan, passage.subject),

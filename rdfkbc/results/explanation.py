@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, KBC
-from rdfkbc.results.facts import Evidence, Fact, read_fact
+from rdfkbc.results.facts import Evidence, Fact, model_name, read_fact
 from rdfkbc.results.lookup import Lookup
 
 _MAX_STATEMENTS = 400
@@ -78,6 +78,8 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
         shown = "a rule" if iri(name) in BLANK else f"the rule {abbreviate(iri(name), lookup.prefixes)}"
         return f"{shown} ({value_of(label[0])})" if label else shown
 
+    if fact.predicted:
+        yield Reason(depth, str(fact.predicted))
     if fact.decision:
         yield Reason(depth, f"A curator {fact.decision} it.")
     elif fact.status == "rejected":
@@ -90,7 +92,7 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
             yield Reason(depth, "It would entail what is too unlikely:")
             yield from statements("", fact.consequences, expand=False)
             yield from statements("Together with: ", fact.rivals)
-        if fact.given_weight is not None and fact.given_weight <= 0:
+        if (chance := _given_chance(fact)) is not None and chance <= 0.5:
             yield Reason(depth, "It is too weak: its own odds are no better than even.")
         elif not (fact.violates or fact.consequences or fact.blocked_by) and not _has_false_premise(lookup, fact):
             yield Reason(depth, "Its evidence is too weak." if fact.evidence else "The best world is without it.")
@@ -98,7 +100,8 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
         yield Reason(depth, _cited(evidence))
     if len(fact.evidence) > _SHOWN_EVIDENCE:
         yield Reason(depth, f"And {len(fact.evidence) - _SHOWN_EVIDENCE} more pieces of evidence.")
-    if fact.rule and (fact.premises or not fact.decision):
+    is_told = fact.predicted and fact.rule == value_of(KBC.applyPrediction)
+    if fact.rule and not is_told and (fact.premises or not fact.decision):
         yield Reason(
             depth, f"{'Derived' if fact.holds else 'Proposed'} by {rule(fact.rule)}{' from:' if fact.premises else '.'}"
         )
@@ -107,7 +110,7 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
             yield Reason(depth, "But the rule makes an exception, because this holds:")
             yield from statements("", fact.blocked_by)
     for name in fact.supported_by:
-        if iri(name) != KBC.curatorAccepts:
+        if iri(name) != KBC.curatorAccepts and not (fact.predicted and iri(name) == KBC.applyPrediction):
             yield Reason(depth, f"Also concluded by {rule(name)}.")
 
 
@@ -115,20 +118,28 @@ def _has_false_premise(lookup: Lookup, fact: Fact) -> bool:
     return any(not read_fact(iri(premise), lookup.describe).holds for premise in fact.premises)
 
 
+def _given_chance(fact: Fact) -> float | None:
+    if fact.predicted:
+        return fact.predicted.chance
+    return None if fact.given_weight is None else 0.5 + math.tanh(fact.given_weight / 2) / 2
+
+
 def _headline(fact: Fact) -> str:
     loaded = {"seed": "loaded as seed", "certain": "certain"}.get(fact.origin or "")
     notes = [fact.status, loaded] if fact.status or loaded else ["not in the selected world"]
+    if fact.predicted:
+        notes.append("predicted")
     if fact.confidence is not None and fact.status != "known":
         notes.append(f"confidence {fact.confidence:.2f}")
     # The weights of rival meanings count only against each other.
-    if fact.given_weight is not None and iri(fact.predicate) != KBC.means:
-        notes.append(f"given as {0.5 + math.tanh(fact.given_weight / 2) / 2:.2f}")
+    if (chance := _given_chance(fact)) is not None and iri(fact.predicate) != KBC.means:
+        notes.append(f"given as {chance:.2f}")
     return f"{fact}: {', '.join(filter(None, notes))}"
 
 
 def _cited(evidence: Evidence) -> str:
     pattern = f"the pattern “{short_name(iri(evidence.pattern))}”, " if evidence.pattern else ""
-    models = "".join(f"the {' '.join(model.split(':')[-2:])}, " for model in evidence.models)
+    models = "".join(f"{model_name(model)}, " for model in evidence.models)
     how = f"{pattern}{models}confidence {evidence.confidence:.2f}"
     if evidence.quote is None or evidence.subject is None or evidence.object is None:
         return f"Evidence: the occurrence {short_name(iri(evidence.occurrence))} ({how})"

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _COLUMNS = (
     *("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "page", "url"),
     *("sources", "decision", "reviewed", "subject", "predicate", "object", "datatype", "id"),
+    *("predicted_by", "rests_on"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 # Where the list separator is not a comma, spreadsheets split a row at these places instead.
@@ -76,6 +77,8 @@ def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:
         fields = vars(fact) | {"sources": len({each.document for each in fact.evidence if each.document})}
         # `decision` is the reader's to fill in. Were it filled, an old file would overrule newer decisions.
         fields |= {"decision": None, "reviewed": fact.decision, "id": fact.iri}
+        if fact.predicted:
+            fields |= {"predicted_by": fact.predicted.model, "rests_on": fact.predicted.words}
         if fact.evidence:
             best = fact.evidence[0]
             fields |= {"quote": " ".join((best.quote or "").split())}

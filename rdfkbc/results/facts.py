@@ -39,6 +39,20 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Guess:
+    """A model's prediction of a fact that nothing states."""
+
+    model: str
+    chance: float | None
+    words: str | None
+    """Those of names and descriptions that it rests on."""
+
+    def __str__(self) -> str:
+        words = f" from the words “{' '.join(self.words.split())}”" if self.words else ""
+        return f"Not stated anywhere, but predicted by {model_name(self.model)}{words}."
+
+
+@dataclass(frozen=True)
 class Fact:
     """A statement and what became of it. Other statements are referred to by their `iri`."""
 
@@ -59,6 +73,7 @@ class Fact:
     confidence: float | None = None
     given_weight: float | None = None
     evidence: tuple[Evidence, ...] = ()
+    predicted: Guess | None = None
     rule: str | None = None
     premises: tuple[str, ...] = ()
     blocked_by: tuple[str, ...] = ()
@@ -94,7 +109,13 @@ class Fact:
         fields = {name: value for name in names.split() if (value := getattr(self, name)) is not None}
         rules = [rule for rule in (self.rule, *self.supported_by) if rule]
         fields |= {"evidence": [evidence.as_json() for evidence in self.evidence], "rules": rules}
+        fields |= {"predicted": vars(self.predicted)} if self.predicted else {}
         return fields | {name: value for name in ("violates", "decision") if (value := getattr(self, name))}
+
+
+def model_name(model: str) -> str:
+    """Those that were trained here end in their kind and their digest."""
+    return f"the {' '.join(model.split(':')[-2:])}" if model.startswith("urn:rdfkbc:model:") else model
 
 
 def label_of(term: Term, describe: Describe) -> str:
@@ -128,6 +149,7 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         confidence=_number(record, KBC.confidence),
         given_weight=_number(record, KBC.givenWeight),
         evidence=tuple(evidence),
+        predicted=_read_guess(record),
         rule=_one(record, KBC.rule),
         premises=many(KBC.premise),
         blocked_by=many(KBC.blockedBy),
@@ -139,6 +161,11 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         decision=word(KBC.decision),
         decided_by=many(KBC.decidedBy),
     )
+
+
+def _read_guess(record: Description) -> Guess | None:
+    model = _one(record, KBC.predictedBy)
+    return None if model is None else Guess(model, _number(record, KBC.predictedChance), _one(record, KBC.restsOn))
 
 
 def _read_evidence(record: Description, describe: Describe) -> Evidence:

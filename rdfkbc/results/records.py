@@ -13,9 +13,10 @@ from rdfkbc.logic.selection import World
 from rdfkbc.logic.verdicts import Status, Verdicts
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
-from rdfkbc.rdf.vocabulary import BLANK, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD, Namespace
+from rdfkbc.rdf.vocabulary import BLANK, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, Namespace
 from rdfkbc.rdf.wording import Wording
-from rdfkbc.results.evidence import attribution_triples, decimal, evidence_triples, passage_triples
+from rdfkbc.results.evidence import attribution_triples, decimal, decimal_in_sql, evidence_triples, passage_triples
+from rdfkbc.results.predicted import PREDICTED, prediction_descriptions
 from rdfkbc.store.documents import DETAILS
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, ResultNames
 from rdfkbc.store.manifest import Settings
@@ -107,7 +108,7 @@ class Records:
         certain = atoms.origins == Origin.CERTAIN
         # Evidence says all that these would.
         plumbing = self._with_predicate(KBC.left, KBC.right) | (certain & self._with_predicate(KBC.means, KBC.occurs))
-        plumbing |= self._with_predicate(KBC.states) & (atoms.origins == Origin.CANDIDATE)
+        plumbing |= self._with_predicate(KBC.states, KBC.predicts) & (atoms.origins == Origin.CANDIDATE)
         plumbing |= certain & self._with_predicate(KBC.decision, KBC.onSubject, KBC.onPredicate, KBC.onObject)
         self._links = {}
         for link, (sources, targets) in self._verdicts.atom_links.items():
@@ -153,7 +154,8 @@ class Records:
         graph = self._names.graph
         return {
             DEFAULT_GRAPH: f"{true} UNION {names_in(f'{true} AND is_fact')}",
-            graph(ResultGraph.FACTS): facts,
+            graph(ResultGraph.FACTS): f"{facts} AND id NOT IN (SELECT id FROM ({PREDICTED}))",
+            graph(ResultGraph.PREDICTED): f"{facts} AND id IN (SELECT id FROM ({PREDICTED}))",
             graph(ResultGraph.ENTAILED): f"{entailed} AND NOT ({new_types})",
             graph(ResultGraph.ENTITIES): f"{entailed} AND {new_types} UNION ALL {names_in(facts)}",
             graph(ResultGraph.LANGUAGE): f"{true} AND NOT is_fact AND status = {Status.ACCEPTED}",
@@ -172,8 +174,8 @@ class Records:
             (RDF.object, "o", "true"),
             (KBC.status, named("status", Status), "status > 0"),
             (KBC.origin, named("origin", Origin), "origin > 0"),
-            (KBC.confidence, _decimal_in_sql("confidence"), "status > 0"),
-            (KBC.givenWeight, _decimal_in_sql("weight"), "NOT isnan(weight)"),
+            (KBC.confidence, decimal_in_sql("confidence"), "status > 0"),
+            (KBC.givenWeight, decimal_in_sql("weight"), "NOT isnan(weight)"),
         ):
             yield f"SELECT name, {quote(predicate)}, {value} FROM statements WHERE {condition}"
 
@@ -192,6 +194,7 @@ class Records:
 
         tables.create_from_rows("evidence", TRIPLE_COLUMNS, self._evidence())
         yield "SELECT DISTINCT * FROM evidence"
+        yield from prediction_descriptions()
         yield f"""SELECT s, p, o FROM documents
                   WHERE p IN {one_of(DETAILS.values())} AND s IN (SELECT o FROM evidence) AND s = g"""
         self._name_things()
@@ -247,8 +250,3 @@ class Records:
         for rule, weight in zip(self._grounding.rules, self._world.problem.rule_weights, strict=True):
             if rule.learnable:
                 yield rule.name, KBC.learnedWeight, decimal(weight)
-
-
-def _decimal_in_sql(column: str) -> str:
-    digits = f"rtrim(rtrim({column}::DECIMAL(18, 4)::VARCHAR, '0'), '.')"
-    return f"""'"' || {digits} || {quote(f'"^^{XSD.decimal}')}"""

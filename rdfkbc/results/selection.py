@@ -22,6 +22,7 @@ _DETAIL_LINKS = (
     (RDF.subject, RDF.predicate, RDF.object, KBC.evidence),
     (OA.hasSource, OA.hasSelector, KBC.subjectSpan, KBC.objectSpan),
 )
+_MARKS = (RDF.type, RDF.subject, RDF.predicate, RDF.object, KBC.confidence, KBC.predictedBy, KBC.restsOn)
 
 
 @dataclass(frozen=True)
@@ -104,14 +105,20 @@ class Selection:
                            UNION SELECT o FROM provenance JOIN reached ON s = node WHERE o[1] = '<'
                        ) FROM reached"""
         true = f"FROM chosen WHERE status <> {quote(KBC.Rejected)}"
-        return f"""FROM ({self._within(ResultGraph.FACTS)} UNION ALL {self._within(ResultGraph.ENTAILED)})
-                   SEMI JOIN chosen USING (s, p, o)
+        asserting = map(self._within, (ResultGraph.FACTS, ResultGraph.PREDICTED, ResultGraph.ENTAILED))
+        return f"""FROM ({" UNION ALL ".join(asserting)}) SEMI JOIN chosen USING (s, p, o)
                    UNION ALL {self._within(ResultGraph.ENTITIES)} AND s IN (SELECT unnest([s, o]) {true})
                    UNION ALL {self._within(ResultGraph.PROVENANCE)} AND s IN ({described})"""
 
     def triples(self) -> str:
-        """A query for the chosen new facts, with new entities' names and types. Rejected ones are only described."""
-        graphs = [ResultGraph.FACTS, ResultGraph.ENTITIES, *([ResultGraph.ENTAILED] if self.filtered else [])]
+        """A query for the chosen new facts, with new entities' names and types.
+
+        Rejected ones are only described. Predicted ones are described as well, having no graph here to mark them.
+        """
+        graphs = [ResultGraph.FACTS, ResultGraph.PREDICTED, ResultGraph.ENTITIES]
+        graphs += [ResultGraph.ENTAILED] if self.filtered else []
         if self.tables.count(f"SELECT count(*) FROM chosen WHERE status = {quote(KBC.Rejected)}"):
             graphs.append(ResultGraph.PROVENANCE)
-        return f"SELECT DISTINCT '' AS g, s, p, o FROM ({self.quads()}) WHERE g IN {one_of(map(self.graph, graphs))}"
+        predicted = f"SELECT s FROM provenance WHERE p = {quote(KBC.predictedBy)} AND s IN (SELECT name FROM chosen)"
+        return f"""SELECT DISTINCT '' AS g, s, p, o FROM ({self.quads()})
+                   WHERE g IN {one_of(map(self.graph, graphs))} OR (s IN ({predicted}) AND p IN {one_of(_MARKS)})"""

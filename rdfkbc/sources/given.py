@@ -3,12 +3,15 @@
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.rules import RULE_PARTS
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
+from rdfkbc.sources.concepts import CONCEPTS
 from rdfkbc.tables import Tables, one_of, quote
 
 NUMBER = """try_cast(split_part(o, '"', 2) AS DOUBLE)"""
 """SQL for the value of the object `o`, or NULL."""
 
 _CLAMP = 1e-6
+_DETAILS = (KBC.weight, KBC.confidence, KBC.predictedBy, KBC.restsOn)
+_ROWS = (KBC.TableRow, KBC.Prediction)
 _TEXT_LEVEL = (KBC.occurs, KBC.left, KBC.right, KBC.count, KBC.means, KBC.isPatternFor, KBC.states)
 
 
@@ -19,15 +22,16 @@ def statements(table: str) -> str:
     return f"""
         SELECT g, s, {", ".join(f"any_value(o) FILTER (p = {quote(term)}) AS {name}" for name, term in parts.items())},
                count(*) FILTER (p IN {one_of(parts.values())}) AS parts,
-               bool_or(o = {quote(KBC.TableRow)}) AS is_row,
+               bool_or(o IN {one_of(_ROWS)}) AS is_row,
+               min(o) FILTER (p = {quote(KBC.predictedBy)}) AS model, min(o) FILTER (p = {quote(KBC.restsOn)}) AS words,
                max(CASE p WHEN {quote(KBC.weight)} THEN {NUMBER}
                           WHEN {quote(KBC.confidence)} THEN ln({chance} / (1 - {chance})) END) AS weight
-        FROM {table} WHERE p IN {one_of([*parts.values(), KBC.weight, KBC.confidence])} OR o = {quote(KBC.TableRow)}
+        FROM {table} WHERE p IN {one_of([*parts.values(), *_DETAILS])} OR o IN {one_of(_ROWS)}
         GROUP BY g, s HAVING weight IS NOT NULL AND parts > 0"""
 
 
 def create_given(tables: Tables) -> None:
-    """Make the reasoner's input, `given(s, p, o, origin, weight)`, from `sources`."""
+    """Make the reasoner's input, `given(s, p, o, origin, weight)`, from `sources`. Predictions stay in `reified`."""
     tables.create("reified", statements("sources"))
 
     def built_in(column: str) -> str:
@@ -42,11 +46,13 @@ def create_given(tables: Tables) -> None:
         cells.append(f"SELECT o FROM sources WHERE p = {quote(RDF.rest)} AND s IN ({cells[-1]})")
     tables.create("rule_cells", " UNION ".join(cells))
     # A statement that two files repeat is one source.
-    candidates = "SELECT DISTINCT s AS node, subject AS s, predicate AS p, object AS o, weight, is_row FROM reified"
+    candidates = """SELECT DISTINCT s AS node, subject AS s, predicate AS p, object AS o, weight, is_row, model
+                    FROM reified"""
     tables.create(
         "given",
         f"""SELECT s, p, o, if({certain}, {Origin.CERTAIN}, {Origin.SEED})::TINYINT AS origin, NULL::DOUBLE AS weight
             FROM (SELECT DISTINCT s, p, o FROM sources ANTI JOIN reified USING (g, s) ANTI JOIN rule_cells USING (s))
+                 ANTI JOIN ({CONCEPTS}) USING (s)
                  ANTI JOIN (FROM ({candidates}) WHERE NOT is_row) USING (s, p, o)
-            UNION ALL SELECT s, p, o, {Origin.CANDIDATE}::TINYINT, weight FROM ({candidates})""",
+            UNION ALL SELECT s, p, o, {Origin.CANDIDATE}::TINYINT, weight FROM ({candidates}) WHERE model IS NULL""",
     )

@@ -18,7 +18,9 @@ class Part(StrEnum):
 
 class ResultGraph(StrEnum):
     FACTS = "facts"
-    """The accepted facts."""
+    """The accepted facts, but for the predicted ones."""
+    PREDICTED = "predicted"
+    """The accepted facts that only a model's guess speaks for."""
     ENTAILED = "entailed"
     """What the ontology's axioms add to them and to the seed."""
     ENTITIES = "entities"

@@ -1,0 +1,50 @@
+"""The words that an answer rests on."""
+
+import numpy as np
+import torch
+from torch.nn.functional import embedding_bag, normalize
+
+from rdfkbc.neural.completer.catalogue import Catalogue
+from rdfkbc.neural.completer.conmask import mcrw, mwrw
+from rdfkbc.neural.completer.contexts import Contexts
+from rdfkbc.neural.completer.retriever import READ_WORDS
+from rdfkbc.neural.completer.words import WORD, Ints
+
+_SHOWN_WORDS = 3
+
+
+class Grounds:
+    """Where either text names the other entity, that phrase. Else the asked entity's words that point to the answer."""
+
+    def __init__(self, catalogue: Catalogue, contexts: tuple[Contexts, Contexts], role: int) -> None:
+        self._catalogue, self._contexts, words = catalogue, contexts, catalogue.words
+        self._name = catalogue.word_vectors[catalogue.property_words(np.array([role // 2]))[0]]
+        self._rarity = torch.from_numpy(catalogue.overlap.rarity)
+        ids, starts = torch.from_numpy(words.ids), torch.from_numpy(words.starts)
+        sums = embedding_bag(ids, catalogue.word_vectors, starts, mode="sum", per_sample_weights=self._rarity[ids])
+        self._averages = normalize(sums)
+
+    def of(self, asked: int, answers: Ints) -> list[tuple[str, ...]]:
+        grounds, mentions, one = self._pointing(asked, answers), self._catalogue.mentions, np.full(len(answers), asked)
+        # The asked entity's own text comes last, and so prevails.
+        for contexts, texts, named in ((self._contexts[1], answers, one), (self._contexts[0], one, answers)):
+            pairs, best = contexts.best(texts, named)
+            for pair, start, end in zip(pairs, contexts.phrase_starts(best), mentions.ends[best], strict=True):
+                words = list(WORD.finditer(str(self._catalogue.texts[texts[pair]])))
+                grounds[pair] = (words[0].string[words[start].start() : words[end - 1].end()],)
+        return grounds
+
+    def _pointing(self, asked: int, answers: Ints) -> list[tuple[str, ...]]:
+        """A word counts by its mask, its rarity and its likeness to the answer's text."""
+        written = WORD.findall(str(self._catalogue.texts[asked]))[:READ_WORDS]
+        if not written:
+            return [()] * len(answers)
+        ids = self._catalogue.words.at(np.array([asked]), np.arange(len(written)))[0]
+        vectors = self._catalogue.word_vectors[ids]
+        is_first = torch.from_numpy(np.isin(np.arange(len(ids)), np.unique(ids, return_index=True)[1]))
+        weights = (1 + mcrw(mwrw(vectors, self._name))) * self._rarity[ids] * is_first
+        best = (self._averages[answers] @ vectors.T * weights).topk(min(_SHOWN_WORDS, len(ids)))
+        places = best.indices.masked_fill(best.values <= best.values[:, :1] / 2, len(ids)).sort().values
+        rows = list(map(tuple, places.tolist()))
+        spelled = {row: tuple(written[place] for place in row if place < len(ids)) for row in set(rows)}
+        return list(map(spelled.__getitem__, rows))

@@ -1,0 +1,94 @@
+"""`complete`: asking the completer about the loaded knowledge."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from rdfkbc.collector import uncollected
+from rdfkbc.errors import KbcError, require_utf8
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.knowledge.entities import entities_of
+from rdfkbc.logic.atoms import Origin
+from rdfkbc.neural import require_extra
+from rdfkbc.progress import Progress
+from rdfkbc.rdf.prefixes import expansions
+from rdfkbc.rdf.terms import Term, folded, iri, short_name
+from rdfkbc.sources.loading import gather_given
+from rdfkbc.sources.predictions import Prediction
+from rdfkbc.store.layout import Part
+from rdfkbc.store.manifest import ModelKind
+from rdfkbc.store.models import Models
+from rdfkbc.store.parts import read_part
+from rdfkbc.store.snapshot import Snapshot
+from rdfkbc.tables import scratch_tables
+
+
+@uncollected()
+def complete(
+    current: Snapshot, entities: Sequence[str], predicate: str, *, top: int, heads: bool, progress: Progress
+) -> Iterator[Prediction]:
+    """The answers are computed as they are read, which may be after the snapshot has been closed."""
+    manifest, store = current.manifest, current.generation.parent
+    require_extra(ModelKind.COMPLETER)
+    if ModelKind.COMPLETER not in manifest.models:
+        raise KbcError(f"{store}: has no completer yet. Run `rdfkbc train completer` first.")
+    if top < 1:
+        raise KbcError(f"The top {top} answers are none. Ask for one or more.")
+    progress("Indexing names and facts")
+    knowledge = _knowledge(current)
+    property = _property(knowledge, predicate, manifest.namespaces)
+    names = {term: knowledge.names.get(term, ()) for term in entities_of(knowledge)}
+    directory = _Directory("entity", names, manifest.namespaces)
+    asked = list(dict.fromkeys(term for name in entities for term in directory.find(name)))
+
+    from rdfkbc.neural.completer import Completer
+
+    file = Models(current.generation, manifest).file(ModelKind.COMPLETER)
+    completer = Completer(file, knowledge, store / "cache", progress)
+    return completer.predictions(asked or completer.lacking(property, heads=heads), property, heads=heads, top=top)
+
+
+def _knowledge(current: Snapshot) -> Knowledge:
+    with scratch_tables() as tables:
+        tables.run(f"CREATE VIEW sources AS {read_part(current.generation, Part.SOURCES)}")
+        gather_given(tables, current.manifest)
+        triples = tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}")
+        return Knowledge.build(triples, (), current.manifest.settings.language)
+
+
+def _property(knowledge: Knowledge, name: str, namespaces: Sequence[tuple[str, str]]) -> Term:
+    labels = {term: each.labels for term, each in knowledge.properties.items()}
+    found = _Directory("property", labels, namespaces).find(name)
+    if len(found) > 1:
+        raise KbcError(f"The property {name!r} could be {' or '.join(found[:5])}. Give its IRI or its prefixed name.")
+    if (kind := knowledge.properties[found[0]].kind) not in ("entity", "any"):
+        raise KbcError(
+            f"The values of {name!r} are of the kind {kind}, and the completer only predicts entities."
+            " `rdfkbc extract` finds such values in documents."
+        )
+    return found[0]
+
+
+class _Directory:
+    """Finds things by IRI, prefixed name or label. Unlike the results' `Lookup`, it knows what tables name."""
+
+    def __init__(self, kind: str, names: Mapping[Term, Sequence[str]], namespaces: Sequence[tuple[str, str]]) -> None:
+        self._kind, self._names, self._namespaces = kind, names, namespaces
+
+    def find(self, name: str) -> list[Term]:
+        require_utf8(name, "Set your terminal to it")
+        spelled = (iri(name.strip().strip("<>")), *expansions(name.strip(), self._namespaces))
+        found = [term for term in spelled if term in self._names] or self._by_name.get(folded(name))
+        if not found:
+            raise KbcError(f"No loaded {self._kind} is called {name!r}. Give an IRI, a prefixed name or a whole label.")
+        return found
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Term]]:
+        """The end of an IRI will do where no label is spelled so."""
+        labelled, ending = defaultdict(list), defaultdict(list)
+        for term, names in self._names.items():
+            ending[folded(short_name(term))].append(term)
+            for name in set(map(folded, names)):
+                labelled[name].append(term)
+        return ending | labelled
