@@ -19,6 +19,7 @@ from typing import IO, Any
 from rdfkbc.errors import KbcError, Skip, fail
 
 MAX_BYTES = 2**30
+LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` also breaks at separators that a text may hold
 
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 20

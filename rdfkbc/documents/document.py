@@ -1,13 +1,22 @@
 """A document and its labels. Offsets count code points, end excluded."""
 
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.vocabulary import Namespace
 
 Span = tuple[int, int]
 
 PAGE_END = "\f"
 """Ends each page in the text of a document that has pages."""
+
+TAG = Namespace("urn:rdfkbc:tag:")
+"""Bare tags such as PER. Which class each means depends on the ontology, which may be loaded later."""
+
+
+def tag_term(tag: str) -> Term:
+    return TAG[quote(tag, safe="")]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+from rdfkbc.documents.conll import is_conll, read_conll
 from rdfkbc.documents.document import Document
 from rdfkbc.documents.layouts import CONVERTERS, convert, read_markdown
 from rdfkbc.documents.rows import PUBTATOR_START, Columns, read_json_lines, read_pubtator, read_rows
@@ -16,6 +17,7 @@ from rdfkbc.workers import Crew, Failure, Workers
 MAX_CHARACTERS = 20_000_000
 CONVERSION_SECONDS = 300
 
+_MOST_UNKNOWN_BYTES = 2**26
 _USUAL_COLUMNS = Columns()
 
 
@@ -78,14 +80,24 @@ def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
     match kind_of(Path(name)):
         case "jsonl" | "ndjson":
             return read_json_lines(name, columns, skip)
+        case "conll" | "conll03" | "bio" | "iob" | "iob2" | "bioes" | "bmes":
+            return read_conll(name, read_text(Path(name)), skip)
+        case "tsv" if is_conll(text := read_text(Path(name))):
+            return read_conll(name, text, skip)
         case "csv" | "tsv":
             return read_rows(name, columns, skip)
         case "md" | "markdown":
             return [read_markdown(name)]
         case "" | "txt" | "text" | "pubtator":
             text = read_text(Path(name))
-            return read_pubtator(name, text, skip) if PUBTATOR_START.match(text) else [Document(name, text)]
+            if PUBTATOR_START.match(text):
+                return read_pubtator(name, text, skip)
+            return read_conll(name, text, skip) if is_conll(text) else [Document(name, text)]
+    # CoNLL files have all sorts of names, such as eng.train.
+    with suppress(KbcError):
+        if Path(name).stat().st_size < _MOST_UNKNOWN_BYTES and is_conll(text := read_text(Path(name))):
+            return read_conll(name, text, skip)
     raise KbcError(
-        f"{name}: this kind of file is not read. `extract` takes .txt, .md, .html, .pdf, .docx, .csv, .tsv, .jsonl"
-        " and PubTator; RDF goes to `load`."
+        f"{name}: this kind of file is not read. `extract` takes .txt, .md, .html, .pdf, .docx, .csv, .tsv, .jsonl,"
+        " CoNLL and PubTator; RDF goes to `load`."
     )

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from rdfkbc.documents.document import Document
+from rdfkbc.documents.document import Document, tag_term
 from rdfkbc.documents.records import Record, from_record
 from rdfkbc.errors import KbcError, Skip
-from rdfkbc.files import read_table, read_text
+from rdfkbc.files import LINE_END, read_table, read_text
+from rdfkbc.rdf.terms import value_of
 
 PUBTATOR_START = re.compile(r"\s*\w+\|t\|")
 
-_LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` also breaks at separators that a text may hold
 _PUBTATOR_TEXT = re.compile(r"(\w+)\|([ta])\|(.*)")
 _MESH_ID = re.compile(r"(?:MESH:)?([CD]\d{6,9})")
 _MESH = "http://id.nlm.nih.gov/mesh/"
@@ -39,7 +39,7 @@ class Columns:
 
 
 def read_json_lines(name: str, columns: Columns, skip: Skip) -> Iterator[Document]:
-    for number, line in enumerate(_LINE_END.split(read_text(Path(name))), start=1):
+    for number, line in enumerate(LINE_END.split(read_text(Path(name))), start=1):
         if not line.strip():
             continue
         try:
@@ -59,9 +59,12 @@ def read_rows(name: str, columns: Columns, skip: Skip) -> Iterator[Document]:
 
 
 def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Document]:
-    """A title and an abstract on two lines. Mentions with a MeSH id become labels; relations name no property."""
+    """A title and an abstract on two lines. Relations name no property.
+
+    A mention's type is its tag, and a MeSH id its entity. A document with mentions is complete for the file's types.
+    """
     records: dict[str, tuple[int, Record]] = {}
-    for number, line in enumerate(_LINE_END.split(text), start=1):
+    for number, line in enumerate(LINE_END.split(text), start=1):
         cells = line.split("\t")
         if match := _PUBTATOR_TEXT.fullmatch(line):
             _, record = records.setdefault(match[1], (number, {"id": match[1], "text": "", "mentions": []}))
@@ -69,12 +72,17 @@ def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Document]:
                 {"title": match[3], "text": match[3]} if match[2] == "t" else {"text": f"{record['text']}\n{match[3]}"}
             )
         elif cells[0] in records:
-            if len(cells) > 5 and (cells[1] + cells[2]).isdecimal() and (mesh := _MESH_ID.fullmatch(cells[5])):
-                span = [int(cells[1] or -1), int(cells[2] or -1)]
-                records[cells[0]][1]["mentions"].append({"span": span, "entity": _MESH + mesh[1]})
+            if len(cells) > 4 and (cells[1] + cells[2]).isdecimal():
+                span, tag = [int(cells[1] or -1), int(cells[2] or -1)], cells[4].strip()
+                mesh = len(cells) > 5 and _MESH_ID.fullmatch(cells[5].strip())
+                class_, entity = value_of(tag_term(tag)) if tag else None, _MESH + mesh[1] if mesh else None
+                records[cells[0]][1]["mentions"].append({"span": span, "class": class_, "entity": entity})
         elif line.strip():
             skip(KbcError(f"{name}, line {number}: is not PubTator. Begin each document with a line ID|t|TITLE."))
+    classes = sorted({each["class"] for _, record in records.values() for each in record["mentions"]} - {None})
     for number, record in records.values():
+        if classes and record["mentions"]:
+            record["complete"] = [{"span": [0, len(record["text"])], "for": classes}]
         yield from _document(record, name, number, skip)
 
 

@@ -35,6 +35,7 @@ SCHEMA = Namespace("https://schema.org/")
 SCHEMA_HTTP = Namespace("http://schema.org/")  # Wikidata and older files use this spelling
 PROV = Namespace("http://www.w3.org/ns/prov#")
 OA = Namespace("http://www.w3.org/ns/oa#")
+ONTOLEX = Namespace("http://www.w3.org/ns/lemon/ontolex#")
 DCTERMS = Namespace("http://purl.org/dc/terms/")
 
 # In order of preference.

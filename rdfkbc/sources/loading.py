@@ -18,9 +18,11 @@ from rdfkbc.sources.checks import check_candidates, check_vocabulary
 from rdfkbc.sources.given import create_given
 from rdfkbc.sources.graphs import NamedGraph
 from rdfkbc.sources.imports import ImportFinder, header_of
+from rdfkbc.sources.nell import is_nell, read_nell
 from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.sources.table_files import read_facts
 from rdfkbc.sources.wikidata import translate_wikidata
+from rdfkbc.sources.wordnet import is_wordnet, read_wordnet
 from rdfkbc.store.layout import Part, source_graph
 from rdfkbc.store.manifest import STARTER, Manifest, Source
 from rdfkbc.store.transaction import Transaction
@@ -68,6 +70,10 @@ def places_of(path: Path | NamedGraph, root: Path) -> tuple[str, str]:
 
 
 def read_triples(path: Path, base: str, prefixes: dict[str, str], skipped: Counter[str]) -> Iterator[Triple]:
+    if is_wordnet(path):
+        return read_wordnet(path)
+    if is_nell(path):
+        return read_nell(path)
     return read_facts(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes, skipped)
 
 
