@@ -5,6 +5,7 @@ The long form is found as Schwartz and Hearst (PSB 2003) do, by matching the sho
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rdfkbc.extract.english import FUNCTION_WORDS
 from rdfkbc.extract.lexicon import Lexicon
@@ -35,8 +36,8 @@ def resolve_abbreviations(text: str, sentences: Sequence[Sentence], spots: list[
             long = meanings[use[1]]
             first, stop = tokens_of(sentence, use.span())
             head = head_of(sentence, first, stop)
-            spot = Spot(use.span(), number, first, stop, head, long.name, Source.ABBREVIATION, long.label, long.matches)
-            spot.source |= long.source & (Source.NAME | Source.VARIANT | Source.PHRASE)
+            source = Source.ABBREVIATION | long.source & (Source.NAME | Source.VARIANT | Source.PHRASE)
+            spot = replace(long, span=use.span(), sentence=number, first=first, stop=stop, head=head, source=source)
             if not any(other.contains(spot) and Source.NAME in other.source for other in spots[number]):
                 kept = [other for other in spots[number] if not (other.span == spot.span or spot.contains(other))]
                 spots[number] = [*kept, spot]
@@ -65,7 +66,7 @@ def _long_form(
 ) -> Spot:
     """The spot that the short form stands for, added if there is none."""
     ending = [spot for spot in spots if spot.span[1] == span[1] and spot.value is None]
-    known = [spot for spot in ending if spot.matches]
+    known = [spot for spot in ending if spot.matches or spot.guesses or spot.class_]
     if covering := [spot for spot in known or ending if spot.span[0] <= span[0]]:
         return covering[-1]
     first, stop = tokens_of(sentence, span)

@@ -49,9 +49,9 @@ def pack_reading(reading: Reading) -> bytes:
     return marshal.dumps(
         (
             [tuple(sentence) for sentence in reading.sentences],
-            [(mention[:-2], mention.source.value, mention.referent) for mention in reading.mentions],
+            [(mention[:-3], mention.source.value, mention[-2:]) for mention in reading.mentions],
             [(referent[:-1], [tuple(each) for each in referent.meanings]) for referent in reading.referents],
-            [(*occurrence[:-1], occurrence.modality.value) for occurrence in reading.occurrences],
+            [(*each[:3], each.modality.value, each.for_reader) for each in reading.occurrences],
             {model: pack_predictions(found) for model, found in reading.predictions.items()},
         )
     )
@@ -63,9 +63,9 @@ def unpack_reading(document: Document, content: bytes) -> Reading:
     return Reading(
         document,
         tuple(map(Sentence._make, sentences)),
-        tuple(Mention._make((*place, Source(source), referent)) for place, source, referent in mentions),
+        tuple(Mention._make((*place, Source(source), *rest)) for place, source, rest in mentions),
         tuple(Referent._make((*naming, tuple(map(Meaning._make, meanings)))) for naming, meanings in referents),
-        tuple(Occurrence(left, right, pattern, modalities[name]) for left, right, pattern, name in occurrences),
+        tuple(Occurrence(left, right, path, modalities[name], flag) for left, right, path, name, flag in occurrences),
         {model: unpack_predictions(found) for model, found in predictions.items()},
     )
 

@@ -10,6 +10,7 @@ from rdfkbc.extract.names import core_key, initials, stem_key
 from rdfkbc.extract.reading import Sentence, Source
 from rdfkbc.extract.schema import LABEL_SORTS
 from rdfkbc.extract.spots import Spot
+from rdfkbc.rdf.terms import Term
 
 _MOST_BEARERS = 10
 _REMEMBERED = 100
@@ -33,6 +34,12 @@ class Chain:
     @property
     def label(self) -> str:
         return max(self.labels, key=self.labels.__getitem__, default="")
+
+    @property
+    def class_(self) -> Term | None:
+        """What trained models mostly take it for."""
+        classes = Counter(spot.class_ for spot in self.spots if spot.class_)
+        return max(classes, key=classes.__getitem__, default=None)
 
     @property
     def sort(self) -> str:

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from rdfkbc.documents.document import Span
+from rdfkbc.documents.document import Document, Span
 from rdfkbc.extract.countries import COUNTRIES, DEMONYMS
 from rdfkbc.extract.english import FUNCTION_WORDS, GENERATIONS
 from rdfkbc.extract.names import WORD, bag_of, core_key, name_key, stem, stem_key
@@ -21,6 +21,8 @@ _QUALIFIER = re.compile(r"\s+\([a-z\d][^()]*\)$")
 _OFTEN = 0.025
 _MOST_BEARERS = 5
 _SHORTEST_MISSPELLING = 6
+_SELDOM_LABELLED = 0.15
+_FEWEST_SILENCES = 2
 
 
 class Entry(NamedTuple):
@@ -56,6 +58,8 @@ class Lexicon:
                     self._by_part[part].append(entity)
         for taught in knowledge.taught:
             self._add(Entry(" ".join(taught.text.split()), taught.entity, taught.count))
+        self._types = knowledge.types
+        self._silenced = self._find_silenced(knowledge.exhaustive)
         articled = sum(names[0].startswith("The ") for names in knowledge.names.values())
         self.keeps_articles = articled > _OFTEN * len(knowledge.names)
         """Whether names here often begin with "The", as the titles of works do."""
@@ -71,6 +75,40 @@ class Lexicon:
         while (key := key.rpartition(" ")[0]) and key not in self._openings:
             self._openings.add(key)
         self._words.update(words)
+
+    def _find_silenced(self, documents: Iterable[Document]) -> dict[str, set[Term]]:
+        """Spellings that exhaustive labels pass over, with the classes that they therefore do not name.
+
+        A list of chemicals has "drug" and "Mg", but "the drug" and "5 mg" are no mentions of them.
+        """
+        silences: Counter[tuple[str, Term]] = Counter()
+        labelled: Counter[str] = Counter()
+        for document in documents:
+            is_labelled = bytearray(len(document.text))
+            for start, end in (mention.span for mention in document.mentions):
+                is_labelled[start:end] = b"\1" * (end - start)
+            labelled.update({_spelling_key(document.text[slice(*mention.span)]) for mention in document.mentions})
+            silences.update(
+                {
+                    (_spelling_key(document.text[start:end]), term)
+                    for region in document.complete
+                    for start, end in self.find(document.text, *region.span)
+                    if not any(is_labelled[start:end])
+                    for term in region.terms
+                }
+            )
+        silenced = defaultdict(set)
+        for (key, class_), count in silences.items():
+            if count >= _FEWEST_SILENCES and labelled[key] < _SELDOM_LABELLED * count:
+                silenced[key].add(class_)
+        return silenced
+
+    def _unsilenced(self, text: str, matches: Matches) -> Matches:
+        if not matches or not self._silenced or not (classes := self._silenced.get(_spelling_key(text))):
+            return matches
+        return {
+            entity: each for entity, each in matches.items() if classes.isdisjoint(self._types.get(entity or "", ()))
+        }
 
     def find(self, text: str, start: int, end: int) -> Iterator[Span]:
         """Every stretch of the text that has the stems of a name."""
@@ -98,7 +136,7 @@ class Lexicon:
                 matches[entry.entity] = max(quality, matches.get(entry.entity, 0))
                 taught[entry.entity] += entry.taught
         # What labels say that a spelling means outweighs a list of names.
-        return {entity: quality * (1 + 12 * taught[entity]) for entity, quality in matches.items()}
+        return self._unsilenced(text, {entity: each * (1 + 12 * taught[entity]) for entity, each in matches.items()})
 
     def look_up_variants(self, text: str) -> Matches:
         """The entities whose name is nearly this, by the safest kind of variation that finds any."""
@@ -111,7 +149,7 @@ class Lexicon:
             *self._by_stems.get(key.replace(" ", ""), ()),
         ]
         if reworded := {entry.entity: REWORDED for entry in entries if self._may_reword(text, entry)}:
-            return reworded
+            return self._unsilenced(text, reworded)
         entries = [entry for corrected in self._corrections(text) for entry in self._by_stems.get(corrected, ())]
         return {entry.entity: MISSPELLED for entry in entries if not (text.islower() and entry.entity in self._proper)}
 
@@ -166,6 +204,10 @@ class Lexicon:
             slips.update(before + letter + rest for letter in ascii_lowercase for rest in (after, after[1:]))
         for corrected in sorted(slips & self._words):
             yield " ".join([*words[:index], corrected, *words[index + 1 :]])
+
+
+def _spelling_key(text: str) -> str:
+    return text if len(text) <= 3 else stem_key(text)
 
 
 def _parts(name: str) -> list[str]:

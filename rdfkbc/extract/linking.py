@@ -25,14 +25,26 @@ class Linker:
         self._knowledge = knowledge
         self._schema = schema
         self._base = base
-        self._neighbours: dict[Term, set[Term]] = defaultdict(set)
+        self.neighbours: dict[Term, set[Term]] = defaultdict(set)
         for subject, _, object_ in knowledge.facts:
-            self._neighbours[subject].add(object_)
+            self.neighbours[subject].add(object_)
             if not is_literal(object_):
-                self._neighbours[object_].add(subject)
+                self.neighbours[object_].add(subject)
 
     def types_of(self, entity: Term | None) -> frozenset[Term]:
         return self._knowledge.types.get(entity or "", frozenset())
+
+    def types_of_meanings(self, chain: Chain, meanings: Sequence[Meaning]) -> frozenset[frozenset[Term]]:
+        """A new entity is of the class that a model gives it, or else of that of the names that it is near to."""
+        types = {self.types_of(meaning.term) for meaning in meanings if not meaning.is_new}
+        if any(meaning.is_new for meaning in meanings):
+            if (class_ := chain.class_) and not self._schema.sort_of(
+                closure := self._knowledge.classes.closure([class_])
+            ):
+                types.add(closure)
+            elif not any(spot.guesses for spot in chain.spots):
+                types.add(frozenset())
+        return frozenset(types)
 
     def sort_of(self, matches: Matches) -> str:
         """The sort on which all good matches agree."""
@@ -57,7 +69,8 @@ class Linker:
             return (Meaning(first.value, 1.0),)
         new = self._new_entity(chain, sentences)
         if not matches:
-            return (Meaning(new, 1.0, is_new=True),)
+            guesses = next((spot.guesses for spot in chain.spots if spot.guesses), {})
+            return _ranked({new: 1 - sum(guesses.values())} | guesses, None if new in guesses else new)
         sort = "person" if chain.gender else LABEL_SORTS.get(chain.label, "")
         clashing = {
             entity for entity in matches if sort and self._schema.sort_of(self.types_of(entity)) not in ("", sort)
@@ -73,18 +86,13 @@ class Linker:
         context -= {*FUNCTION_WORDS, *map(stem, WORD.findall(chain.spots[0].name))}
         scores = {new: _UNKNOWN} if is_doubtful else {}
         for entity, quality in matches.items():
-            neighbours = self._neighbours.get(entity, set())
+            neighbours = self.neighbours.get(entity, set())
             related = sum(other not in matches for other in (present.keys() & neighbours))
             fame = (1 + len(neighbours)) ** 0.25 if quality >= REWORDED else 1
             shared = len(context & self._words_about(entity))
             score = quality * fame * _COHERENT ** min(related, 2) * _IN_CONTEXT ** min(shared, 3)
             scores[entity] = score * (_WRONG_SORT if entity in clashing else 1)
-        best = sorted(scores, key=lambda term: (-scores[term], term))[:_MOST_MEANINGS]
-        best = [term for term in best if scores[term] >= _LEAST_SHARE * scores[best[0]]]
-        total = sum(scores[term] for term in best)
-        return tuple(
-            Meaning(term, round(scores[term] / total, 4), term == new and term not in matches) for term in best
-        )
+        return _ranked(scores, None if new in matches else new)
 
     def _words_about(self, entity: Term) -> set[str]:
         knowledge = self._knowledge
@@ -99,6 +107,13 @@ class Linker:
         if len(words) == 1 and chain.sort == "person":
             words.append(digest(*sentences[spot.sentence].words)[:6])
         return iri(self._base + "_".join(words).replace("#", "%23"))
+
+
+def _ranked(scores: dict[Term, float], new: Term | None) -> tuple[Meaning, ...]:
+    best = sorted(scores, key=lambda term: (-scores[term], term))[:_MOST_MEANINGS]
+    best = [term for term in best if scores[term] >= _LEAST_SHARE * scores[best[0]]]
+    total = sum(scores[term] for term in best)
+    return tuple(Meaning(term, round(scores[term] / total, 4), term == new) for term in best)
 
 
 def _matches_of(chain: Chain) -> dict[Term, float]:

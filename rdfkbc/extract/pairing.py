@@ -45,9 +45,11 @@ class Pairing:
     def occurrences(self, wanted: Iterable[tuple[Span, Span]] = ()) -> list[Occurrence]:
         """The `wanted` pairs are those that a trained model believes in, however far apart they stand."""
         found = [occurrence for number in self._by_sentence for occurrence in self._within(number)]
-        found += self._added(set(wanted), found)
+        if own := {index for index, mention in enumerate(self._mentions) if mention.source == Source.ARGUMENT}:
+            found = [occurrence for occurrence in found if own.isdisjoint(occurrence[:2])]
         joined = {(self._mentions[each.left].referent, self._mentions[each.right].referent) for each in found}
-        return sorted([*found, *self._across(joined)])
+        found += self._across(joined)
+        return sorted([*found, *self._added(set(wanted), found)])
 
     def _syntax(self, number: int) -> Syntax:
         mentions = (self._mentions[index] for index in self._by_sentence[number])
@@ -109,7 +111,7 @@ class Pairing:
                 if path := _shortest(syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH), second):
                     there, back, modality = syntax.describe(path)
             modality = modality or self._mood(left, moods) or self._mood(right, moods) or Modality.ASSERTED
-            added.append(Occurrence(left, right, there if left < right else back, modality))
+            added.append(Occurrence(left, right, there if left < right else back, modality, for_reader=True))
         return added
 
     def _role(self, index: int, prominent: set[int]) -> _Role:

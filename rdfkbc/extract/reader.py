@@ -1,8 +1,11 @@
 """The work on one document, the same in this process, in a worker and on another machine."""
 
+import sys
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,13 +15,14 @@ from rdfkbc.extract.abbreviations import resolve_abbreviations
 from rdfkbc.extract.anaphora import resolve
 from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parses, unpack_predictions
 from rdfkbc.extract.chains import Chain, Chains
-from rdfkbc.extract.found import add_found_mentions
+from rdfkbc.extract.found import Finder
+from rdfkbc.extract.guessing import Guesser
 from rdfkbc.extract.lexicon import Lexicon
 from rdfkbc.extract.linking import Linker
 from rdfkbc.extract.models import identify_model, language_of_model
 from rdfkbc.extract.pairing import Pairing
 from rdfkbc.extract.predictions import Predictions
-from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
+from rdfkbc.extract.reading import Meaning, Reading, Referent, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
 from rdfkbc.extract.spotting import Spotter
 from rdfkbc.extract.text import blank_out, segments
@@ -42,10 +46,24 @@ class Task(NamedTuple):
 Job = list[Task]
 
 
+@contextmanager
+def _without_torch() -> Iterator[None]:
+    """spaCy imports PyTorch wherever it finds it, for two seconds and 200 MB, though only its plug-ins need it."""
+    is_needed = "torch" in sys.modules or any(map(find_spec, ("spacy_transformers", "spacy_curated_transformers")))
+    if not is_needed:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        if not is_needed:
+            del sys.modules["torch"]
+
+
 @lru_cache(maxsize=1)
 def _parser(pipeline: Path, identity: str) -> "Parser":
     """Loading takes a second, so a process keeps the last pipeline for as long as its identity is the same."""
-    from rdfkbc.extract.parser import Parser  # so does importing spaCy
+    with _without_torch():
+        from rdfkbc.extract.parser import Parser  # so does importing spaCy
 
     return Parser(pipeline)
 
@@ -57,6 +75,8 @@ class Reader:
         self._lexicon = Lexicon(knowledge, self._schema)
         self._spotter = Spotter(knowledge, self._schema, self._lexicon, language_of_model(pipeline))
         self._linker = Linker(knowledge, self._schema, base)
+        self._guesser = Guesser(knowledge, self._schema, self._lexicon, self._linker.neighbours)
+        self._finder = Finder(knowledge, self._schema, self._lexicon, self._guesser)
         self._pipeline = pipeline
 
     @uncollected()
@@ -88,18 +108,16 @@ class Reader:
     ) -> Reading:
         spots = list(self._spotter.spot(text, sentences))
         found = [mention for each in predictions.values() for mention in each.mentions]
-        add_found_mentions(text, sentences, spots, found, self._lexicon)
+        self._finder.add(text, sentences, spots, found)
+        if not any(mention.class_ for mention in found):
+            self._guesser.add_paraphrases(document, text, sentences, spots)
         resolve_abbreviations(text, sentences, spots, self._lexicon)
         grouping = Chains(sentences, self._linker.sort_of)
         resolve(sentences, spots, grouping)
         chains = grouping.finish()
         meanings = self._linker.link(chains, sentences)
         mentions = sorted(
-            (
-                Mention(spot.span, spot.sentence, spot.first, spot.stop, spot.head, spot.label, spot.source, index)
-                for index, chain in enumerate(chains)
-                for spot in chain.spots
-            ),
+            (spot.as_mention(index) for index, chain in enumerate(chains) for spot in chain.spots),
             key=lambda mention: mention.span,
         )
         referents = [
@@ -121,6 +139,6 @@ class Reader:
         first = chain.spots[0]
         if first.value:
             return Profile(first.label.lower())
-        if first.source == Source.PHRASE and meanings[0].is_new:
+        if first.source & ~Source.MODEL == Source.PHRASE and meanings[0].is_new and not chain.class_:
             return Profile("phrase")
-        return Profile("name", frozenset(self._linker.types_of(meaning.term) for meaning in meanings), chain.sort)
+        return Profile("name", self._linker.types_of_meanings(chain, meanings), chain.sort)

@@ -64,7 +64,9 @@ class Source(Flag):
     VALUE = auto()
     """It spells a date or a number."""
     MODEL = auto()
-    """A trained model found it."""
+    """A trained model found it, and gave it a class."""
+    ARGUMENT = auto()
+    """Only the trained reader found it, as one side of a fact."""
 
 
 class Mention(NamedTuple):
@@ -81,6 +83,8 @@ class Mention(NamedTuple):
     """The entity recogniser's label (`PERSON`, `ORG`, ...), `DATE` or `NUMBER` for a value, or empty."""
     source: Source
     referent: int
+    belief: float = 1.0
+    """The probability that it is a mention at all, where a trained model gives reason to doubt it."""
 
 
 class Meaning(NamedTuple):
@@ -123,6 +127,8 @@ class Occurrence(NamedTuple):
     pattern: str
     """The dependency path from `X`, the left mention, to `Y`, the right one, as steps parted by spaces."""
     modality: Modality = Modality.ASSERTED
+    for_reader: bool = False
+    """Whether only the trained reader would have paired them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.lexicon import Matches
-from rdfkbc.extract.reading import Sentence, Source
+from rdfkbc.extract.reading import Mention, Sentence, Source
 from rdfkbc.rdf.terms import Term
 
 
@@ -22,11 +22,26 @@ class Spot:
     label: str = ""
     matches: Matches = field(default_factory=dict)
     value: Term | None = None
+    guesses: dict[Term, float] = field(default_factory=dict)
+    """Where no name matches: the entities with near names, each with its probability. The rest is a new entity's."""
+    class_: Term | None = None
+    """What a trained model takes it for."""
+    belief: float = 1.0
+
+    @property
+    def entity(self) -> Term | None:
+        """Its best match or guess."""
+        scores = self.matches or self.guesses
+        return max(filter(None, scores), key=lambda entity: (scores[entity], entity), default=None)
 
     @property
     def is_common(self) -> bool:
         """Whether it is a common noun and no proper name."""
         return self.source == Source.PHRASE or (self.name.islower() and self.source != Source.ANAPHOR)
+
+    def as_mention(self, referent: int) -> Mention:
+        place = self.span, self.sentence, self.first, self.stop, self.head
+        return Mention(*place, self.label, self.source, referent, self.belief)
 
     def contains(self, other: "Spot") -> bool:
         return self.span != other.span and self.span[0] <= other.span[0] and other.span[1] <= self.span[1]

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from rdfkbc.knowledge.graph import Graph, is_built_in, reachable
 from rdfkbc.rdf.terms import Term, is_literal
-from rdfkbc.rdf.vocabulary import OWL, RDF, RDFS
+from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,9 @@ class Classes:
 
     disjoint: dict[Term, frozenset[Term]]
     """As declared, in both directions. `compatible` takes the hierarchy into account."""
+
+    events: frozenset[Term]
+    """Those declared to be subclasses of `kbc:Event`."""
 
     @classmethod
     def build(cls, graph: Graph) -> "Classes":
@@ -40,6 +43,7 @@ class Classes:
         return cls(
             {class_: reachable(class_, parents) & classes for class_ in sorted(classes)},
             {class_: frozenset(others) for class_, others in disjoint.items()},
+            frozenset(class_ for class_, above in parents.items() if KBC.Event in above),
         )
 
     def __contains__(self, term: Term) -> bool:

@@ -11,6 +11,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.knowledge.classes import Classes
 from rdfkbc.knowledge.graph import Graph, is_built_in
 from rdfkbc.knowledge.properties import Property, declared_properties, describe_properties
+from rdfkbc.knowledge.tags import classes_of_tags, with_classes
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, is_literal, value_of
 from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
 
@@ -55,13 +56,24 @@ class Knowledge:
     """Users' regular expressions (`kbc:mentionRegex`), each with the class or feature that a match suggests."""
 
     taught: tuple[TaughtName, ...]
+    exhaustive: tuple[Document, ...]
+    """The documents that label every mention of some class in some region, and so show what is none."""
+
+    tags: dict[Term, Term]
+    """The class that each bare tag in the labels means."""
+
     digest: str
     """Changes when any of the above may have."""
 
     @classmethod
-    def build(cls, triples: Iterable[Triple], labelled: Iterable[Document], language: str) -> "Knowledge":
+    def build(
+        cls, triples: Iterable[Triple], labelled: Iterable[Document], language: str, base: str = ""
+    ) -> "Knowledge":
         graph = Graph(triples, language)
         classes = Classes.build(graph)
+        labelled = sorted(labelled, key=lambda document: document.id)
+        tags = classes_of_tags(labelled, graph, classes, base)
+        labelled = [with_classes(document, tags) for document in labelled]
         mentions, labelled_properties = _read_labels(labelled)
         declared = declared_properties(graph)
         annotations = {*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES, _REDIRECTS, *graph.declared(OWL.AnnotationProperty)}
@@ -97,6 +109,9 @@ class Knowledge:
             for class_ in properties[predicate].ranges
         )
         taught = tuple(TaughtName(*key, mentions[key]) for key in sorted(mentions, key=repr))
+        exhaustive = tuple(
+            each for each in labelled if any(term in classes for region in each.complete for term in region.terms)
+        )
         return cls(
             language=language,
             names=dict(sorted(names.items())),
@@ -109,7 +124,11 @@ class Knowledge:
             facts=tuple(facts),
             expressions=_expressions(graph),
             taught=taught,
-            digest=digest(language, _digest_of(graph), repr(taught), *sorted(labelled_properties)),
+            tags=tags,
+            exhaustive=exhaustive,
+            digest=digest(
+                language, _digest_of(graph), repr(taught), *map(ascii, exhaustive), *sorted(labelled_properties)
+            ),
         )
 
 

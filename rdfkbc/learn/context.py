@@ -1,7 +1,7 @@
 """Scores each fact that a document may state, given the classifier's view of the whole document.
 
 Boosted trees, shared by all properties, see a fact's best occurrence beside its other occurrences, its rivals for
-the same subject or object, and how prominent its two sides are.
+the same subject or object, how prominent its two sides are, and how they fare in other documents.
 """
 
 import numpy as np
@@ -17,6 +17,7 @@ from rdfkbc.learn.statements import Statements
 from rdfkbc.learn.supervision import Verdicts
 
 _NO_RIVAL = -7.0
+_USUAL_BEST = 0.25
 _FEWEST_EXAMPLES = 30
 _MOST_EXAMPLES = 40_000
 _MOST_AVERAGED = 50_000
@@ -60,6 +61,7 @@ def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best
     columns["crosses"] = corpus.crosses_sentences(rows)
     columns["+link"] = corpus.link_prior(rows)
     columns["property"] = property_
+    columns["+pair elsewhere"], columns["pair documents"] = _elsewhere(corpus, best, *corpus.meanings(rows))
 
     frequency = corpus.things.frequency
     for name, side, mention in (("subject", SUBJECT, left), ("object", OBJECT, right)):
@@ -87,7 +89,21 @@ def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best
             fit[chosen] = entities.fit(number, side)[referent[chosen]]
             count[chosen] = entities.seed_count(number, side, elsewhere=True)[referent[chosen]]
         columns[f"{name} fit"], columns[f"{name} in seed"] = np.where(entities.is_known[referent], fit, 1), count
+        usual, documents = _elsewhere(corpus, best, corpus.referents.meaning[referent])
+        columns[f"+{name} elsewhere"], columns[f"{name} documents"] = usual, documents
+        # What texts often name and the seed seldom holds is background, such as "patient" or "placebo".
+        columns[f"{name} seed to text"] = count.clip(2) / (documents + 1)
     return columns
+
+
+def _elsewhere(corpus: Corpus, best: Statements, *things: Ints) -> tuple[Floats, Floats]:
+    """The mean best probability of the same things in the other documents that claim anything of them, and how many
+    those are. Copies do not count."""
+    anywhere = Groups(best.property, *things)
+    here = Groups(anywhere.index, corpus.occurrences.document[best.occurrence])
+    own, counts = here.max(best.probability), here.is_best(best.probability) & corpus.is_original[best.occurrence]
+    others = np.maximum(anywhere.sum(counts) - 1, 0)
+    return ((np.maximum(anywhere.sum(own * counts) - own, 0) + _USUAL_BEST) / (others + 1)).round(4), others
 
 
 def rescore(columns: dict[str, Column], best: Statements, verdicts: Verdicts, folds: Folds, seed: int) -> Floats:

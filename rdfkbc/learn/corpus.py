@@ -79,6 +79,7 @@ class Mentions:
         self.start, self.end = ints(chain.from_iterable(mention.span for mention in items)).reshape(-1, 2).T
         self.label = Codes().of(mention.label for mention in items)
         self.source = _field("source._value_", items)
+        self.belief = np.array([mention.belief for mention in items])
 
 
 class Things:
@@ -102,6 +103,7 @@ class Occurrences:
         self.subject, self.object = mentions.referent[self.left], mentions.referent[self.right]
         self.sentence = np.maximum(mentions.sentence[self.left], mentions.sentence[self.right])
         self.asserted = ints(each.modality is Modality.ASSERTED for each in items).astype(bool)
+        self.for_reader = _field("for_reader", items).astype(bool)
         numbers: dict[str, int] = {}
         self.pattern = ints(numbers.setdefault(each.pattern, len(numbers)) for each in items)
         self.patterns = list(numbers)

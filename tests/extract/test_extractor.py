@@ -31,9 +31,7 @@ NAMESAKES = ':a rdfs:label "Tom Moss" . :b rdfs:label "Tom Moss" ; :spouse :c . 
 def statements(reading):
     """What was found, without the offsets."""
     meanings = [reading.referents[mention.referent].meanings for mention in reading.mentions]
-    return [
-        (meanings[left], pattern, modality, meanings[right]) for left, right, pattern, modality in reading.occurrences
-    ]
+    return [(meanings[each.left], each.pattern, each.modality, meanings[each.right]) for each in reading.occurrences]
 
 
 def wrapped(text, width):
