@@ -31,9 +31,9 @@ def is_conll(text: str) -> bool:
     usual = _usual(rows)
     if len(usual) < max(2, 0.8 * len(rows)) or (column := _tag_column(usual)) is None:
         return False
-    # A table of documents or of numbers has no such tags, and has sentences in its cells.
-    tags = [cells[column] for cells in usual]
-    return sum(tag == "O" or bool(_PREFIXED.fullmatch(tag)) for tag in tags) > len(tags) / 2
+    # A table of numbers has no such tags, and one of documents has sentences in its cells.
+    tagged = (cells for cells in usual if cells[column] == "O" or _PREFIXED.fullmatch(cells[column]))
+    return sum(" " not in "".join(cells) for cells in tagged) > len(usual) / 3
 
 
 def read_conll(name: str, text: str, skip: Skip) -> Iterator[Document]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rdfkbc.extract.reading import meaning_weights, pattern_term
+from rdfkbc.documents.document import Span
+from rdfkbc.extract.reading import Reading, Referent, meaning_weights, pattern_term
 from rdfkbc.learn.arrays import Bools, Floats, Groups, logit
 from rdfkbc.learn.calibration import Bin
 from rdfkbc.learn.corpus import Corpus
@@ -20,12 +21,37 @@ def _decimal(value: float) -> Term:
     return literal(f"{round(value, 3) + 0.0:g}", XSD.decimal)
 
 
+def add_referent(proposals: Proposals, referent: Referent, document: str) -> None:
+    if rivals := meaning_weights(referent):
+        proposals.weighted.update(rivals)
+        proposals.mention_names[referent.term] = f"“{referent.name}” in {document}"
+    else:
+        proposals.certain.append((referent.term, KBC.means, referent.meanings[0].term))
+    for meaning in referent.meanings:
+        if meaning.is_new:
+            names = referent.name, proposals.new_names.get(meaning.term, referent.name)
+            proposals.new_names[meaning.term] = min(names, key=lambda name: (-len(name), name))
+
+
+def give_benefit_of_doubt(proposals: Proposals, occurrence: Term, property_: Term, weight: float, least: float) -> None:
+    """Between the threshold and even odds a statement only just wins, so that many weak ones stay weak."""
+    wanted = _PATTERN_RULE_WEIGHT + min(weight - least, 2) / 20
+    if least < weight < wanted:
+        node = iri(f"urn:rdfkbc:benefit:{digest(occurrence, property_)}")
+        proposals.certain += [
+            (node, KBC.favours, occurrence),
+            (node, KBC.forProperty, property_),
+            (node, KBC.leniency, _decimal(weight - wanted)),
+        ]
+
+
 class Handover:
     def __init__(self, corpus: Corpus, properties: list[Term], proposals: Proposals) -> None:
         self._corpus, self._properties, self._proposals = corpus, properties, proposals
         self._terms: dict[int, Term] = {}
         self._referents: set[Term] = set()
         self._patterns: set[str] = set()
+        self._found: dict[str, dict[Span, list[Term]]] = {}
 
     def add_occurrence(self, row: int) -> Term:
         """Hand over an occurrence with its pattern and meanings, once."""
@@ -37,6 +63,8 @@ class Handover:
         proposals.certain += reading.occurrence_triples(occurrence)
         spans = reading.mentions[occurrence.left].span, reading.mentions[occurrence.right].span
         proposals.passages[term] = Passage(reading.document.id, *spans, reading.quote(occurrence))
+        if models := {model for span in spans for model in self._finders(reading).get(span, ())}:
+            proposals.attributions[term] = models
         if occurrence.pattern not in self._patterns:
             self._patterns.add(occurrence.pattern)
             proposals.certain.append((pattern_term(occurrence.pattern), RDF.type, KBC.ScoredPattern))
@@ -44,15 +72,7 @@ class Handover:
             if referent.term in self._referents:
                 continue
             self._referents.add(referent.term)
-            if rivals := meaning_weights(referent):
-                proposals.weighted.update(rivals)
-                proposals.mention_names[referent.term] = f"“{referent.name}” in {reading.document.id}"
-            else:
-                proposals.certain.append((referent.term, KBC.means, referent.meanings[0].term))
-            for meaning in referent.meanings:
-                if meaning.is_new:
-                    names = referent.name, proposals.new_names.get(meaning.term, referent.name)
-                    proposals.new_names[meaning.term] = min(names, key=lambda name: (-len(name), name))
+            add_referent(proposals, referent, reading.document.id)
         return term
 
     def add_statements(self, statements: Statements, thresholds: Floats, vouched: Statements) -> None:
@@ -70,15 +90,7 @@ class Handover:
             self._proposals.weighted[term, KBC.states, property_] = weight
             if is_linked:
                 self._proposals.certain.append((term, KBC.mayState, property_))
-            # Between the threshold and even odds a statement only just wins, so that many weak ones stay weak.
-            wanted = _PATTERN_RULE_WEIGHT + min(weight - least, 2) / 20
-            if least < weight < wanted:
-                node = iri(f"urn:rdfkbc:benefit:{digest(term, property_)}")
-                self._proposals.certain += [
-                    (node, KBC.favours, term),
-                    (node, KBC.forProperty, property_),
-                    (node, KBC.leniency, _decimal(weight - wanted)),
-                ]
+            give_benefit_of_doubt(self._proposals, term, property_, weight, least)
 
     def add_labelled(self, statements: Statements, *, holds: bool) -> None:
         table, referents = self._corpus.occurrences, self._corpus.referents.items
@@ -95,6 +107,15 @@ class Handover:
                 (node, KBC.precision, _decimal(each.precision)),
                 (node, KBC.support, literal(str(each.examples), XSD.integer)),
             ]
+
+    def _finders(self, reading: Reading) -> dict[Span, list[Term]]:
+        """By mention, the trained models that found it."""
+        if reading.predictions and reading.document.id not in self._found:
+            finders = self._found[reading.document.id] = {}
+            for model, found in reading.predictions.items():
+                for mention in found.mentions:
+                    finders.setdefault(mention.span, []).append(model)
+        return self._found.get(reading.document.id, {})
 
     def _without_whispers(self, statements: Statements, thresholds: Floats) -> Statements:
         """Below the threshold, keep only a fact's best statement: unlikely ones would add up to a likely fact."""

@@ -95,6 +95,7 @@ class Library:
             transaction.tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}"),
             [document for document in self.documents if document.is_labelled],
             settings.language,
+            settings.base,
         )
         self.use_models()
 

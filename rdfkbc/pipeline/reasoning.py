@@ -15,6 +15,7 @@ from rdfkbc.logic.selection import confidences, select
 from rdfkbc.logic.verdicts import judge
 from rdfkbc.pipeline.extraction import Library, text_counts
 from rdfkbc.progress import Progress
+from rdfkbc.rdf.terms import iri
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
 from rdfkbc.review.curation import Curation
@@ -23,6 +24,7 @@ from rdfkbc.sources.loading import gather_given, rules_of
 from rdfkbc.sources.predictions import add_predictions
 from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.layout import Part
+from rdfkbc.store.manifest import Manifest, ModelKind
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.workers import Crew
 
@@ -46,7 +48,7 @@ def reason(
     curation = Curation(transaction.root, tables, manifest.settings.base)
     documents = stored_documents(tables)
     library = Library(transaction, documents, crew, progress) if documents else None
-    proposals = _propose(library, own_rules, curation, seed, progress) if library else Proposals()
+    proposals = _propose(library, manifest, own_rules, curation, seed, progress) if library else Proposals()
     if manifest.erasure_due:
         _erase_what_was_removed(transaction, library)
     proposals.new_names |= named_in_tables
@@ -82,14 +84,17 @@ def _erase_what_was_removed(transaction: Transaction, library: Library | None) -
     transaction.start_afresh, transaction.manifest.erasure_due = True, False
 
 
-def _propose(library: Library, own_rules: list[Rule], curation: Curation, seed: int, progress: Progress) -> Proposals:
+def _propose(
+    library: Library, manifest: Manifest, own_rules: list[Rule], curation: Curation, seed: int, progress: Progress
+) -> Proposals:
     from rdfkbc.learn.cold.descriptions import example_documents
     from rdfkbc.learn.propose import propose  # scikit-learn is slow to import
+    from rdfkbc.learn.typings import add_typings
 
     library.refresh(set())
     reads_text = any(rule.terms & _TEXT_LEVEL for rule in own_rules)
     knowledge, readings = library.knowledge, curation.relinked(library.read(library.documents))
-    return propose(
+    proposals = propose(
         knowledge,
         readings,
         examples=library.read(example_documents(knowledge)),
@@ -99,3 +104,6 @@ def _propose(library: Library, own_rules: list[Rule], curation: Curation, seed: 
         all_occurrences=reads_text,
         progress=progress,
     )
+    if tagger := manifest.models.get(ModelKind.TAGGER):
+        add_typings(proposals, knowledge, readings, iri(tagger.iri), manifest.settings.base)
+    return proposals

@@ -25,7 +25,7 @@ def train(
     file = tables.scratch / "model.safetensors"
     base, cache = manifest.settings.base, transaction.cache
     knowledge, concepts = library.knowledge, concept_triples(tables)
-    documents = with_classes(library.documents, knowledge, base)
+    documents = [with_classes(document, knowledge.tags) for document in library.documents]
     trained: Trained = package.train(
         Material(knowledge, documents, library.read, base, encoder, seed, file, progress, cache, concepts)
     )
