@@ -10,8 +10,6 @@ from urllib.parse import quote
 from rdfkbc.rdf.terms import Term, Triple, iri, literal
 from rdfkbc.rdf.vocabulary import RDFS
 
-SETS = ("wn18rr-ind", "fb15k237-ind", "dbpedia50")
-
 
 @dataclass(frozen=True)
 class Benchmark:

@@ -1,4 +1,4 @@
-"""Invented people whose descriptions name the answers, among names that answer something else."""
+"""Invented people whose descriptions mostly name the answers, among names that answer something else."""
 
 from random import Random
 
@@ -31,6 +31,7 @@ _CLAUSES = {
     "employer": ("firm", ["works for {}", "is on the staff of {}", "is employed by {}"]),
     "": ("town", ["once visited {}", "wrote a book about {}"]),
 }
+_NAMED = 0.9
 _KINDS = {"town": ("{}", "A town on the coast."), "firm": ("{} Works", "A maker of machines.")}
 
 
@@ -48,9 +49,9 @@ def invented(people: int) -> Benchmark:
         person, clauses = f"{words.pop()} {words.pop()}", []
         for label, (kind, forms) in random.sample(list(_CLAUSES.items()), len(_CLAUSES)):
             (value,) = random.choices(things[kind], [1 / (3 + rank) for rank in range(len(things[kind]))])
-            clauses.append(random.choice(forms).format(value))
+            clauses += [random.choice(forms).format(value)] if not label or random.random() < _NAMED else []
             splits[split] += [(entity(person), relation(label), entity(value))] if label else []
-        descriptions[person] = f"{person} {', '.join(clauses[:-1])} and {clauses[-1]}."
+        descriptions[person] = f"{person} {', '.join(clauses)}."
     texts = [(relation(label), RDFS.label, literal(label)) for label in _CLAUSES if label]
     for name, description in descriptions.items():
         texts += [(entity(name), RDFS.label, literal(name)), (entity(name), RDFS.comment, literal(description))]

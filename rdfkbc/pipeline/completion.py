@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rdfkbc.collector import uncollected
 from rdfkbc.errors import KbcError, require_utf8
@@ -22,6 +23,9 @@ from rdfkbc.store.parts import read_part
 from rdfkbc.store.snapshot import Snapshot
 from rdfkbc.tables import scratch_tables
 
+if TYPE_CHECKING:
+    from rdfkbc.neural.completer import Completer
+
 
 @uncollected()
 def complete(
@@ -35,20 +39,23 @@ def complete(
     if top < 1:
         raise KbcError(f"The top {top} answers are none. Ask for one or more.")
     progress("Indexing names and facts")
-    knowledge = _knowledge(current)
+    knowledge = loaded_knowledge(current)
     property = _property(knowledge, predicate, manifest.namespaces)
     names = {term: knowledge.names.get(term, ()) for term in entities_of(knowledge)}
     directory = _Directory("entity", names, manifest.namespaces)
     asked = list(dict.fromkeys(term for name in entities for term in directory.find(name)))
-
-    from rdfkbc.neural.completer import Completer
-
-    file = Models(current.generation, manifest).file(ModelKind.COMPLETER)
-    completer = Completer(file, knowledge, store / "cache", progress)
+    completer = open_completer(current, knowledge, progress)
     return completer.predictions(asked or completer.lacking(property, heads=heads), property, heads=heads, top=top)
 
 
-def _knowledge(current: Snapshot) -> Knowledge:
+def open_completer(current: Snapshot, knowledge: Knowledge, progress: Progress) -> "Completer":
+    from rdfkbc.neural.completer import Completer
+
+    file = Models(current.generation, current.manifest).file(ModelKind.COMPLETER)
+    return Completer(file, knowledge, current.generation.with_name("cache"), progress)
+
+
+def loaded_knowledge(current: Snapshot) -> Knowledge:
     with scratch_tables() as tables:
         tables.run(f"CREATE VIEW sources AS {read_part(current.generation, Part.SOURCES)}")
         gather_given(tables, current.manifest)

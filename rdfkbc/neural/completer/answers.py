@@ -10,7 +10,7 @@ from torch import Tensor
 
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.neural.completer.catalogue import Catalogue
-from rdfkbc.neural.completer.clues import EXCLUDED, Clues, Shortlists
+from rdfkbc.neural.completer.clues import EXCLUDED, Clues, Shortlists, Survey
 from rdfkbc.neural.completer.grounds import Grounds
 from rdfkbc.neural.completer.known import Known
 from rdfkbc.neural.completer.lacking import lacking
@@ -28,22 +28,21 @@ class Completer:
     """With the names, descriptions and facts that the store has now, whichever it was trained on."""
 
     def __init__(self, file: Path, knowledge: Knowledge, cache: Path, progress: Progress) -> None:
-        language, self._retriever, self._ranker = load(file, list(knowledge.properties), cache)
-        self._catalogue, self._progress = Catalogue(knowledge, language, progress), progress
-        self._known = Known(_with_entailed(self._catalogue), self._catalogue.size)
-        self._keys = self._retriever.all_keys(self._catalogue)
+        language, retriever, self._ranker = load(file, list(knowledge.properties), cache)
+        self.catalogue, self._progress = Catalogue(knowledge, language, progress), progress
+        self._survey = Survey(self.catalogue, Known(_with_entailed(self.catalogue), self.catalogue.size), retriever)
         # Its sums are rounded by the shape of the batch. In double precision that never reaches a score.
-        self._retriever.double()
+        retriever.double()
 
     def lacking(self, property: Term, *, heads: bool) -> list[Term]:
         """The entities that have no value, and could have one."""
         role = self._role(property, heads)
-        return [self._catalogue.entities[each] for each in lacking(self._catalogue, self._known, role)]
+        return [self.catalogue.entities[each] for each in lacking(self.catalogue, self._survey.known, role)]
 
     def predictions(self, entities: Sequence[Term], property: Term, *, heads: bool, top: int) -> Iterator[Prediction]:
         """Each entity's likeliest answers, without the known ones and those of a class that the ontology rules out."""
-        catalogue, role = self._catalogue, self._role(property, heads)
-        clues = Clues(catalogue, self._known, role, self._retriever, self._keys)
+        catalogue, role = self.catalogue, self._role(property, heads)
+        clues = Clues(self._survey, role)
         grounds, barred = Grounds(catalogue, clues.contexts, role), self._barred(property, heads)
         things = [(value_of(term), text.name) for term, text in zip(catalogue.entities, catalogue.texts, strict=False)]
         predicate, label = value_of(property), catalogue.texts[catalogue.size + role // 2].name
@@ -71,13 +70,13 @@ class Completer:
         return best.indices, best.values, self._ranker.probabilities(best.values, lists.usual_counts)
 
     def _role(self, property: Term, heads: bool) -> int:
-        return 2 * self._catalogue.property_numbers[property] + heads
+        return 2 * self.catalogue.property_numbers[property] + heads
 
     def _barred(self, property: Term, heads: bool) -> np.ndarray:
-        knowledge = self._catalogue.knowledge
+        knowledge = self.catalogue.knowledge
         wanted = knowledge.properties[property].domains if heads else knowledge.properties[property].ranges
         fits = cache(lambda types: knowledge.classes.compatible(types, wanted))
-        return np.array([not fits(knowledge.types.get(term, frozenset())) for term in self._catalogue.entities])
+        return np.array([not fits(knowledge.types.get(term, frozenset())) for term in self.catalogue.entities])
 
 
 def _with_entailed(catalogue: Catalogue) -> Ints:

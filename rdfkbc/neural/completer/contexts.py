@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from rdfkbc.neural.completer.catalogue import Catalogue
 from rdfkbc.neural.completer.conmask import WINDOW, mcrw, mwrw
 from rdfkbc.neural.completer.language import Floats
-from rdfkbc.neural.completer.words import NO_WORD, Ints
+from rdfkbc.neural.completer.words import NO_WORD, Ints, entries
 
 _AFTER = 2
 _FADING = 0.75 ** np.arange(WINDOW, dtype=np.float32)[::-1]
@@ -98,13 +98,6 @@ class Contexts:
 
     def _keys(self, around: Ints) -> Ints:
         return around * (WINDOW + _AFTER) + np.arange(WINDOW + _AFTER)
-
-
-def entries(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
-    rows, columns = np.broadcast_arrays(rows, columns)
-    if not rows.size:
-        return np.zeros(rows.shape, np.float32)
-    return np.asarray(matrix[rows.ravel(), columns.ravel()], np.float32).reshape(rows.shape)
 
 
 def _log_odds(chance: Floats) -> Floats:

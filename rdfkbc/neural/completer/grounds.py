@@ -1,5 +1,7 @@
 """The words that an answer rests on."""
 
+import re
+
 import numpy as np
 import torch
 from torch.nn.functional import embedding_bag, normalize
@@ -11,6 +13,7 @@ from rdfkbc.neural.completer.retriever import READ_WORDS
 from rdfkbc.neural.completer.words import WORD, Ints
 
 _SHOWN_WORDS = 3
+_CLAUSE_END = re.compile(r"[,;:.(]")
 
 
 class Grounds:
@@ -29,9 +32,9 @@ class Grounds:
         # The asked entity's own text comes last, and so prevails.
         for contexts, texts, named in ((self._contexts[1], answers, one), (self._contexts[0], one, answers)):
             pairs, best = contexts.best(texts, named)
-            for pair, start, end in zip(pairs, contexts.phrase_starts(best), mentions.ends[best], strict=True):
-                words = list(WORD.finditer(str(self._catalogue.texts[texts[pair]])))
-                grounds[pair] = (words[0].string[words[start].start() : words[end - 1].end()],)
+            places = contexts.phrase_starts(best), mentions.starts[best], mentions.ends[best]
+            for pair, first, start, end in zip(pairs, *places, strict=True):
+                grounds[pair] = (_phrase(str(self._catalogue.texts[texts[pair]]), first, start, end),)
         return grounds
 
     def _pointing(self, asked: int, answers: Ints) -> list[tuple[str, ...]]:
@@ -48,3 +51,11 @@ class Grounds:
         rows = list(map(tuple, places.tolist()))
         spelled = {row: tuple(written[place] for place in row if place < len(ids)) for row in set(rows)}
         return list(map(spelled.__getitem__, rows))
+
+
+def _phrase(text: str, first: int, start: int, end: int) -> str:
+    """From the first word that marks a name to its end, and with two words before it as far as its clause has them."""
+    words = list(WORD.finditer(text))
+    while first > max(start - 2, 0) and not _CLAUSE_END.search(text, words[first - 1].end(), words[first].start()):
+        first -= 1
+    return text[words[first].start() : words[end - 1].end()]

@@ -28,16 +28,17 @@ def lacking(catalogue: Catalogue, known: Known, role: int) -> list[int]:
             return None
         return any(own >= each for each in usual)
 
-    alike = _reads_like(catalogue, has_value)
+    alike = _reads_like(catalogue, has_value, np.diff(known.of(role ^ 1).indptr) > 0)
     verdicts = (alike[entity] if (verdict := by_class(own)) is None else verdict for entity, own in enumerate(types))
     return [entity for entity, could in enumerate(verdicts) if could and not has_value[entity]]
 
 
-def _reads_like(catalogue: Catalogue, is_peer: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Whether an entity is about as similar to these peers as they are to each other."""
+def _reads_like(catalogue: Catalogue, is_peer: NDArray[np.bool_], is_value: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Whether an entity is about as like the peers as they are like each other, or clearly more than the values."""
     if (count := int(is_peer.sum())) < _LEAST_PEERS:
         return np.ones(catalogue.size, bool)
     vectors = catalogue.vectors[: catalogue.size, 0]
     sums = vectors @ vectors[is_peer].sum(0)
     among_peers = (sums[is_peer] - 1) / (count - 1)
-    return np.asarray(sums / count >= among_peers.mean() - _DEVIATIONS * among_peers.std(ddof=1))
+    halfway = (among_peers.mean() + sums[is_value].mean() / count) / 2
+    return np.asarray(sums / count >= min(halfway, among_peers.mean() - _DEVIATIONS * among_peers.std(ddof=1)))

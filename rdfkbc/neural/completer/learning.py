@@ -15,12 +15,11 @@ import torch
 from torch import Tensor
 
 from rdfkbc.neural.completer.catalogue import Catalogue
-from rdfkbc.neural.completer.clues import Clues
-from rdfkbc.neural.completer.contexts import entries
+from rdfkbc.neural.completer.clues import Clues, Survey
 from rdfkbc.neural.completer.known import Known
 from rdfkbc.neural.completer.ranker import Lists, Ranker
 from rdfkbc.neural.completer.retriever import BATCH, Drill, Retriever
-from rdfkbc.neural.completer.words import Ints
+from rdfkbc.neural.completer.words import Ints, entries
 from rdfkbc.neural.training import DEVICE, Plan, fit
 from rdfkbc.progress import Progress
 
@@ -61,7 +60,7 @@ def learn(catalogue: Catalogue, progress: Progress) -> tuple[Retriever, Ranker, 
         retriever = Retriever(catalogue.vectors.shape[2], roles).to(DEVICE).eval()
         known, missing = Known(facts[~hidden], catalogue.size), Known(facts[hidden], catalogue.size)
         _fit_retriever(retriever, catalogue, known, missing, progress)
-        parts += _questions(retriever, catalogue, known, missing, generator, progress)
+        parts += _questions(Survey(catalogue, known, retriever), missing, generator, progress)
     ranker, check = _fit_ranker(_joined(parts), roles, generator, progress)
     _fit_retriever(retriever, catalogue, Known(facts, catalogue.size), None, progress)
     return retriever, ranker, check
@@ -80,8 +79,8 @@ def _fit_retriever(
     retriever: Retriever, catalogue: Catalogue, known: Known, missing: Known | None, progress: Progress
 ) -> None:
     """With facts that are `missing` it stops early. Without, it only goes on from such a training."""
-    examples = len(known.roles)
-    if examples < BATCH:  # it could only learn them by heart
+    retriever.aim(catalogue, known)
+    if len(known.roles) < BATCH:  # it could only learn them by heart
         return
     drill, score = Drill(retriever, catalogue, known), None
     if missing:
@@ -98,18 +97,12 @@ def _fit_retriever(
 
 
 def _questions(
-    retriever: Retriever,
-    catalogue: Catalogue,
-    known: Known,
-    missing: Known,
-    generator: np.random.Generator,
-    progress: Progress,
+    survey: Survey, missing: Known, generator: np.random.Generator, progress: Progress
 ) -> Iterator[Questions]:
     all_ = np.unique(np.stack([missing.roles, missing.asked], 1), axis=0)
     roles, entities = all_[np.sort(generator.permutation(len(all_))[:_MOST_QUESTIONS])].T
-    keys = retriever.all_keys(catalogue)
     for role in np.unique(roles).tolist():
-        clues, truth = Clues(catalogue, known, role, retriever, keys), missing.of(role)
+        clues, truth = Clues(survey, role), missing.of(role)
         first, last = np.searchsorted(roles, [role, role + 1]).tolist()
         for start in range(first, last, _LISTS):
             progress("Asking for the held-out facts", start, len(roles))

@@ -32,11 +32,16 @@ def load(file: Path, properties: Sequence[Term], cache: Path) -> tuple[Language,
             retriever, ranker = Retriever(language.width, 2 * len(rows)), Ranker(2 * len(rows))
         for name, module in (("retriever", retriever), ("ranker", ranker)):
             state = _part(tensors, name)
-            pairs = state["by_role"].unflatten(0, (-1, 2))
-            module.load_state_dict(state | {"by_role": torch.cat([pairs, 0 * pairs[:1]])[rows].flatten(0, 1)})
+            module.load_state_dict(state | {key: _roles(state[key], rows) for key in state if key.endswith("by_role")})
     except (KeyError, RuntimeError) as error:
         raise KbcError(f"{file}: is no completer of this version. Run `rdfkbc train completer` again.") from error
     return language, retriever.to(DEVICE).eval(), ranker.eval()
+
+
+def _roles(table: Tensor, properties: list[int]) -> Tensor:
+    """The two rows of each of these properties. Those of -1 are zero."""
+    pairs = table.unflatten(0, (-1, 2))
+    return torch.cat([pairs, 0 * pairs[:1]])[properties].flatten(0, 1)
 
 
 def _part(tensors: Mapping[str, Tensor], part: str) -> dict[str, Tensor]:

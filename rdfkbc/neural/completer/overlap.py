@@ -22,7 +22,7 @@ class Overlap:
         texts, names = (words.incidence(names_only=only)[:size] for only in (False, True))
         stems = membership([word[:_STEM_LETTERS]] for word in words.vocabulary)
         letters = membership(map(_trigrams, words.vocabulary))
-        self.rarity = _rarity(texts)
+        self.texts, self.rarity = texts, _rarity(texts)
         self._factors: list[tuple[csr_array, csr_array]] = []
         for text, name in ((texts, names), ((texts @ stems).sign(), (names @ stems).sign())):
             weights = diags_array(_rarity(text))

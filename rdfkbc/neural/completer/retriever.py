@@ -34,7 +34,9 @@ _RANDOM_RIVALS = 256
 
 
 class Retriever(nn.Module):
-    """Until it is trained, its score is the cosine of the two texts."""
+    """Untrained, it looks for a text that is like the asked entity's, and like those of the role's usual answers."""
+
+    usual_by_role: Tensor
 
     def __init__(self, width: int, roles: int) -> None:
         super().__init__()
@@ -42,11 +44,18 @@ class Retriever(nn.Module):
         self.question = nn.Linear(2 * width + _FUSED_WIDTH, _HIDDEN)
         self.property = nn.Linear(width + 1, _HIDDEN)
         self.by_role = nn.Parameter(torch.zeros(roles, 2 * _HIDDEN + width))
+        self.register_buffer("usual_by_role", torch.zeros(roles, width))
         self.to_query, self.to_key = nn.Linear(_HIDDEN, width), nn.Linear(_HIDDEN, width)
         self.entity = nn.Linear(2 * width, _HIDDEN)
         self.dropout = nn.Dropout(_DROPOUT)
         for weights in (*self.to_query.parameters(), *self.to_key.parameters()):
             nn.init.zeros_(weights)
+
+    def aim(self, catalogue: Catalogue, known: Known) -> None:
+        """At the mean text of each role's answers."""
+        answers = incidence(known.roles, known.answers, (len(self.by_role), known.size))
+        sums = answers @ catalogue.vectors[: known.size, 0]
+        self.usual_by_role.copy_(torch.from_numpy(sums / (answers.sum(1)[:, None] + 1)))
 
     def queries(self, catalogue: Catalogue, asked: Ints, roles: Ints) -> Tensor:
         words = catalogue.words.at(asked, np.arange(READ_WORDS))
@@ -60,7 +69,7 @@ class Retriever(nn.Module):
         shift, gate, kept = self.by_role[roles].split([_HIDDEN, _HIDDEN, own.shape[2]], 1)
         hidden = self.question(torch.cat([_spread(own), extract], 1)) + self.property(relation) + shift
         change = self.to_query(self.dropout(gelu(hidden) * (1 + gate)))
-        return _SHARPNESS * normalize(own[:, 0] * (1 + kept) + change / scale)
+        return _SHARPNESS * normalize(own[:, 0] * (1 + kept) + self.usual_by_role[roles] + change / scale)
 
     def keys(self, vectors: Tensor) -> Tensor:
         change = self.to_key(self.dropout(gelu(self.entity(_spread(vectors)))))

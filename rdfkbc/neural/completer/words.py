@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from rdfkbc.neural.completer.language import Text
+from rdfkbc.neural.completer.language import Floats, Text
 
 Ints = NDArray[np.int64]
 
@@ -64,6 +64,13 @@ class Words:
 def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
     """A matrix with a one at each of these places, however often it is named."""
     return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape).sign()
+
+
+def entries(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
+    rows, columns = np.broadcast_arrays(rows, columns)
+    if not rows.size:
+        return np.zeros(rows.shape, np.float32)
+    return np.asarray(matrix[rows.ravel(), columns.ravel()], np.float32).reshape(rows.shape)
 
 
 def membership(groups: Iterable[Iterable[str]]) -> csr_array:
