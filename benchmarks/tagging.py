@@ -18,14 +18,13 @@ from rdfkbc import KnowledgeBase
 from rdfkbc.documents import Document, read_documents
 from rdfkbc.extract.predictions import predict_texts, segments_of
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.neural.encoder import DEFAULT_ENCODER
 from rdfkbc.neural.tagger.concepts import ConceptGraph, Gazetteer
 from rdfkbc.neural.tagger.embeddings import concept_vectors
 from rdfkbc.neural.tagger.learning import learn
 from rdfkbc.neural.tagger.lessons import Lessons
 from rdfkbc.neural.tagger.model import Tagger
 from rdfkbc.neural.tagger.network import WIDTH, Inputs
-from rdfkbc.neural.tagger.vectors import Encoded, WordVectors
+from rdfkbc.neural.tagger.vectors import DEFAULT_ENCODER, Encoded, WordVectors
 from rdfkbc.neural.training import seeded
 from rdfkbc.progress import silent
 from rdfkbc.sources.concepts import concept_triples

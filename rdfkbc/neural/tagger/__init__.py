@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from rdfkbc.extract.predictions import Predict
-from rdfkbc.neural.encoder import DEFAULT_ENCODER
 from rdfkbc.neural.material import Material, Trained
 from rdfkbc.neural.tagger.concepts import ConceptGraph, Gazetteer
 from rdfkbc.neural.tagger.embeddings import concept_vectors
@@ -11,7 +10,7 @@ from rdfkbc.neural.tagger.learning import learn
 from rdfkbc.neural.tagger.lessons import Lessons
 from rdfkbc.neural.tagger.model import Tagger
 from rdfkbc.neural.tagger.network import WIDTH, Inputs
-from rdfkbc.neural.tagger.vectors import WordVectors
+from rdfkbc.neural.tagger.vectors import DEFAULT_ENCODER, WordVectors
 from rdfkbc.neural.training import seeded
 
 

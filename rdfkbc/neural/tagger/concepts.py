@@ -18,6 +18,7 @@ from rdfkbc.rdf.vocabulary import NAME_PROPERTIES, ONTOLEX, RDF, RDFS, SKOS
 CANDIDATES = 8
 """The most concepts that a word has."""
 MOST_CONCEPTS = 1000
+PLACES = 4
 
 _LONGEST_NAME = 8
 _BROADER = {"broader", "hypernym", "instance_hypernym", "instanceHypernym", "subClassOf", "type", "subject"}
@@ -125,7 +126,7 @@ class Gazetteer:
 
     def look_up(self, words: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         """Each word's concepts, padded with 0; and whether it is a name, or begins, goes on with or ends one."""
-        candidates, places = np.zeros((len(words), CANDIDATES), np.int64), np.zeros((len(words), 4), np.float32)
+        candidates, places = np.zeros((len(words), CANDIDATES), np.int64), np.zeros((len(words), PLACES), np.float32)
         for first, stop, key in self.matches(words):
             candidates[first:stop, : len(self.names[key])] = self.names[key]
             if stop - first == 1:

@@ -12,7 +12,7 @@ from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, Triple
 
 _BATCH, _NEGATIVES = 512, 32
-_LENGTH = 4
+_LENGTH = 8
 _EPOCHS, _LEAST_STEPS, _MOST_STEPS = 3, 100, 1500
 
 

@@ -12,17 +12,16 @@ from rdfkbc.neural.tagger.network import Inputs, Network
 from rdfkbc.neural.training import DEVICE, Plan, batches_by_length, fit
 from rdfkbc.progress import Progress
 
-_RATE, _DECAY = 0.004, 0.05
-_WORK = 800_000
+_RATE, _PROJECTION_RATE = 0.004, 0.001
+_WORK = 500_000
 """How many words to see in all, within the limits on epochs."""
-_LEAST_EPOCHS, _MOST_EPOCHS = 4, 30
-_LEAST_STEPS, _BATCH_WORDS = 20, 600
+_LEAST_EPOCHS, _MOST_EPOCHS = 4, 15
+_LEAST_STEPS, _BATCH_WORDS = 14, 600
 """An epoch has at least so many steps, of at most so many words."""
 _HELD_OUT, _ENOUGH = 300, 1000
 """A tenth of the sentences is held out, up to the first number, if there are as many as the second."""
 _HIDDEN_NAMES, _HIDDEN_DISTANT_NAMES = 0.1, 0.5
 """Labels that come from the names could be copied from them, so the network must often do without."""
-_MIXED = False
 
 
 def learn(
@@ -33,6 +32,7 @@ def learn(
     lengths = [len(each.vectors) for each in inputs]
     words = sum(lengths[held_out:])
     network = Network(inputs[0].vectors.shape[1], len(lessons.classes), concepts)
+    network.standardise(inputs[:500])
     hidden = _HIDDEN_DISTANT_NAMES if lessons.is_distant else _HIDDEN_NAMES
 
     def batches(random: Random) -> list[list[int]]:
@@ -42,7 +42,7 @@ def learn(
     def loss(batch: list[int]) -> Tensor:
         scores, sizes = network([inputs[index] for index in batch], hidden)
         fits = pad_sequence([lessons.items[index].fits for index in batch], batch_first=True).to(DEVICE)
-        return network.crf.loss(scores.float(), fits, sizes) + network.kblstm.penalty()
+        return network.crf.loss(scores, fits, sizes) + network.kblstm.penalty()
 
     def score() -> float:
         found = {}
@@ -54,7 +54,7 @@ def learn(
         return 2 * right / max(1, right + wrong + sum(len(lessons.items[index].chunks) for index in found))
 
     epochs = min(max(_WORK // words, _LEAST_EPOCHS), _MOST_EPOCHS)
-    plan = Plan(epochs, _RATE, patience=5, weight_decay=_DECAY, clip=5.0, mixed_precision=_MIXED)
+    plan = Plan(epochs, _RATE, rates={"projection": _PROJECTION_RATE}, weight_decay=0.05, clip=5.0)
     return network, fit(network, batches, loss, score if held_out else None, plan, progress, "Training the tagger")
 
 

@@ -138,7 +138,7 @@ def _named(documents: Sequence[Document], knowledge: Knowledge) -> Iterator[_Sen
     bearers: dict[str, list[tuple[bool, frozenset[Term]]]] = defaultdict(list)
     for entity, types in knowledge.types.items():
         for name in knowledge.names.get(entity, ()):
-            if len(key := stem_key(name)) > 2 and not key.isdigit() and key not in FUNCTION_WORDS:
+            if len(key := stem_key(name)) > 1 and not key.isdigit() and key not in FUNCTION_WORDS:
                 bearers[key].append((name[0].isupper(), types))
     gazetteer = Gazetteer(dict.fromkeys(bearers, ()))
     for document in documents if bearers else ():

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, pad
 from torch.nn.utils.rnn import pad_sequence
 
-from rdfkbc.neural.tagger.concepts import Gazetteer
+from rdfkbc.neural.tagger.concepts import PLACES, Gazetteer
 from rdfkbc.neural.tagger.crf import Chunk, Crf
 from rdfkbc.neural.tagger.kblstm import Kblstm
 from rdfkbc.neural.tagger.vectors import Encoded
@@ -16,14 +16,12 @@ from rdfkbc.neural.tagger.words import SHAPES, shapes_of
 from rdfkbc.neural.training import DEVICE
 
 WIDTH = 128
-"""Of both directions together, and of a concept."""
+"""Of the projected word vectors, of both directions together, and of a concept."""
 
-_PROJECTED = 128
 _DROPOUT = 0.3
-_INNER = 0.3
-_LIKELY = 0.3
-_PLACES = 1.0
-_SCALE = 1.0
+_FLAG = 3
+"""The value of a yes-or-no feature. There are few of them beside the words' vectors."""
+_LIKELY = 0.2
 
 
 class Inputs(NamedTuple):
@@ -44,20 +42,25 @@ class Inputs(NamedTuple):
 class Network(nn.Module):
     def __init__(self, inputs: int, classes: int, concepts: Tensor | None) -> None:
         super().__init__()
-        self.projection = nn.Linear(inputs, _PROJECTED)
-        self.kblstm = Kblstm(_PROJECTED + SHAPES + 4, WIDTH, 2 * classes + 1, concepts)
+        self.mean, self.scale = nn.Buffer(torch.zeros(inputs)), nn.Buffer(torch.ones(inputs))
+        self.projection = nn.Linear(inputs, WIDTH)
+        self.kblstm = Kblstm(WIDTH + SHAPES + PLACES, WIDTH, 2 * classes + 1, concepts)
         self.crf = Crf(classes)
+
+    def standardise(self, sample: Sequence[Inputs]) -> None:
+        """An encoder's vectors all lean one way, which would slow learning down."""
+        variance, self.mean = torch.var_mean(torch.cat([each.vectors for each in sample]).float(), 0, correction=0)
+        self.scale = (variance + 1e-3).rsqrt()
 
     def forward(
         self, sentences: Sequence[Inputs], hidden: float = 0, shape: tuple[int, int] | None = None
     ) -> tuple[Tensor, Tensor]:
-        """The padded scores of the tags, and the lengths. A share of the names is `hidden`, as if unknown."""
+        """The tags' scores, padded to the shape, and the lengths. A share of the names is `hidden`, as if unknown."""
         sizes = [len(each.vectors) for each in sentences]
         rows, length = shape or (len(sizes), max(sizes))
+        margins = (0, 0, 0, length - max(sizes), 0, rows - len(sizes))
         vectors, shapes, candidates, places = (
-            pad(pad_sequence(list(column), batch_first=True), (0, 0, 0, length - max(sizes), 0, rows - len(sizes))).to(
-                DEVICE
-            )
+            pad(pad_sequence(list(column), batch_first=True), margins).to(DEVICE)
             for column in zip(*sentences, strict=True)
         )
         lengths = torch.tensor(sizes + [0] * (rows - len(sizes)), device=DEVICE)
@@ -65,22 +68,17 @@ class Network(nn.Module):
             name = places[..., :2].sum(2).cumsum(1).long().clamp(min=1) - 1
             is_known = (torch.rand_like(places[..., 0]) > hidden).gather(1, name)[..., None]
             candidates, places = candidates * is_known, places * is_known
-        vectors = vectors.float()
-        if self.training:
-            # One mask for a sentence is many times quicker to draw than one for each word.
-            vectors *= dropout(torch.ones_like(vectors[:, :1]), _DROPOUT)
-        projected = dropout(self.projection(vectors), _INNER, self.training)
-        return self.kblstm(
-            torch.cat([projected, shapes * _SCALE, places * _SCALE * _PLACES], 2), candidates, lengths
-        ), lengths
+        # One mask for a sentence is many times quicker to draw than one for each word.
+        scale = dropout(self.scale.expand(rows, 1, -1), _DROPOUT, self.training)
+        projected = dropout(self.projection(vectors.float().sub_(self.mean).mul_(scale)), _DROPOUT, self.training)
+        return self.kblstm(torch.cat([projected, _FLAG * shapes, _FLAG * places], 2), candidates, lengths), lengths
 
     def chunks(self, scores: Tensor) -> dict[Chunk, float]:
-        """Those of the best tagging, then likely ones in its gaps, each with its marginal probability."""
+        """The likely ones of the best tagging, then likely ones in its gaps, each with its marginal probability."""
         lattice = self.crf.lattice(scores)
-        chances = lattice.chunks(0.01)
-        likely = sorted((chunk for chunk in chances if chances[chunk] > _LIKELY), key=lambda chunk: -chances[chunk])
+        chances = lattice.chunks(_LIKELY)
         chosen, taken = {}, set[int]()
-        for chunk in (*lattice.best_chunks(), *likely):
+        for chunk in (*lattice.best_chunks(), *sorted(chances, key=lambda chunk: -chances[chunk])):
             if chunk in chances and taken.isdisjoint(words := range(chunk.first, chunk.stop)):
                 taken.update(words)
                 chosen[chunk] = chances[chunk]

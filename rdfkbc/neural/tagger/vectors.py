@@ -1,10 +1,11 @@
 """Word vectors from a frozen encoder."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import layer_norm
 
 from rdfkbc.documents.document import Span
@@ -13,8 +14,9 @@ from rdfkbc.neural.tagger.words import words_of
 from rdfkbc.neural.training import DEVICE
 from rdfkbc.progress import Progress, silent
 
-DEPTHS = (1 / 3, 2 / 3, 1)
-"""The layers to use. Low ones keep a word's form, and high ones know its context."""
+DEFAULT_ENCODER = "intfloat/e5-small-v2"
+DEPTHS = (1 / 3, 1 / 2, 2 / 3)
+"""The layers to use. The last third of an encoder serves its own task more than the words, and is not run."""
 
 _CHUNK = 2000
 
@@ -32,6 +34,12 @@ class WordVectors:
         self.width = len(DEPTHS) * self._encoder.width
         self.checksum = sum(float(each.detach().double().abs().sum()) for each in self._encoder.parameters())
         """Tells other weights under the same name."""
+        depth = self._encoder.network.config.num_hidden_layers
+        self._layers = [math.ceil(share * depth) for share in DEPTHS]
+        for module in self._encoder.modules():
+            if isinstance(module, nn.ModuleList) and len(module) == depth:
+                del module[self._layers[-1] :]
+                break
         self._encoder.freeze()
 
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> list[Encoded]:
@@ -45,7 +53,7 @@ class WordVectors:
 
     def _run(self, items: list[tuple[str, Pieces]], shape: tuple[int, int]) -> list[Encoded]:
         layers = self._encoder(*(each.to(DEVICE) for each in padded([pieces for _, pieces in items], shape)))
-        chosen = torch.stack([layers[round(depth * (len(layers) - 1))] for depth in DEPTHS], 2).float().cpu()
+        chosen = torch.stack([layers[number] for number in self._layers], 2).float().cpu()
         return [_pooled(*item, states) for item, states in zip(items, chosen, strict=False)]
 
 
