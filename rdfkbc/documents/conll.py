@@ -13,6 +13,7 @@ from rdfkbc.files import LINE_END
 _NEW_DOCUMENT = re.compile(r"\s*(-DOCSTART-|# ?newdoc\b)")
 _COMMENT = re.compile(r"#\s*[\w.]+\s*=|#\s.*\s.*\s.*\s.*\s|#\s+id\s")
 _PREFIXED = re.compile(r"([BIESLUM])[-_](.+)")
+_QUOTED = re.compile(r'"(?:[^"]|"")+"')
 _OUTSIDE = ("O", "o", "0")
 _HEADINGS = {"word", "words", "token", "tokens", "form", "text"}
 _SAMPLE = 100_000
@@ -42,7 +43,8 @@ def read_conll(name: str, text: str, skip: Skip) -> Iterator[Document]:
     usual = _usual([row.cells for row in rows if row.cells])
     if (tag := _tag_column(usual)) is None:
         raise KbcError(f"{name}: no column holds tags such as O and B-PER. Write a word and its tag on each line.")
-    word = next((column for column in range(tag) if not all(cells[column].isdigit() for cells in usual[1:])), 0)
+    others = [column for column in range(len(usual[0])) if column != tag]
+    word = min(others, key=lambda column: all(cells[column].isdigit() for cells in usual))
     documents: list[list[list[tuple[str, str]]]] = [[]]
     for is_sentence, group in groupby(rows, lambda row: bool(row.cells)):
         lines = list(group)
@@ -65,16 +67,23 @@ def _rows(text: str) -> Iterator[_Row]:
     is_within = False
     for number, line in enumerate(LINE_END.split(text), start=1):
         opens = bool(_NEW_DOCUMENT.match(line))
-        cells = (
-            []
-            if opens
-            else [cell for part in re.split("\t" if "\t" in line.strip() else " ", line) if (cell := part.strip())]
-        )
+        cells = [] if opens else _cells(line.strip())
         is_heading = number == 1 and any(cell.lower() in _HEADINGS for cell in cells) and not any(map(_is_tag, cells))
         is_comment = line.startswith("#") and not is_within and (_COMMENT.match(line) or not any(map(_is_tag, cells)))
         if opens or not (is_heading or is_comment):
             is_within = bool(cells)
             yield _Row(number, cells, opens)
+
+
+def _cells(line: str) -> list[str]:
+    """Spreadsheets save commas or semicolons between them, and quotation marks around some."""
+    if "\t" in line or " " in line or not (marks := re.findall("[,;]", line)):
+        cells = line.split("\t" if "\t" in line else " ")
+    else:
+        cells = re.findall(rf'"(?:[^"]|"")+"|[^{marks[-1]}]+', line)
+    return [
+        cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in map(str.strip, cells) if cell
+    ]
 
 
 def _is_tag(cell: str) -> bool:
@@ -91,7 +100,7 @@ def _usual(rows: list[list[str]]) -> list[list[str]]:
 def _tag_column(rows: list[list[str]]) -> int | None:
     """The last that holds tags, unless it only repeats the classes of the one before, for nested mentions."""
     classes = {}
-    for column in range(1, len(rows[0]) if rows else 0):
+    for column in range(len(rows[0]) if rows and rows[0][1:] else 0):
         tags = [cells[column] for cells in rows]
         if sum(map(_is_tag, tags)) > len(tags) / 3:
             classes[column] = {_parts(tag)[1] for tag in tags}

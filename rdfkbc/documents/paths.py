@@ -82,7 +82,7 @@ def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
             return read_json_lines(name, columns, skip)
         case "conll" | "conll03" | "bio" | "iob" | "iob2" | "bioes" | "bmes":
             return read_conll(name, read_text(Path(name)), skip)
-        case "tsv" if is_conll(text := read_text(Path(name))):
+        case "csv" | "tsv" if is_conll(text := read_text(Path(name))):
             return read_conll(name, text, skip)
         case "csv" | "tsv":
             return read_rows(name, columns, skip)

@@ -19,7 +19,8 @@ from rdfkbc.rdf.vocabulary import KBC, RDF
 
 _SUREST, _LABELLED = 0.99, 0.999
 """A CRF is too sure of itself, and must not outweigh all else."""
-_LEAST_ODDS = -1.5
+_LEAST_ODDS = -1
+"""The tagger has made its choice, so a mention somewhat below even odds still wins unless it is contradicted."""
 
 
 def add_typings(

@@ -41,6 +41,8 @@ def mentions(document):
         ("a.tsv", "Word\tTag\n" + conll().replace("\n\n", "\n\t\n")),
         ("a.tsv", "# sent_id = 1\n" + conll(row="{number}\t{word}\t{tag}\tO")),
         ("a.conll", conll().replace("left\tO", "left O")),
+        ("a.bio", conll(row="{tag}\t{word}")),
+        ("a.csv", "token;label\n" + conll(row='"{word}";{tag}').replace("\n\n", "\n;\n")),
         ("a.bio", "\ufeff-DOCSTART- -X- O\n\n" + conll(row="{word} {tag} 0.9")),
     ],
 )

@@ -21,7 +21,8 @@ WIDTH = 128
 _DROPOUT = 0.3
 _FLAG = 3
 """The value of a yes-or-no feature. There are few of them beside the words' vectors."""
-_LIKELY = 0.2
+_LIKELY = 0.35
+"""F1 is best if mentions are taken down to a probability of about half of that F1."""
 
 
 class Inputs(NamedTuple):
