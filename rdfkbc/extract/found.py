@@ -3,21 +3,24 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
+from rdfkbc.documents.document import Span
 from rdfkbc.extract.english import ARTICLES, FEMININE, FUNCTION_WORDS, MASCULINE, NEUTER
-from rdfkbc.extract.guessing import Guesser, present_in
-from rdfkbc.extract.lexicon import Lexicon, Matches
+from rdfkbc.extract.events import is_trigger
+from rdfkbc.extract.guessing import Guesser
+from rdfkbc.extract.lexicon import Lexicon
 from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.extract.reading import Sentence, Source
 from rdfkbc.extract.schema import Schema
 from rdfkbc.extract.spots import Spot, head_of, tokens_of
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.rdf.terms import Term
 
-_PRONOUNS = FUNCTION_WORDS | MASCULINE | FEMININE | NEUTER
+_SMALL_WORDS = FUNCTION_WORDS | MASCULINE | FEMININE | NEUTER
 _SORT_LABELS = {"person": "PERSON", "organisation": "ORG", "place": "GPE"}
 
-_PASSED_OVER, _OUTBOUNDED = 0.4, 0.3
-"""The belief in a known name where a model finds nothing, and where it finds a longer name of something else."""
+_OVERRULED = 0.4
+"""The belief in a known name where a model finds nothing, or a longer name of something else."""
 
 
 class Finder:
@@ -27,77 +30,62 @@ class Finder:
     def add(
         self, text: str, sentences: Sequence[Sentence], spots: list[list[Spot]], found: Iterable[FoundMention]
     ) -> None:
-        starts, present = [sentence.span[0] for sentence in sentences], present_in(spots)
+        starts = [sentence.span[0] for sentence in sentences]
+        present = {entity for each in spots for spot in each for entity in spot.matches if entity}
         # Of two models that find one span, the surer has the last word.
         for mention in sorted(found, key=lambda each: (each.span, each.probability, each.class_ or "")):
             number = max(bisect_right(starts, mention.span[0]) - 1, 0)
-            if (spot := self._spot(text, sentences[number], number, spots[number], mention)) and mention.class_:
-                spot.source = spot.source & ~Source.ARGUMENT | Source.MODEL
-                self._classify(spot, mention, present)
+            if is_trigger(mention, sentences[number], self._knowledge):
+                continue
+            spot = next((spot for spot in spots[number] if spot.span == mention.span), None)
+            if not spot and (spot := self._new_spot(text, sentences[number], number, spots[number], mention.span)):
+                spot.source = spot.source if mention.class_ else Source.ARGUMENT
+                spots[number].append(spot)
+            if spot and mention.class_ and not spot.value:
+                self._classify(spot, mention.class_, mention.probability, present)
         self._doubt_the_rest(spots)
 
-    def _spot(
-        self, text: str, sentence: Sentence, number: int, spots: list[Spot], mention: FoundMention
-    ) -> Spot | None:
-        """The spot with just these bounds, made if need be. Values and anaphors are left to the rules for them."""
-        if spot := next((spot for spot in spots if spot.span == mention.span), None):
-            return spot
-        first, stop = tokens_of(sentence, mention.span)
-        name = unwrap(text[slice(*mention.span)])
+    def _new_spot(self, text: str, sentence: Sentence, number: int, others: list[Spot], span: Span) -> Spot | None:
+        """Values, pronouns and descriptions such as "the company" are left to the rules for them."""
+        first, stop = tokens_of(sentence, span)
+        name = unwrap(text[slice(*span)])
         opening, _, rest = name.partition(" ")
         is_description = opening.lower() in (*ARTICLES, "this") and rest.isalpha() and rest.islower()
-        if first >= stop or is_description or (name.lower() in _PRONOUNS and (len(name) == 1 or not name.isupper())):
+        is_small = name.lower() in _SMALL_WORDS and (len(name) == 1 or not name.isupper())
+        values = (each for each in others if each.value and each.first < stop and first < each.stop)
+        if first >= stop or is_description or is_small or any(stop - first <= v.stop - v.first for v in values):
             return None
-        if any(
-            each.value and each.first < stop and first < each.stop and stop - first <= each.stop - each.first
-            for each in spots
-        ):
-            return None
-        spot = Spot(mention.span, number, first, stop, head_of(sentence, first, stop), name, Source.MODEL)
+        spot = Spot(span, number, first, stop, head_of(sentence, first, stop), name, Source(0))
         if matches := self._lexicon.look_up(name):
             spot.matches, spot.source = matches, Source.NAME
         elif matches := self._lexicon.look_up_variants(name):
             spot.matches, spot.source = matches, Source.VARIANT
-        spot.source = spot.source if mention.class_ else Source.ARGUMENT
-        spots.append(spot)
         return spot
 
-    def _classify(self, spot: Spot, mention: FoundMention, present: set[str]) -> None:
+    def _classify(self, spot: Spot, class_: Term, probability: float, present: set[Term]) -> None:
         """A known name is trusted over the model, which only chooses among its bearers."""
-        assert mention.class_
-        if spot.value:
-            return
-        classes = self._knowledge.classes
-        spot.class_ = mention.class_
+        classes, types = self._knowledge.classes, self._knowledge.types
+        spot.class_, spot.source = class_, spot.source & ~Source.ARGUMENT | Source.MODEL
         if any(spot.matches):
-            fitting: Matches = {
-                entity: quality
-                for entity, quality in spot.matches.items()
-                if entity and classes.compatible(self._knowledge.types.get(entity, ()), [mention.class_])
-            }
-            spot.matches = fitting or spot.matches
-        elif sort := self._schema.sort_of(classes.closure([mention.class_])):
+            fitting = [entity for entity in spot.matches if classes.compatible(types.get(entity or "", ()), [class_])]
+            spot.matches = {entity: spot.matches[entity] for entity in fitting} or spot.matches
+        elif sort := self._schema.sort_of(classes.closure([class_])):
             spot.label = spot.label if spot.label == "NORP" else _SORT_LABELS[sort]
-        else:
-            spot.matches, spot.guesses = {}, self._guesser.guess(spot.name, mention.class_, present)
-            spot.source = Source.VARIANT if spot.guesses else spot.source
-            spot.source |= Source.MODEL
-            spot.belief = mention.probability
+        elif guesses := self._guesser.guess(spot.name, class_, present):
+            spot.matches, spot.guesses, spot.source = {}, guesses, Source.VARIANT | Source.MODEL
+            # Learning cannot find out what a guess is worth, since in labelled documents the labels do the linking.
+            spot.belief = round((probability * max(*guesses.values(), 1 - sum(guesses.values()))) ** 0.5, 3)
 
     def _doubt_the_rest(self, spots: Sequence[list[Spot]]) -> None:
-        """Only names of a class that the models look for, and of entities that they find nowhere in the document."""
+        """Only names of a class that the models look for. One found mention vouches for all others of its entity."""
         marked = [spot for each in spots for spot in each if spot.class_]
         classes, confirmed = {spot.class_ for spot in marked}, {spot.entity for spot in marked}
-        for each in spots:
-            own = [spot for spot in each if spot.class_]
+        for each in spots if marked else ():
+            found = [spot for spot in each if spot.class_]
             for spot in each:
-                if spot.class_ or not spot.entity or classes.isdisjoint(self._knowledge.types.get(spot.entity, ())):
+                entity = spot.entity
+                if not entity or entity in confirmed or classes.isdisjoint(self._knowledge.types.get(entity, ())):
                     continue
-                if any(other.contains(spot) and _is_linked(other) and other.entity != spot.entity for other in own):
-                    spot.belief = _OUTBOUNDED
-                elif spot.entity not in confirmed and not any(map(spot.overlaps, own)):
-                    spot.belief = _PASSED_OVER
-
-
-def _is_linked(spot: Spot) -> bool:
-    return any(spot.matches) or sum(spot.guesses.values()) > 0.5
+                rivals = [other for other in found if other.overlaps(spot)]
+                if not rivals or any(other.contains(spot) and other.entity for other in rivals):
+                    spot.belief = _OVERRULED

@@ -35,16 +35,9 @@ class Linker:
         return self._knowledge.types.get(entity or "", frozenset())
 
     def types_of_meanings(self, chain: Chain, meanings: Sequence[Meaning]) -> frozenset[frozenset[Term]]:
-        """A new entity is of the class that a model gives it, or else of that of the names that it is near to."""
-        types = {self.types_of(meaning.term) for meaning in meanings if not meaning.is_new}
-        if any(meaning.is_new for meaning in meanings):
-            if (class_ := chain.class_) and not self._schema.sort_of(
-                closure := self._knowledge.classes.closure([class_])
-            ):
-                types.add(closure)
-            elif not any(spot.guesses for spot in chain.spots):
-                types.add(frozenset())
-        return frozenset(types)
+        """A new entity is of the class that a model gives it."""
+        own = self._knowledge.classes.closure([chain.class_] if chain.class_ else [])
+        return frozenset(own if meaning.is_new else self.types_of(meaning.term) for meaning in meanings)
 
     def sort_of(self, matches: Matches) -> str:
         """The sort on which all good matches agree."""

@@ -25,8 +25,9 @@ _Values = NDArray[np.float64]
 
 _MOST_WORDS = 8
 _MOST_ALTERNATIVES = 20
+_MOST_NEAREST = 100
 _LEAST_LIKENESS = 0.3
-_MOST_ENTITIES = 20
+_LEAST_SIMILARITY = 0.4
 
 
 def words_of(name: str) -> Words:
@@ -58,16 +59,16 @@ class NearestNames:
         self._spelled_with = _inverted(runs)
         self._run_weights = {run: math.log(1 + len(runs) / len(rows)) ** 2 for run, rows in self._spelled_with.items()}
         self._lengths = np.sqrt([sum(map(self._run_weights.__getitem__, each)) for each in runs])
-        self._hits = lru_cache(maxsize=1 << 14)(self._find_hits)
+        self._hits = lru_cache(maxsize=1 << 12)(self._find_hits)
 
-    def nearest(self, words: Words, least: float) -> list[tuple[Term, Words, float]]:
-        """The most similar names, each with its entity and a similarity from `least` to 1, the best first."""
+    def nearest(self, words: Words) -> dict[Term, float]:
+        """The entities of the most similar names, the best first, with similarities of up to 1."""
         if not self._names or not 0 < len(words) <= _MOST_WORDS:
-            return []
+            return {}
         hits = list(map(self._hits, words))
         weights = [self._weights.get(word, self._rarest) for word in words]
         # The commonest words are only looked up, as long as they could not make a name similar enough on their own.
-        slack, sought = sum(weights) * least / (2 - least), []
+        slack, sought = sum(weights) * _LEAST_SIMILARITY / (2 - _LEAST_SIMILARITY), []
         for weight, each in sorted(zip(weights, hits, strict=True), key=lambda pair: -len(pair[1].names)):
             if (slack := slack - weight) <= 0:
                 sought.append(each.names)
@@ -79,10 +80,12 @@ class NearestNames:
                 is_hit = each.names[places] == rows
                 ours += is_hit * each.likeness[places] * (weight / sum(weights))
                 theirs += is_hit * each.share[places]
-        similarity = (2 / (1 / ours + 1 / np.minimum(theirs, 1))).round(3)
-        best = np.flatnonzero(similarity >= least)
-        best = best[np.argsort(-similarity[best], kind="stable")[: 3 * _MOST_ENTITIES]]
-        return [(*self._names[row], value) for row, value in zip(rows[best], similarity[best].tolist(), strict=True)]
+        similarity = (2 / (1 / ours + 1 / np.minimum(theirs, 1))).round(9)
+        best = np.flatnonzero(similarity >= _LEAST_SIMILARITY)
+        nearest: dict[Term, float] = {}
+        for place in best[np.argsort(-similarity[best], kind="stable")[:_MOST_NEAREST]]:
+            nearest.setdefault(self._names[rows[place]][0], float(similarity[place]))
+        return nearest
 
     def _find_hits(self, word: str) -> _Hits:
         alike = self._alike(word)

@@ -75,8 +75,7 @@ class Reader:
         self._lexicon = Lexicon(knowledge, self._schema)
         self._spotter = Spotter(knowledge, self._schema, self._lexicon, language_of_model(pipeline))
         self._linker = Linker(knowledge, self._schema, base)
-        self._guesser = Guesser(knowledge, self._schema, self._lexicon, self._linker.neighbours)
-        self._finder = Finder(knowledge, self._schema, self._lexicon, self._guesser)
+        self._finder = Finder(knowledge, self._schema, self._lexicon, Guesser(knowledge, self._linker.neighbours))
         self._pipeline = pipeline
 
     @uncollected()
@@ -109,8 +108,6 @@ class Reader:
         spots = list(self._spotter.spot(text, sentences))
         found = [mention for each in predictions.values() for mention in each.mentions]
         self._finder.add(text, sentences, spots, found)
-        if not any(mention.class_ for mention in found):
-            self._guesser.add_paraphrases(document, text, sentences, spots)
         resolve_abbreviations(text, sentences, spots, self._lexicon)
         grouping = Chains(sentences, self._linker.sort_of)
         resolve(sentences, spots, grouping)

@@ -84,7 +84,7 @@ class Mention(NamedTuple):
     source: Source
     referent: int
     belief: float = 1.0
-    """The probability that it is a mention at all, where a trained model gives reason to doubt it."""
+    """Below 1 where a trained model gives reason to doubt it. It scales the probability of its statements."""
 
 
 class Meaning(NamedTuple):

@@ -53,9 +53,7 @@ class Schema:
         self._slots = self._find_slots(knowledge)
         self.kinds = frozenset(kind for pair in self._slots for slot in pair for kind in slot.kinds)
         """Those that some property can take. Mentions of the others are not looked for."""
-        sides = [slot for pair in self._slots for slot in pair if "name" in slot.kinds]
-        self.topics = frozenset(class_ for slot in sides if not self.sort_of(slot.classes) for class_ in slot.classes)
-        """The classes of the properties' sides that are not people, organisations or places."""
+        sides = (slot for pair in self._slots for slot in pair if "name" in slot.kinds)
         self.has_things = any(not self.sort_of(slot.classes) for slot in sides)
         """Whether some property may be about more than people, organisations and places."""
 

@@ -30,8 +30,9 @@ class Spot:
 
     @property
     def entity(self) -> Term | None:
-        """Its best match or guess."""
-        scores = self.matches or self.guesses
+        """Its best match, or its best guess unless a new entity is likelier."""
+        unknown = 1 - sum(self.guesses.values())
+        scores = self.matches or {entity: share for entity, share in self.guesses.items() if share > unknown}
         return max(filter(None, scores), key=lambda entity: (scores[entity], entity), default=None)
 
     @property

@@ -157,6 +157,11 @@ class Corpus:
         prior = self.referents.prior
         return np.asarray(prior[self.occurrences.subject[occurrences]] * prior[self.occurrences.object[occurrences]])
 
+    def belief(self, occurrences: Ints) -> Floats:
+        """That both are mentions, as far as trained models doubt it."""
+        belief = self.mentions.belief
+        return np.asarray(belief[self.occurrences.left[occurrences]] * belief[self.occurrences.right[occurrences]])
+
     def distance(self, occurrences: Ints) -> Ints:
         """The number of tokens between the two mentions."""
         left, right, mentions = self.occurrences.left[occurrences], self.occurrences.right[occurrences], self.mentions

@@ -1,6 +1,6 @@
 import pytest
 
-from rdfkbc.documents.document import Document, LabelledMention
+from rdfkbc.documents.document import CompleteRegion, Document, LabelledMention
 
 MEDICINE = """
 :causes rdfs:domain :Drug ; rdfs:range :Illness .
@@ -89,3 +89,19 @@ def test_labels_and_expressions_teach_names(reader):
     found = read("They took the blue pill from lot q17x.")
     assert found.meaning("blue pill") == "<urn:kb:zorbin>"
     assert "q17x" in found.words
+
+
+def test_exhaustive_labels_silence_the_names_that_they_pass_over(reader):
+    names = ':magnesium a :Drug ; rdfs:label "magnesium", "mg" . :iron a :Drug ; rdfs:label "iron" .'
+    text = "5 mg of iron"
+    iron = LabelledMention((8, 12), "<urn:kb:Drug>", "<urn:kb:iron>")
+
+    def known(*complete_for):
+        region = CompleteRegion((0, len(text)), complete_for)
+        labelled = [Document(name, text, mentions=(iron,), complete=(region,)) for name in "ab"]
+        reading = reader(names, ontology=MEDICINE, labelled=labelled)("Take 9 mg of iron with magnesium.").reading
+        spans = (each.span for each in reading.mentions if not reading.referents[each.referent].meanings[0].is_new)
+        return {reading.document.text[start:end] for start, end in spans}
+
+    assert known("<urn:kb:Drug>") == {"iron", "magnesium"}
+    assert known("<urn:kb:Illness>") == {"mg", "iron", "magnesium"}
