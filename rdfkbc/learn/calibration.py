@@ -38,7 +38,7 @@ def calibrated(scores: Floats, verdicts: Verdicts, *, is_exhaustive: bool) -> Fl
 
     def loss(x: Floats) -> float:
         marked = sigmoid(x[0] * scores[is_example] + x[1]) * sigmoid(x[2])
-        return _surprise(marked, truth[is_example], weight[is_example]) + float(firmness @ (x - start) ** 2)
+        return surprise(marked, truth[is_example], weight[is_example]) + float(firmness @ (x - start) ** 2)
 
     slope, shift, _ = minimize(loss, start, method="L-BFGS-B").x.round(3)
     return sigmoid(slope * scores + shift)
@@ -59,7 +59,7 @@ def with_seed(probability: Floats, seed: SeedEvidence, verdicts: Verdicts, is_ne
         known, is_held, weight = inputs[rows], seed.is_held[rows], weight[rows]
 
         def loss(x: Floats) -> float:
-            return _surprise(sigmoid(known @ x), is_held, weight) + 2 * float(((x - start) ** 2).sum())
+            return surprise(sigmoid(known @ x), is_held, weight) + 2 * float(((x - start) ** 2).sum())
 
         return sigmoid(inputs @ minimize(loss, start, method="L-BFGS-B").x.round(3))
 
@@ -93,6 +93,6 @@ def reliability(probability: Floats, verdicts: Verdicts) -> list[Bin]:
     return [Bin(float(probability[rows].mean()), float(verdicts.truth[rows].mean()), len(rows)) for rows in bins]
 
 
-def _surprise(predicted: Floats, truth: Floats | Bools, weight: Floats) -> float:
+def surprise(predicted: Floats, truth: Floats | Bools, weight: Floats) -> float:
     predicted = predicted.clip(1e-9, 1 - 1e-9)
     return -float((weight * (truth * np.log(predicted) + (1 - truth) * np.log(1 - predicted))).sum())

@@ -6,7 +6,8 @@ import numpy as np
 
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.alignment import Labels
-from rdfkbc.learn.arrays import Bools, Floats, logit, sigmoid
+from rdfkbc.learn.arrays import Bools, Floats, Groups, logit, sigmoid
+from rdfkbc.learn.blending import blend, is_unseen, read_statements
 from rdfkbc.learn.calibration import Bin, SeedEvidence, best_threshold, calibrated, reliability, with_seed
 from rdfkbc.learn.chance import SURE_LINK, Seed
 from rdfkbc.learn.classifier import Classifier
@@ -34,6 +35,9 @@ _TYPE_ALLOWANCE = 0.15
 """Log-odds for each side that has no type yet. Calibration has already counted the risk that it is of the wrong
 class, and the reasoner counts it again when rival statements compete for its type."""
 
+_UNPROVEN = 1.0
+"""Log-odds off the reader's statements of a property that has too few examples to judge it by."""
+
 _LINK_DISCOUNT = 0.25
 """Log-odds, where labels link mentions. Those documents are linked by their own labels, better than new text can
 be, so what is calibrated on them is too hopeful."""
@@ -55,44 +59,61 @@ class Estimator:
     def __init__(self, knowledge: Knowledge, corpus: Corpus, entities: Entities, labels: Labels) -> None:
         self._knowledge, self._corpus, self._entities = knowledge, corpus, entities
         self._seed = Seed(knowledge, corpus, entities)
-        self._supervision = Supervision(corpus, entities, labels, self._seed.trust())
+        self.supervision = Supervision(corpus, entities, labels, self._seed.trust())
         self._is_symmetric = np.array([each.symmetric for each in knowledge.properties.values()], bool)
 
     def estimate(self, seed: int, progress: Progress) -> Estimate:
-        support = self._supervision.support
+        support = self.supervision.support
         is_classified = (support >= _ENOUGH_PER_PROPERTY) & (support.sum() >= _ENOUGH_FOR_CLASSIFIER)
         is_settled = is_classified & (support >= _ENOUGH_WITHOUT_PATTERNS)
         is_scarce = (support > 0) & ~is_settled
-        found = score_by_patterns(self._knowledge, self._corpus, self._entities, self._supervision, is_scarce)
+        found = score_by_patterns(self._knowledge, self._corpus, self._entities, self.supervision, is_scarce)
+        read = self._entities.admitted(read_statements(self._corpus, list(self._knowledge.properties)), blind=False)
+        unproven = read[~is_classified[read.property]]
+        found = Statements.union(found, unproven.with_probability(sigmoid(logit(unproven.probability) - _UNPROVEN)))
         estimate = Estimate(found, np.full(len(support), 0.5), is_settled, self._notes(is_classified))
         if is_classified.any():
-            folds = Folds(self._corpus, self._supervision, seed)
+            folds = Folds(self._corpus, self.supervision, seed)
             features = Features(self._knowledge, self._corpus, self._entities)
             properties = np.flatnonzero(is_classified)
-            classifier = Classifier(self._corpus, features, self._supervision, folds, properties, seed, progress)
+            classifier = Classifier(self._corpus, features, self.supervision, folds, properties, seed, progress)
             alone = self._entities.admitted(classifier.score(progress), blind=True)
+            alone = alone[~self._corpus.occurrences.for_reader[alone.occurrence]]
             if len(alone) > _MANY_STATEMENTS:
                 alone = alone[alone.probability > _FAINT]
             alone = without_rivals(self._corpus, alone, self._is_symmetric)
             progress("Weighing the evidence of each document")
             if len(alone):
-                self._add_in_context(estimate, alone, folds, seed)
+                self._add_calibrated(estimate, self._in_context(alone, folds, seed), read[is_classified[read.property]])
         estimate.thresholds[is_scarce] = 0.5
         return estimate
 
-    def _add_in_context(self, estimate: Estimate, alone: Statements, folds: Folds, seed: int) -> None:
-        """Calibrates each claim of a document, and fills in the thresholds of their properties.
-
-        A claim's best occurrence gets its probability, and the others less, as the classifier ranks them.
-        """
+    def _in_context(self, alone: Statements, folds: Folds, seed: int) -> Statements:
+        """A claim's best occurrence gets the score of the claim, and the others less, as the classifier ranks them."""
         same_claim = claims(self._corpus, alone)
         is_best = same_claim.is_best(alone.probability)
-        best = alone[is_best]
-        truth, weight = self._supervision.judge_all(best)
-        is_exhaustive = self._supervision.is_exhaustive[best.property]
-        weight[is_exhaustive & (weight < 1)] = 0
         columns = describe(self._corpus, self._entities, alone, is_best)
-        scores = rescore(columns, best, Verdicts(truth, weight), folds, seed)
+        scores = rescore(columns, alone[is_best], self._verdicts(alone[is_best]), folds, seed)
+        return _rescaled(alone, same_claim, is_best, sigmoid(scores))
+
+    def _verdicts(self, statements: Statements) -> Verdicts:
+        truth, weight = self.supervision.judge_all(statements)
+        weight[self.supervision.is_exhaustive[statements.property] & (weight < 1)] = 0
+        return Verdicts(truth, weight)
+
+    def _add_calibrated(self, estimate: Estimate, scored: Statements, read: Statements) -> None:
+        """Calibrates each claim of a document, and fills in the thresholds of their properties."""
+        if len(read):
+            is_read = np.isin(scored.property, read.property)
+            blended = blend(self._corpus, self._verdicts, scored[is_read], read)
+            scored = without_rivals(self._corpus, Statements.union(scored[~is_read], blended), self._is_symmetric)
+        same_claim = claims(self._corpus, scored)
+        is_best = same_claim.is_best(scored.probability)
+        best = scored[is_best]
+        truth, weight = self._verdicts(best)
+        if len(read):
+            weight[np.isin(best.property, read.property) & ~is_unseen(self._corpus, best.occurrence)] = 0
+        scores, is_exhaustive = logit(best.probability), self.supervision.is_exhaustive[best.property]
 
         probability = np.zeros(len(best))
         for exhaustive in (True, False):
@@ -113,17 +134,16 @@ class Estimator:
                 estimate.reliability = reliability(by_text, verdicts)
 
         allowance = _TYPE_ALLOWANCE * self._entities.open_sides(best)
-        allowance -= _LINK_DISCOUNT * any(name.entity for name in self._knowledge.taught)
-        probability = sigmoid(logit(probability) + allowance)
+        discount = _LINK_DISCOUNT * any(name.entity for name in self._knowledge.taught)
+        probability = sigmoid(logit(probability) + allowance - discount) * self._corpus.belief(best.occurrence)
         for number, rows in best.by_property():
             estimate.thresholds[number] = sigmoid(logit(estimate.thresholds[number]) + allowance[rows].mean())
-        gain = np.zeros(len(alone))
-        gain[is_best] = probability / best.probability
-        scored = alone.with_probability((same_claim.max(gain) * alone.probability).round(4))
+        scored = _rescaled(scored, same_claim, is_best, probability)
+        scored = scored.with_probability(scored.probability.round(4))
         estimate.statements = Statements.union(estimate.statements, self._entities.admitted(scored, blind=False))
 
     def _notes(self, is_classified: Bools) -> list[str]:
-        supervision = self._supervision
+        supervision = self.supervision
         facts = int(supervision.support.sum())
         if not facts:
             if not self._knowledge.facts and not supervision.labels.facts:
@@ -145,3 +165,10 @@ class Estimator:
                 "on. Their confidences are estimated from held-out known facts, and may be too high or too low."
             ]
         return []
+
+
+def _rescaled(statements: Statements, same_claim: Groups, is_best: Bools, probability: Floats) -> Statements:
+    """Gives each claim's best statement the probability, and keeps the others in proportion."""
+    gain = np.zeros(len(statements))
+    gain[is_best] = probability / statements.probability[is_best]
+    return statements.with_probability(same_claim.max(gain) * statements.probability)

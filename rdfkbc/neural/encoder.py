@@ -81,8 +81,15 @@ class Encoder(nn.Module):
     def forward(self, ids: Tensor, mask: Tensor, added: Tensor | None = None) -> tuple[Tensor, ...]:
         """The states of each layer, from the input's to the last. `added` joins the input vectors."""
         inputs = self.network.get_input_embeddings()(ids)
-        inputs = inputs if added is None else inputs + added
+        inputs = inputs if added is None else inputs + added.to(inputs.dtype)
         return tuple(self.network(inputs_embeds=inputs, attention_mask=mask, output_hidden_states=True).hidden_states)
+
+    def lighten(self) -> None:
+        """For fine-tuning on a CPU: the word vectors stay as they are, and attention keeps its quick kernel."""
+        self.network.get_input_embeddings().requires_grad_(False)
+        for name, module in self.named_modules():
+            if isinstance(module, nn.Dropout) and name.endswith(("self.dropout", "attention.dropout")):
+                module.p = 0
 
     def freeze(self) -> None:
         """For inference alone, in the quickest precision of this machine."""

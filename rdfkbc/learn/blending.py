@@ -1,0 +1,105 @@
+"""Joins the trained reader's opinion of each statement to the classifier's.
+
+The reader knows the sentences that it was trained on by heart. So how far to trust it is fitted on the text that it
+held out, starting from equal trust.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.optimize import minimize
+
+from rdfkbc.learn.arrays import Bools, Floats, Ints, join, logit, mix, sigmoid
+from rdfkbc.learn.calibration import surprise
+from rdfkbc.learn.context import claims
+from rdfkbc.learn.corpus import Corpus
+from rdfkbc.learn.folds import is_held_out
+from rdfkbc.learn.rivals import clusters
+from rdfkbc.learn.statements import Statements
+from rdfkbc.learn.supervision import Verdicts
+from rdfkbc.rdf.terms import Term
+
+_SILENCE = -5.5
+"""The log-odds of a statement that a scorer did not find worth listing."""
+
+_START = {
+    "classifier": 0.55,
+    "reader": 0.45,
+    "reader elsewhere in the document": 0.0,
+    "classifier's own bounds": 0.2,
+    "reader's own bounds": 0.4,
+    "unseen by the classifier": 0.5,
+    "across sentences": 0.0,
+    "bias": -0.5,
+}
+_FIRMNESS = np.array([30, 30, 30, 2, 2, 2, 2, 1])
+
+
+def read_statements(corpus: Corpus, properties: list[Term]) -> Statements:
+    """What the reader found, where extraction has an occurrence for it."""
+    numbers, rows = {term: number for number, term in enumerate(properties)}, []
+    for reading, offset in zip(corpus.readings, corpus.occurrences.offsets.tolist(), strict=False):
+        if pairs := [pair for found in reading.predictions.values() for pair in found.pairs]:
+            spans = [mention.span for mention in reading.mentions]
+            places = {
+                (spans[each.left], spans[each.right]): row for row, each in enumerate(reading.occurrences, offset)
+            }
+            rows += [
+                (places[pair[:2]], numbers[pair.property], pair.odds)
+                for pair in pairs
+                if pair[:2] in places and pair.property in numbers
+            ]
+    found = Statements.of(rows)
+    return Statements.union(found.with_probability(sigmoid(found.probability)))
+
+
+def is_unseen(corpus: Corpus, occurrences: Ints) -> Bools:
+    sentences = corpus.sentences
+    texts = (corpus.readings[document].document.text for document in sentences.document.tolist())
+    answers = [is_held_out(text, sentence.starts[0]) for text, sentence in zip(texts, sentences.items, strict=True)]
+    return np.array(answers, bool)[corpus.occurrences.sentence[occurrences]]
+
+
+def blend(
+    corpus: Corpus, judge: Callable[[Statements], Verdicts], classified: Statements, read: Statements
+) -> Statements:
+    """The statements of both, each with one probability."""
+    both = Statements.union(classified, read)
+    by_classifier, by_reader = _nearest_odds(corpus, both, classified), _nearest_odds(corpus, both, read)
+    same_claim, crosses = claims(corpus, both), corpus.crosses_sentences(both.occurrence)
+    is_new = (by_classifier == _SILENCE) & corpus.occurrences.for_reader[both.occurrence]
+    # Where one of them could not look, the other counts twice.
+    by_classifier = np.where(is_new, by_reader - 3, by_classifier)
+    by_reader = np.where(crosses, by_classifier, by_reader)
+    elsewhere = same_claim.max(by_reader) - by_reader
+    own_bounds = both.among(classified), both.among(read)
+    inputs = np.column_stack([by_classifier, by_reader, elsewhere, *own_bounds, is_new, crosses, np.ones(len(both))])
+
+    start = np.array(list(_START.values()))
+    rows = np.flatnonzero(is_unseen(corpus, both.occurrence) & (same_claim.is_best(inputs @ start)))
+    truth, weight = judge(both[rows])
+
+    def loss(x: Floats) -> float:
+        return surprise(sigmoid(inputs[rows] @ x), truth, weight) + float(_FIRMNESS @ (x - start) ** 2)
+
+    fitted = minimize(loss, start, method="L-BFGS-B", bounds=[(0, None)] * 5 + [(None, None)] * 3).x.round(2)
+
+    return both.with_probability(sigmoid((inputs @ fitted).round(3)))
+
+
+def _nearest_odds(corpus: Corpus, statements: Statements, scored: Statements) -> Floats:
+    """For each statement, the best log-odds among those of its property whose mentions overlap its own."""
+    table, mentions, cluster = corpus.occurrences, corpus.mentions, clusters(corpus)
+
+    def keys(each: Statements) -> Ints:
+        return mix(each.property, cluster[table.left[each.occurrence]], cluster[table.right[each.occurrence]])
+
+    scored = scored[np.argsort(keys(scored))]
+    ours, theirs = join(keys(statements), keys(scored))
+    overlap = np.ones(len(ours), bool)
+    for side in (table.left, table.right):
+        one, other = side[statements.occurrence[ours]], side[scored.occurrence[theirs]]
+        overlap &= (mentions.first[one] < mentions.stop[other]) & (mentions.first[other] < mentions.stop[one])
+    odds = np.full(len(statements), _SILENCE)
+    np.maximum.at(odds, ours[overlap], logit(scored.probability[theirs[overlap]]))
+    return odds

@@ -1,0 +1,45 @@
+"""The reader: a fine-tuned encoder that finds a sentence's mentions and scores all their pairs in one pass."""
+
+from functools import partial
+from pathlib import Path
+
+from rdfkbc.errors import KbcError
+from rdfkbc.extract.predictions import Predict
+from rdfkbc.neural.encoder import DEFAULT_ENCODER, Encoder
+from rdfkbc.neural.material import Material, Trained
+from rdfkbc.neural.model_file import read_model, write_model
+from rdfkbc.neural.reader.fitting import fine_tune
+from rdfkbc.neural.reader.lessons import Course
+from rdfkbc.neural.reader.network import Network
+from rdfkbc.neural.reader.prediction import predict
+from rdfkbc.neural.training import seeded
+
+
+def train(material: Material) -> Trained:
+    progress = material.progress
+    course = Course(material.knowledge, material.read(list(material.documents)), material.seed, progress)
+    by_document = course.lessons()
+    lessons = [lesson for each in by_document.values() for lesson in each]
+    if not course.properties or all(lesson.is_held_out for lesson in lessons):
+        raise KbcError(
+            "The reader has nothing to learn from: no property has three labelled or known facts in the documents."
+            " Extract labelled documents, or load seed facts that the documents state."
+        )
+    with seeded(material.seed):
+        encoder = Encoder.pretrained(name := material.encoder or DEFAULT_ENCODER, progress)
+        network = Network(encoder, len(course.properties), len(course.classes))
+        f1 = fine_tune(network, lessons, progress)
+    settings = {"encoder": encoder.description(), "properties": course.properties, "classes": course.classes}
+    write_model(material.file, network.half().state_dict(), settings)
+    summary = f"{Path(name).name} on {len(lessons):,} sentences, for {len(course.properties):,} of the properties"
+    seen = [document for document in material.documents if document.id in by_document]
+    return Trained(f"{summary}; {'too few to score it' if f1 is None else f'F1 {f1:.2f} on those held out'}.", seen)
+
+
+def predictor(file: Path) -> Predict:
+    tensors, settings = read_model(file)
+    properties, classes = settings["properties"], settings["classes"]
+    network = Network(Encoder.described(settings["encoder"]), len(properties), len(classes))
+    network.load_state_dict(tensors)
+    network.freeze()
+    return partial(predict, network, properties, classes)

@@ -1,0 +1,173 @@
+"""Fine-tuning the reader's network on lessons."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from rdfkbc.neural.reader.lesson import Lesson
+from rdfkbc.neural.reader.network import Encoded, Line, Network, Range, best_spans, range_tensor
+from rdfkbc.neural.training import DEVICE, Plan, batches_by_length, fit
+from rdfkbc.progress import Progress
+
+WORK = 800_000
+"""Word pieces, over all epochs."""
+
+_FEWEST_EPOCHS, _MOST_EPOCHS = 3, 20
+_BATCH_PIECES = 384
+_ENCODER_RATE, _HEAD_RATE = 2e-4, 1e-3
+_GUESSED_MENTION, _GUESSED_MENTION_WEIGHT = 0.3, 0.2
+_GUESSED_STATEMENT_WEIGHT = 0.3
+_DISGUISE = 0.15
+_LIKELY = 0.2
+_MOST_GIVEN = 24
+_SPAN_WEIGHT = 0.5
+_FEWEST_HELD_OUT = 20
+
+
+class _Example(NamedTuple):
+    """A lesson in word pieces."""
+
+    line: Line
+    mentions: dict[Range, int]
+    guesses: list[Range]
+    statements: list[tuple[Range, Range, int, float]]
+    complete: list[tuple[Range, int]]
+    given: list[Range]
+    """The spans whose pairs are always scored."""
+
+
+def fine_tune(network: Network, lessons: Sequence[Lesson], progress: Progress) -> float | None:
+    """Returns the F1 of the held-out statements, if there are enough to tell."""
+    pieces = network.encoder.pieces([lesson.text for lesson in lessons])
+    examples = [_example(lesson, Line.of(lesson.text, each)) for lesson, each in zip(lessons, pieces, strict=True)]
+    taught = [each for each, lesson in zip(examples, lessons, strict=True) if not lesson.is_held_out]
+    held_out = [each for each, lesson in zip(examples, lessons, strict=True) if lesson.is_held_out]
+
+    def dealt(examples: list[_Example], size: int, random: Random) -> list[list[_Example]]:
+        batches = batches_by_length([len(each.line.cases) for each in examples], size, random)
+        return [[examples[index] for index in batch] for batch in batches]
+
+    def score() -> float:
+        return _best_f1(network, dealt(held_out, 2 * _BATCH_PIECES, Random(0)))
+
+    network.encoder.lighten()
+    names = [each.line.pieces.ids[at] for each in taught for at in _in_names(each)]
+    epochs = min(max(round(WORK / sum(len(each.line.cases) for each in taught)), _FEWEST_EPOCHS), _MOST_EPOCHS)
+    return fit(
+        network,
+        lambda random: dealt([_disguised(each, names, random) for each in taught], _BATCH_PIECES, random),
+        lambda batch: _loss(network, batch),
+        score if sum(bool(each.statements) for each in held_out) >= _FEWEST_HELD_OUT else None,
+        Plan(epochs, _HEAD_RATE, patience=5, rates={"encoder.": _ENCODER_RATE}),
+        progress,
+        "Training the reader",
+    )
+
+
+def _example(lesson: Lesson, line: Line) -> _Example:
+    mentions = {range_: class_ for span, class_ in lesson.mentions.items() if (range_ := line.range_of(span))}
+    statements = [
+        (left, right, property_, truth)
+        for (subject, object_, property_), truth in lesson.statements.items()
+        if (left := line.range_of(subject)) and (right := line.range_of(object_))
+    ]
+    given = list(mentions)
+    for *sides, _, truth in sorted(statements, key=lambda each: -each[3]):
+        for side in sides if truth >= _LIKELY else ():
+            given += [] if any(_overlap(side, other) for other in given) else [side]
+    guesses = [range_ for range_ in map(line.range_of, lesson.guesses) if range_]
+    return _Example(
+        line,
+        mentions,
+        [range_ for range_ in guesses if not any(_overlap(range_, other) for other in mentions)],
+        statements,
+        [(range_, property_) for span, property_ in lesson.complete if (range_ := line.range_of(span))],
+        given[:_MOST_GIVEN],
+    )
+
+
+def _in_names(example: _Example) -> list[int]:
+    ranges = (*example.mentions, *example.guesses)
+    return sorted({at for first, last in ranges for at in range(first, last + 1) if example.line.cases[at] == 2})
+
+
+def _disguised(example: _Example, names: list[int], random: Random) -> _Example:
+    """With other words in some names, so that the reader goes by the sentence and not by whom it is about."""
+    ids = list(example.line.pieces.ids)
+    for at in _in_names(example):
+        ids[at] = random.choice(names) if random.random() < _DISGUISE else ids[at]
+    return example._replace(line=example.line._replace(pieces=example.line.pieces._replace(ids=ids)))
+
+
+def _overlap(one: Range, other: Range) -> bool:
+    return one[0] <= other[1] and other[0] <= one[1]
+
+
+def _loss(network: Network, batch: list[_Example]) -> Tensor:
+    encoded = network.encode([each.line for each in batch])
+    spans = best_spans(encoded.span_odds, [each.given for each in batch])
+    classes, odds = network(encoded.states, encoded.mask, range_tensor(spans))
+    truth, weight = _statement_targets(batch, spans, odds.shape)
+    loss = binary_cross_entropy_with_logits(odds, truth, weight, reduction="sum")
+    labels = torch.zeros(classes.shape[:2], dtype=torch.long)
+    for row, (example, chosen) in enumerate(zip(batch, spans, strict=True)):
+        labels[row, : len(chosen)] = torch.tensor([example.mentions.get(span, 0) for span in chosen])
+    loss_of_classes = cross_entropy(classes.float().mT, labels.to(DEVICE), ignore_index=0, reduction="sum")
+    return (loss + _SPAN_WEIGHT * (_span_loss(encoded, batch) + loss_of_classes)) / _BATCH_PIECES
+
+
+def _span_loss(encoded: Encoded, batch: list[_Example]) -> Tensor:
+    truth, weight = torch.zeros(encoded.span_odds.shape), torch.ones(encoded.span_odds.shape)
+    for row, example in enumerate(batch):
+        for first, last in example.guesses:
+            truth[row, first, last], weight[row, first, last] = _GUESSED_MENTION, _GUESSED_MENTION_WEIGHT
+        for first, last in example.mentions:
+            truth[row, first, last] = 1
+    weight = weight.to(DEVICE) * encoded.is_span
+    return binary_cross_entropy_with_logits(encoded.span_odds, truth.to(DEVICE), weight, reduction="sum")
+
+
+def _statement_targets(batch: list[_Example], spans: list[list[Range]], shape: torch.Size) -> tuple[Tensor, Tensor]:
+    """By line, subject, object and property: the truth and its weight. A span stands for those that it overlaps."""
+    truth, weight = torch.zeros(shape).numpy(), torch.zeros(shape).numpy()
+    for row, (example, chosen) in enumerate(zip(batch, spans, strict=True)):
+
+        def places(range_: Range, chosen: list[Range] = chosen) -> list[int]:
+            if range_ in chosen:
+                return [chosen.index(range_)]
+            return [index for index, span in enumerate(chosen) if _overlap(span, range_)]
+
+        weight[row, : len(chosen), : len(chosen)] = _GUESSED_STATEMENT_WEIGHT
+        for (first, last), property_ in example.complete:
+            inside = [index for index, span in enumerate(chosen) if first <= span[0] and span[1] <= last]
+            for subject in inside:
+                weight[row, subject, inside, property_] = 1
+        for left, right, property_, probability in sorted(example.statements, key=lambda each: each[3]):
+            for subject in places(left):
+                truth[row, subject, places(right), property_] = probability
+                if probability == 1:
+                    weight[row, subject, places(right), property_] = 1
+        weight[row, range(len(chosen)), range(len(chosen))] = 0
+    return torch.from_numpy(truth).to(DEVICE), torch.from_numpy(weight).to(DEVICE)
+
+
+def _best_f1(network: Network, batches: list[list[_Example]]) -> float:
+    """At the best threshold, where the statements are known."""
+    scores, truths, wanted = [], [], 0.0
+    for batch in batches:
+        encoded = network.encode([each.line for each in batch])
+        spans = best_spans(encoded.span_odds, [[] for _ in batch])
+        _, odds = network(encoded.states, encoded.mask, range_tensor(spans))
+        truth, weight = _statement_targets(batch, spans, odds.shape)
+        scores.append(odds[weight == 1])
+        truths.append(truth[weight == 1])
+        for example in batch:
+            known = {property_ for _, property_ in example.complete}
+            wanted += sum(truth for *_, property_, truth in example.statements if property_ in known or truth == 1)
+    found = torch.cat(truths)[torch.cat(scores).argsort(descending=True)].cumsum(0)
+    f1 = 2 * found / (torch.arange(1, len(found) + 1, device=DEVICE) + wanted)
+    return float(f1.max().clamp(max=1)) if len(f1) else 0.0

@@ -1,0 +1,18 @@
+"""One training sentence of the reader. Offsets count in the sentence."""
+
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+
+class Lesson(NamedTuple):
+    text: str
+    mentions: dict[Span, int]
+    """Those that labels or known facts vouch for, each with the number of its class from 1, or 0 for none."""
+    guesses: list[Span]
+    """What may be a mention as well. Any other span is none."""
+    statements: dict[tuple[Span, Span, int], float]
+    """By subject, object and property number, the probability that the sentence states it. Any other has 0."""
+    complete: list[tuple[Span, int]]
+    """The regions in which a property's statements are known. Elsewhere they are the classifier's guesses."""
+    is_held_out: bool
