@@ -105,7 +105,7 @@ class _Processes:
         with self._lock:
             if self._closed:
                 raise KbcError("The work was stopped.")
-            process = ProcessPoolExecutor(1, initializer=_end_with, initargs=(os.getpid(),), env=_ONE_THREAD)
+            process = ProcessPoolExecutor(1, initializer=_settle_in, initargs=(os.getpid(),), env=_ONE_THREAD)
             self._by_thread[threading.get_ident()] = process
             ready = process.submit(_prepare, self._recipe)
         try:
@@ -181,6 +181,14 @@ def _work(items: list[Any]) -> Any:
 def _prepare_and_work(recipe: _Recipe, items: bytes) -> Any:
     _prepare(recipe)
     return _work(pickle.loads(items))
+
+
+def _settle_in(parent: int) -> None:
+    from joblib.externals.loky import process_executor
+
+    # loky takes 300 MB of growth for a leak, and would replace the worker with one that has not set up.
+    process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
+    _end_with(parent)
 
 
 def _end_with(parent: int) -> None:

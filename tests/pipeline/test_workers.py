@@ -33,6 +33,14 @@ def test_an_item_that_raises_crashes_or_hangs_costs_only_itself():
         assert pool.submit(["3"], seconds=60).result() == [3]
 
 
+def test_a_worker_that_grows_is_not_replaced():
+    grow = "globals().update(held=b'x' * 400_000_000) or __import__('time').sleep(1.1)"
+    with closing(Workers(EVALUATOR, Crew(1))) as pool:
+        pids = [pool.submit([step, "__import__('os').getpid()"], seconds=60).result()[1] for step in (grow, "0", "0")]
+    assert isinstance(pids[0], int)
+    assert len(set(pids)) == 1
+
+
 @pytest.fixture
 def corpus(write):
     rows = (json.dumps({"id": name, "text": f"{name} was born in Tarn."}) for name in NAMES)
