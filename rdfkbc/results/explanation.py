@@ -144,5 +144,5 @@ def _cited(evidence: Evidence) -> str:
     if evidence.quote is None or evidence.subject is None or evidence.object is None:
         return f"Evidence: the occurrence {short_name(iri(evidence.occurrence))} ({how})"
     page = f", page {evidence.page}," if evidence.page else ""
-    offsets = " and ".join(f"{start}-{end}" for start, end in (evidence.subject, evidence.object))
+    offsets = " and ".join(f"{start}-{end}" for start, end in dict.fromkeys((evidence.subject, evidence.object)))
     return f"Evidence: “{' '.join(evidence.quote.split())}” ({evidence.document}{page} at {offsets}; {how})"
