@@ -20,8 +20,8 @@ _LEAST_STEPS, _BATCH_WORDS = 14, 600
 """An epoch has at least so many steps, of at most so many words."""
 _HELD_OUT, _ENOUGH = 300, 1000
 """A tenth of the sentences is held out, up to the first number, if there are as many as the second."""
-_HIDDEN_NAMES, _HIDDEN_DISTANT_NAMES = 0.1, 0.5
-"""Labels that come from the names could be copied from them, so the network must often do without."""
+_HIDDEN_NAMES, _HIDDEN_DISTANT_NAMES = 0.3, 0.5
+"""The network must often do without, or it would miss new names; more so if its labels come from the names."""
 
 
 def learn(
