@@ -78,11 +78,16 @@ def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best
         columns[f"{name} boundary"] = Groups(mention).sum(best.probability) / anywhere.sum(best.probability)
         columns[f"{name} frequency"] = frequency[mention]
         columns[f"{name} prominence"] = frequency[mention] / in_document.max(frequency[mention])
+        # A text that says "hemolytic anemia" and then "the anemia" means the former.
+        size, partner = mentions.stop[mention] - mentions.first[mention], corpus.meanings(rows)[1 - side]
+        same_noun = Groups(in_document.index, partner, corpus.tokens.lemma[mentions.head[mention]])
+        narrower = np.where(size < same_noun.max(size), same_noun.best_other(score, _NO_RIVAL), _NO_RIVAL)
+        columns[f"{name} narrower"] = narrower
         columns[f"{name} earliest"] = corpus.things.earliest[mention]
         columns[f"{name} latest"] = corpus.things.latest[mention]
         columns[f"{name} known"] = entities.is_known[referent]
         columns[f"{name} source"] = entities.source[mention]
-        columns[f"{name} size"] = mentions.stop[mention] - mentions.first[mention]
+        columns[f"{name} size"] = size
         columns[f"{name} position"] = mentions.first[mention] - corpus.sentences.first[mentions.sentence[mention]]
         fit, count = np.zeros(len(rows)), np.zeros(len(rows))
         for number, chosen in best.by_property():
@@ -104,6 +109,17 @@ def _elsewhere(corpus: Corpus, best: Statements, *things: Ints) -> tuple[Floats,
     own, counts = here.max(best.probability), here.is_best(best.probability) & corpus.is_original[best.occurrence]
     others = np.maximum(anywhere.sum(counts) - 1, 0)
     return ((np.maximum(anywhere.sum(own * counts) - own, 0) + _USUAL_BEST) / (others + 1)).round(4), others
+
+
+def precedent(corpus: Corpus, best: Statements, truth: Floats, is_sure: Bools) -> Floats:
+    """By how many log-odds the labels of other documents put the same fact above the classifier's scores there."""
+    same_fact = Groups(best.property, *corpus.meanings(best.occurrence))
+    own_text = Groups(same_fact.index, corpus.fingerprint[corpus.occurrences.document[best.occurrence]])
+    surprise, spread = (
+        same_fact.sum(is_sure * each) - own_text.sum(is_sure * each)
+        for each in (truth - best.probability, best.probability * (1 - best.probability))
+    )
+    return (surprise / (spread + 1)).round(4)
 
 
 def rescore(columns: dict[str, Column], best: Statements, verdicts: Verdicts, folds: Folds, seed: int) -> Floats:

@@ -11,7 +11,7 @@ from rdfkbc.learn.blending import blend, is_unseen, read_statements
 from rdfkbc.learn.calibration import Bin, SeedEvidence, best_threshold, calibrated, reliability, with_seed
 from rdfkbc.learn.chance import SURE_LINK, Seed
 from rdfkbc.learn.classifier import Classifier
-from rdfkbc.learn.context import claims, describe, rescore
+from rdfkbc.learn.context import claims, describe, precedent, rescore
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.entities import Entities
 from rdfkbc.learn.features import Features
@@ -93,7 +93,10 @@ class Estimator:
         same_claim = claims(self._corpus, alone)
         is_best = same_claim.is_best(alone.probability)
         columns = describe(self._corpus, self._entities, alone, is_best)
-        scores = rescore(columns, alone[is_best], self._verdicts(alone[is_best]), folds, seed)
+        verdicts = self._verdicts(best := alone[is_best])
+        is_sure = self.supervision.is_exhaustive[best.property] & (verdicts.weight > 0)
+        columns["+precedent"] = precedent(self._corpus, best, verdicts.truth, is_sure)
+        scores = rescore(columns, best, verdicts, folds, seed)
         return _rescaled(alone, same_claim, is_best, sigmoid(scores))
 
     def _verdicts(self, statements: Statements) -> Verdicts:
