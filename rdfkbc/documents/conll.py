@@ -22,7 +22,7 @@ _SAMPLE = 100_000
 class _Row(NamedTuple):
     line: int
     cells: list[str]
-    """None between sentences."""
+    """Empty between sentences."""
     opens_document: bool
 
 

@@ -1,5 +1,6 @@
 """Hands the tagger's mentions to the reasoner, as occurrences that state `rdf:type` of a thing and a class."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +12,6 @@ from rdfkbc.extract.reading import Meaning, Reading, Referent
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.tags import with_classes
-from rdfkbc.learn.arrays import logit
 from rdfkbc.learn.handover import add_referent, give_benefit_of_doubt
 from rdfkbc.learn.proposals import Passage, Proposals
 from rdfkbc.rdf.terms import Term, digest, iri, is_literal
@@ -27,14 +27,12 @@ def add_typings(
     proposals: Proposals, knowledge: Knowledge, readings: Iterable[Reading], tagger: Term, base: str
 ) -> None:
     classes = {}
-    for reading in readings:
+    for reading in (each for each in readings if each.sentences):
         document = reading.document
         referents = {mention.span: reading.referents[mention.referent] for mention in reading.mentions}
         starts, met = [sentence.span[0] for sentence in reading.sentences], set()
         found = reading.predictions[tagger].mentions
-        for mention, class_, is_labelled in (
-            _as_labelled(found, with_classes(document, knowledge.tags)) if starts else ()
-        ):
+        for mention, class_, is_labelled in _as_labelled(found, with_classes(document, knowledge.tags)):
             span = mention.span
             first, last = (reading.sentences[max(bisect_right(starts, at) - 1, 0)] for at in (span[0], span[1] - 1))
             name, place = unwrap(document.text[slice(*span)]), digest(document.id, str(span))
@@ -51,7 +49,8 @@ def add_typings(
             classes[class_] = iri(f"urn:rdfkbc:referent:{digest(class_)}")
             proposals.certain += [(occurrence, KBC.left, referent.term), (occurrence, KBC.right, classes[class_])]
             proposals.passages[occurrence] = Passage(document.id, span, span, (first.span[0], last.span[1]))
-            weight = round(float(logit(_LABELLED if is_labelled else min(mention.probability, _SUREST))), 2)
+            chance = _LABELLED if is_labelled else min(mention.probability, _SUREST)
+            weight = round(math.log(chance / (1 - chance)), 2)
             proposals.weighted[occurrence, KBC.states, RDF.type] = weight
             give_benefit_of_doubt(proposals, occurrence, RDF.type, weight, _LEAST_ODDS)
             if not is_labelled:
@@ -60,9 +59,8 @@ def add_typings(
 
 
 def _new_referent(place: str, name: str, address: str) -> Referent:
-    return Referent(
-        iri(f"urn:rdfkbc:tagged:{digest(place, address)}"), name, "", (Meaning(iri(address), 1.0, is_new=True),)
-    )
+    meaning = Meaning(iri(address), 1.0, is_new=True)
+    return Referent(iri(f"urn:rdfkbc:tagged:{digest(place, address)}"), name, "", (meaning,))
 
 
 def _as_labelled(found: Iterable[FoundMention], document: Document) -> Iterator[tuple[FoundMention, Term, bool]]:

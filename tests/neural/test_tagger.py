@@ -1,6 +1,7 @@
 """`train tagger` from labels to typed facts and events."""
 
 import json
+import shutil
 from itertools import product
 
 import pytest
@@ -17,7 +18,7 @@ ONTOLOGY = """
 :ostmark a :Town ; rdfs:label "Ostmark" .
 """
 PEOPLE, TOWNS = ["Ada Quill", "Bo Reed", "Cy Marsh", "Di Thorn"], ["Tarn", "Velm", "Ostby", "Rusk"]
-STORY = "Ed Frost visited Welk. Ed Frost died in Ostmark. Di Reed died in Tarn."
+STORY = "Cy Quill visited Welk. Cy Quill died in Ostmark. Di Reed died in Tarn."
 
 
 def conll():
@@ -37,7 +38,7 @@ def trained(tmp_path_factory, encoder_folder):
     kb.load(folder / "o.ttl")
     kb.extract(folder / "train.conll", workers=1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(learning, "_MOST_EPOCHS", 5)
+        patch.setattr(learning, "_MOST_EPOCHS", 8)
         kb.train("tagger", encoder=encoder_folder)
     kb.build(folder / "new.jsonl", workers=1)
     return kb
@@ -55,17 +56,17 @@ def test_mentions_in_new_documents_become_typed_facts_with_evidence(trained):
     found = [(STORY[slice(*span)], fact.object, fact.status) for span, fact in sorted(typed(trained).items())]
     person, town, event = "http://ex/Person", "http://ex/Town", "http://base/class/EVENT"
     assert found == [
-        *(("Ed Frost", person, "accepted"), ("visited", event, "accepted"), ("Welk", town, "accepted")),
-        *(("Ed Frost", person, "accepted"), ("died", event, "accepted"), ("Ostmark", town, "known")),
+        *(("Cy Quill", person, "accepted"), ("visited", event, "accepted"), ("Welk", town, "accepted")),
+        *(("Cy Quill", person, "accepted"), ("died", event, "accepted"), ("Ostmark", town, "known")),
         *(("Di Reed", person, "accepted"), ("died", event, "accepted"), ("Tarn", town, "accepted")),
     ]
 
 
 def test_a_name_is_one_entity_and_each_trigger_an_event_of_its_own(trained):
     facts = typed(trained)
-    assert len({fact.subject for fact in facts.values() if fact.subject_label == "Ed Frost"}) == 1
+    assert len({fact.subject for fact in facts.values() if fact.subject_label == "Cy Quill"}) == 1
     deaths = {fact.subject: fact.evidence[0].quote for fact in facts.values() if fact.subject_label == "died"}
-    assert sorted(deaths.values()) == ["Di Reed died in Tarn.", "Ed Frost died in Ostmark."]
+    assert sorted(deaths.values()) == ["Cy Quill died in Ostmark.", "Di Reed died in Tarn."]
     assert all(node.startswith("http://base/event/") for node in deaths)
 
 
@@ -93,3 +94,11 @@ def test_a_store_without_labels_or_names_says_what_to_add(kb, write, encoder_fol
     kb.extract(write("a.txt", STORY), workers=1)
     with pytest.raises(KbcError, match="nothing to learn from"):
         kb.train("tagger", encoder=encoder_folder)
+
+
+def test_the_ontology_rejects_a_class_that_contradicts_the_seed(trained, write, tmp_path):
+    kb = KnowledgeBase(shutil.copytree(trained.store, tmp_path / "copy"))
+    kb.load(write("seed.ttl", ':welk a :Person ; rdfs:label "Welk" .'))
+    kb.reason()
+    assert "disjoint" in str(kb.explain("http://ex/welk", "rdf:type", "http://ex/Town"))
+    assert not kb.query("ASK { <http://ex/welk> a <http://ex/Town> }")

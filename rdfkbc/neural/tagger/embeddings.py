@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -39,10 +40,11 @@ def embed(concepts: Sequence[Term], triples: Sequence[Triple], width: int, progr
         grouped[relation].append([numbers.setdefault(term, len(numbers)) for term in (head, tail)])
     groups = [torch.tensor(pairs) for pairs in grouped.values()]
     true = [(pairs[:, 0] * len(numbers) + pairs[:, 1]).sort().values for pairs in groups]
-    tails = [pairs[:, 1].unique() for pairs in groups]
+    tails = [torch.unique(pairs[:, 1]) for pairs in groups]
     vectors = (0.1 * normalize(torch.randn(len(numbers), width))).requires_grad_()
     relations = [torch.eye(width, requires_grad=True) for _ in groups]
-    optimizer = torch.optim.Adagrad([{"params": [vectors]}, {"params": relations, "lr": 0.005}], lr=0.05)
+    rates: list[dict[str, Any]] = [{"params": [vectors], "lr": 0.05}, {"params": relations, "lr": 0.005}]
+    optimizer = torch.optim.Adagrad(rates)
     steps = min(max(_EPOCHS * len(triples) // _BATCH, _LEAST_STEPS), _MOST_STEPS)
     sizes = torch.tensor([len(pairs) for pairs in groups], dtype=torch.float)
     # A batch has one relation, so that it takes one product of matrices.
@@ -52,9 +54,9 @@ def embed(concepts: Sequence[Term], triples: Sequence[Triple], width: int, progr
         others = tails[group][torch.randint(len(tails[group]), (_NEGATIVES,))]
         corrupted = pairs[:, :1] * len(numbers) + others
         is_wrong = true[group][torch.searchsorted(true[group], corrupted).clamp(max=len(true[group]) - 1)] != corrupted
-        rows = embedding(torch.cat([*pairs.T, others]), vectors, sparse=True).split(_BATCH)
+        rows = torch.split(embedding(torch.cat([*pairs.T, others]), vectors, sparse=True), _BATCH)
         optimizer.zero_grad()
-        margin_loss(rows[0], relations[group], rows[1], rows[2], is_wrong).backward()
-        with torch.sparse.check_sparse_tensor_invariants(enable=False):
+        torch.autograd.backward(margin_loss(rows[0], relations[group], rows[1], rows[2], is_wrong))
+        with torch.sparse.check_sparse_tensor_invariants(enable=False):  # type: ignore[no-untyped-call]
             optimizer.step()
     return normalize(vectors.detach()[: len(concepts)])

@@ -1,5 +1,7 @@
 """KBLSTM (Yang and Mitchell, ACL 2017): a BiLSTM that attends to each word's concepts, or to a sentinel instead."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding, linear, logsigmoid, pad
@@ -10,11 +12,11 @@ class SentinelLstm(nn.Module):
 
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(inputs, width, batch_first=True)
+        self.lstm: Any = nn.LSTM(inputs, width, batch_first=True)
         self.gate = nn.Linear(inputs + width, width)
         for name, parameter in self.named_parameters():
             (nn.init.zeros_ if "bias" in name else nn.init.xavier_uniform_)(parameter)
-        nn.init.ones_(self.lstm.bias_ih_l0[width : 2 * width])  # the forget gate
+        nn.init.ones_(self.get_parameter("lstm.bias_ih_l0")[width : 2 * width])  # the forget gate
 
     def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         lstm, output_gate = self.lstm, slice(3 * self.lstm.hidden_size, None)

@@ -45,7 +45,7 @@ def learn(
         return network.crf.loss(scores, fits, sizes) + network.kblstm.penalty()
 
     def score() -> float:
-        found = {}
+        found: dict[int, dict[Chunk, float]] = {}
         for batch in batches_by_length(lengths[:held_out], 2 * _BATCH_WORDS, Random(0)):
             scores, _ = network([inputs[index] for index in batch])
             found |= {index: network.chunks(scores[row, : lengths[index]]) for row, index in enumerate(batch)}

@@ -37,7 +37,7 @@ class _Sentence(NamedTuple):
     document: str
     text: str
     mentions: _Marks
-    """With the classes that each may have. None means any."""
+    """With the classes that each may have. An empty set means any."""
     complete: _Marks
 
 
@@ -147,9 +147,9 @@ def _named(documents: Sequence[Document], knowledge: Knowledge) -> Iterator[_Sen
             for first, stop, key in gazetteer.matches([text[start:end] for start, end in spans]):
                 span = spans[first][0], spans[stop - 1][1]
                 words = text[slice(*span)]
-                types = [types for is_proper, types in bearers[key] if not (is_proper and words.islower())]
-                if types and stem_key(words) == key:
-                    mentions.append((span, frozenset.intersection(*types)))
+                fitting = [types for is_proper, types in bearers[key] if not (is_proper and words.islower())]
+                if fitting and stem_key(words) == key:
+                    mentions.append((span, frozenset.intersection(*fitting)))
             if mentions:
                 yield _Sentence(document.id, text, mentions, [])
 
@@ -185,14 +185,14 @@ def _lesson(sentence: _Sentence, classes: list[Term], above: list[frozenset[Term
     # Tags cannot nest, so the longest mention wins.
     for start, end in sorted(by_span, key=lambda span: (span[0] - span[1], span)):
         own = [place for place, (first, last) in enumerate(words) if first < end and start < last]
-        terms = by_span[start, end]
-        numbers = [number for number, class_ in enumerate(classes) if class_ in terms or not terms]
+        given = by_span[start, end]
+        numbers = [number for number, class_ in enumerate(classes) if class_ in given or not given]
         if own and numbers and taken.isdisjoint(own):
             taken.update(own)
             first, stop = own[0], own[-1] + 1
             fits[first:stop] = fits[stop : stop + 1, inside_tag(0) :: 2] = NEVER
             fits[first, list(map(begin_tag, numbers))] = fits[first + 1 : stop, list(map(inside_tag, numbers))] = 0
-            if not terms:
+            if not given:
                 fits[first:stop, 0] = 0  # it may belong to none of the classes
             elif len(numbers) == 1:
                 chunks.add(Chunk(first, stop, numbers[0]))

@@ -50,8 +50,8 @@ class Network(nn.Module):
 
     def standardise(self, sample: Sequence[Inputs]) -> None:
         """An encoder's vectors all lean one way, which would slow learning down."""
-        variance, self.mean = torch.var_mean(torch.cat([each.vectors for each in sample]).float(), 0, correction=0)
-        self.scale = (variance + 1e-3).rsqrt()
+        variance, mean = torch.var_mean(torch.cat([each.vectors for each in sample]).float(), 0, correction=0)
+        self.mean[:], self.scale[:] = mean, (variance + 1e-3).rsqrt()
 
     def forward(
         self, sentences: Sequence[Inputs], hidden: float = 0, shape: tuple[int, int] | None = None
