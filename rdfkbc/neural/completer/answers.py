@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from rdfkbc.knowledge import Knowledge
@@ -72,7 +73,7 @@ class Completer:
     def _role(self, property: Term, heads: bool) -> int:
         return 2 * self.catalogue.property_numbers[property] + heads
 
-    def _barred(self, property: Term, heads: bool) -> np.ndarray:
+    def _barred(self, property: Term, heads: bool) -> NDArray[np.bool_]:
         knowledge = self.catalogue.knowledge
         wanted = knowledge.properties[property].domains if heads else knowledge.properties[property].ranges
         fits = cache(lambda types: knowledge.classes.compatible(types, wanted))

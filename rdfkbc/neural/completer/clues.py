@@ -16,13 +16,14 @@ from rdfkbc.neural.completer.known import Known
 from rdfkbc.neural.completer.language import Floats
 from rdfkbc.neural.completer.overlap import Overlap
 from rdfkbc.neural.completer.precedents import Precedents, mean_texts, shares_by_word
+from rdfkbc.neural.completer.regression import Regression
 from rdfkbc.neural.completer.retriever import Retriever
 from rdfkbc.neural.completer.words import Ints, entries
 
 SHORTLIST = 100
 NAMES = (
     *("retrieved", "rough"),
-    *("close_votes", "wide_votes", "word_votes", "word_links"),
+    *("close_votes", "wide_votes", "word_votes", "word_links", "regression", "log_regression"),
     *("text_cosine", "name_cosine", "name_text_cosine", "text_name_cosine"),
     *("like_votes", "like_own", "like_all", "like_property", "like_its_askers", "like_its_links"),
     *("popularity", "share", "has_answered", "degree", "is_new", "asked_is_new", "asked_has_answers", "asks_too"),
@@ -70,7 +71,7 @@ class Clues:
         self._survey, self._role, self._vectors = survey, role, torch.from_numpy(catalogue.vectors)
         self._answers, self._opposite = known.of(role), known.of(role ^ 1)
         self.contexts = Contexts(catalogue, role, self._answers), Contexts(catalogue, role ^ 1, self._opposite)
-        self._precedents = Precedents(catalogue, self._answers)
+        self._precedents, self._regression = Precedents(catalogue, self._answers), Regression(catalogue, self._answers)
         self._given, self._taken = np.diff(self._answers.indptr), np.diff(self._opposite.indptr)
         self.usual_count = max(self._answers.nnz, 1) / max(np.count_nonzero(self._given), 1)
         usual = np.flatnonzero(self._taken)
@@ -87,9 +88,10 @@ class Clues:
         survey, catalogue = self._survey, self._survey.catalogue
         retrieved = self._retrieved(asked, barred)
         word_links = (catalogue.overlap.texts[asked] @ survey.word_links).sorted_indices()
-        votes = [*self._precedents.by_meaning(asked), self._precedents.by_words(asked), word_links]
+        shares, rows = self._regression.shares(asked), np.arange(len(asked))[:, None]
+        votes = [*self._precedents.by_meaning(asked), self._precedents.by_words(asked), word_links, shares]
         named = catalogue.mentions.pairs[asked] + catalogue.mentions.pairs_reversed[asked]
-        hints = (2 * (catalogue.overlap.search(asked) + named + votes[0].sqrt() + votes[2].sqrt())).tocoo()
+        hints = (2 * (catalogue.overlap.search(asked) + named + 2 * shares.sqrt() + votes[2].sqrt())).tocoo()
         rough = retrieved + self._bias
         rough[hints.coords] += torch.from_numpy(hints.data).float()
         rough -= rough.logsumexp(1, keepdim=True).clamp(min=EXCLUDED / 4)
@@ -97,7 +99,8 @@ class Clues:
         answers, logs = best.indices.numpy(), (retrieved.gather(1, best.indices).log_softmax(1), best.values)
         columns = [
             *(each.clamp(min=-24).numpy() / 4 + 1 for each in logs),
-            *(2 * np.sqrt(entries(each, np.arange(len(asked))[:, None], answers)) for each in votes),
+            *(2 * np.sqrt(entries(each, rows, answers)) for each in votes),
+            np.log1p(50 * entries(shares, rows, answers)) / 2,
             *self._cosines(asked, answers, votes[0]),
             *self._counts(asked[:, None], answers),
             *catalogue.overlap.between(asked, answers),

@@ -8,10 +8,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from random import Random
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from rdfkbc.neural.completer.catalogue import Catalogue
@@ -25,12 +25,13 @@ from rdfkbc.progress import Progress
 
 _FOLDS = 10
 """Each hides a tenth of the entities, and a twentieth of the other facts."""
-_ENOUGH_FACTS = 5_000
+_ENOUGH_FACTS = 50_000
 """A smaller store goes through several folds, so that the ranker has enough questions."""
 _EPOCHS = 4
 _MOST_EXAMPLES = 64_000
 """In an epoch of the retriever."""
 _MOST_QUESTIONS = 20_000
+"""Of a fold."""
 _RANKER_STEPS = 1_200
 _LISTS = 128
 
@@ -45,7 +46,7 @@ class Questions:
 
 @dataclass(frozen=True)
 class Check:
-    """The result on the held-out questions that the ranker was stopped and calibrated by."""
+    """The result on the held-out questions by which the ranker was stopped and calibrated."""
 
     questions: int
     right_first: float
@@ -66,7 +67,7 @@ def learn(catalogue: Catalogue, progress: Progress) -> tuple[Retriever, Ranker, 
     return retriever, ranker, check
 
 
-def _folds(catalogue: Catalogue, generator: np.random.Generator) -> list[np.ndarray]:
+def _folds(catalogue: Catalogue, generator: np.random.Generator) -> list[NDArray[np.bool_]]:
     """Which facts each hides."""
     facts = catalogue.facts
     of_ends = (generator.permutation(catalogue.size) % _FOLDS)[facts[:, ::2]]
@@ -82,14 +83,8 @@ def _fit_retriever(
     retriever.aim(catalogue, known)
     if len(known.roles) < BATCH:  # it could only learn them by heart
         return
-    drill, score = Drill(retriever, catalogue, known), None
-    if missing:
-        exam = Drill(retriever, catalogue, missing)
-        batches = exam.batches(8 * BATCH, Random(0))
-
-        def score() -> float:
-            return -sum(float(exam.loss(batch)) for batch in batches)
-
+    drill = Drill(retriever, catalogue, known)
+    score = Drill(retriever, catalogue, missing).score if missing else None
     epochs, rate = (_EPOCHS, 2e-3) if missing else (_EPOCHS // 2, 1e-3)
     plan = Plan(epochs, rate, patience=1, rates={"by_role": 10 * rate}, mixed_precision=True)
     step = "Training the retriever" if missing else "Teaching the retriever the held-out facts"

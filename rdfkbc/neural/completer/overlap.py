@@ -29,7 +29,10 @@ class Overlap:
             shares, unit_text, unit_name = _scaled(name @ weights, 1), _scaled(text @ weights), _scaled(name @ weights)
             self._factors += [(text, shares), (shares, text), (unit_text, unit_text), (unit_name, unit_name)]
         spelled = (names @ letters).sign()
-        self._factors += [(_scaled(spelled @ diags_array(_rarity(spelled))),) * 2]
+        spelled = _scaled(spelled @ diags_array(_rarity(spelled)))
+        self._factors += [(spelled, spelled)]
+        self.spellings = csr_array(hstack([_scaled(texts @ diags_array(self.rarity)), spelled]))
+        """Entities by the words of their texts and the trigrams of their names, each part of unit length."""
         rare = diags_array((text.sum(0) <= _COMMON).astype(np.float32))
         self._asking = csr_array(hstack([text @ rare, shares @ rare]))
         self._answering = csr_array(hstack([shares, text]).T)

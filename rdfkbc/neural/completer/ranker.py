@@ -13,7 +13,8 @@ _HIDDEN = 64
 # Where training starts, and what a store with a few dozen facts stays close to.
 _PRIOR = {
     "retrieved": 1.0,
-    "popularity": 1.0,
+    "popularity": 0.5,
+    "log_regression": 1.0,
     "like_all": 2.0,
     "class_share": 3.0,
     "name_in_text": 1.5,

@@ -106,6 +106,10 @@ class Drill:
         batches = np.array_split(np.concatenate(runs), math.ceil(len(chosen) / BATCH))
         return [(batch, generator.choice(self._linked, _RANDOM_RIVALS)) for batch in batches]
 
+    def score(self) -> float:
+        """On a sample that is always the same."""
+        return -sum(float(self.loss(batch)) for batch in self.batches(8 * BATCH, Random(0)))
+
     def loss(self, batch: tuple[Ints, Ints]) -> Tensor:
         (examples, rivals), known, catalogue = batch, self._known, self._catalogue
         asked, roles, answers = known.asked[examples], known.roles[examples], known.answers[examples]
