@@ -18,7 +18,7 @@ ONTOLOGY = """
 :ostmark a :Town ; rdfs:label "Ostmark" .
 """
 PEOPLE, TOWNS = ["Ada Quill", "Bo Reed", "Cy Marsh", "Di Thorn"], ["Tarn", "Velm", "Ostby", "Rusk"]
-STORY = "Cy Quill visited Welk. Cy Quill died in Ostmark. Di Reed died in Tarn."
+STORY = "Cy Quill visited Welk.\n\nCy Quill died in Ostmark.\n\nDi Reed died in Tarn."
 
 
 def conll():
@@ -38,7 +38,7 @@ def trained(tmp_path_factory, encoder_folder):
     kb.load(folder / "o.ttl")
     kb.extract(folder / "train.conll", workers=1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(learning, "_MOST_EPOCHS", 8)
+        patch.setattr(learning, "_MOST_EPOCHS", 5)
         kb.train("tagger", encoder=encoder_folder)
     kb.build(folder / "new.jsonl", workers=1)
     return kb
@@ -80,7 +80,7 @@ def test_the_provenance_names_the_model_but_not_for_labels(trained):
 
 
 def test_a_sentence_is_tagged_alike_in_any_company(trained):
-    predict, texts = predictor(model_file(trained)), [*STORY.split(". "), "?", "Ada Quill " * 140]
+    predict, texts = predictor(model_file(trained)), [*STORY.split("\n\n"), "?", "Ada Quill " * 140]
     assert predict(texts) == [predict([text])[0] for text in texts]
 
 
