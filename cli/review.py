@@ -42,7 +42,7 @@ def queue(
     else:
         for item in waiting.items:
             guess = item.fact.predicted
-            notes = item.fact.status, guess and "predicted", f"confidence {item.fact.confidence:.2f}", item.why
+            notes = item.fact.status, "predicted" if guess else None, f"confidence {item.fact.confidence:.2f}", item.why
             typer.echo(printable(f"{item.fact}: {', '.join(filter(None, notes))}"))
             if guess:
                 typer.echo(printable(f"  {guess}"))

@@ -40,7 +40,7 @@ def invented(people: int) -> Benchmark:
     random = Random(people)
     words = [(a + b + c).title() for a in _SYLLABLES for b in _SYLLABLES for c in _SYLLABLES]
     random.shuffle(words)
-    descriptions, things = {}, {}
+    descriptions, things = dict[str, str](), dict[str, list[str]]()
     for kind, (form, description) in _KINDS.items():
         things[kind] = [form.format(words.pop()) for _ in range(20 + people // 5)]
         descriptions |= dict.fromkeys(things[kind], description)

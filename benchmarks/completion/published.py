@@ -42,7 +42,7 @@ def published(catalogue: Catalogue, known: Known) -> Scorer:
                 rival = rivals[row, place] = generator.choice(linked)
         things = np.column_stack([asked, known.answers[examples], rivals])
         one, listed = (
-            read(things.ravel(), roles.repeat(things.shape[1])).unflatten(0, things.shape).tensor_split([1], 1)
+            read(things.ravel(), roles.repeat(things.shape[1])).view(*things.shape, 3, WIDTH).tensor_split([1], 1)
         )
         relation, asks_heads = relations[roles // 2, None], torch.tensor(roles[:, None] % 2 > 0, device=DEVICE)
         scores = torch.where(asks_heads, model(listed, relation, one), model(one, relation, listed))
@@ -61,7 +61,7 @@ def published(catalogue: Catalogue, known: Known) -> Scorer:
             blocks = np.array_split(possible[order], len(order) // 512 + 1)
             last[role // 2] = torch.cat([read(each, np.full(len(each), role)) for each in blocks])[np.argsort(order)]
         listed, relation = last[role // 2][None], relations[role // 2]
-        for ones in read(asked, np.full(len(asked), role))[:, None].split(64):
+        for ones in torch.split(read(asked, np.full(len(asked), role))[:, None], 64):
             yield from (model(listed, relation, ones) if role % 2 else model(ones, relation, listed)).cpu().numpy()
 
     return scorer

@@ -42,6 +42,8 @@ def complete(
     knowledge = loaded_knowledge(current)
     property = _property(knowledge, predicate, manifest.namespaces)
     names = {term: knowledge.names.get(term, ()) for term in entities_of(knowledge)}
+    if not names:
+        raise KbcError(f"{store}: has no entities. Load some, with their names and descriptions.")
     directory = _Directory("entity", names, manifest.namespaces)
     asked = list(dict.fromkeys(term for name in entities for term in directory.find(name)))
     completer = open_completer(current, knowledge, progress)

@@ -123,6 +123,15 @@ def test_added_predictions_are_checked_listed_repeatable_and_removable(own, writ
     assert [str(fact) for fact in own.facts()] == ["Bo / place of birth / Dorn"]
 
 
+def test_with_no_other_entity_there_is_no_answer(own, write):
+    own.remove([source.path for source in own.status().sources])
+    own.load(write("ontology.ttl", ONTOLOGY))
+    with pytest.raises(KbcError, match="has no entities"):
+        own.complete(predicate=":born")
+    own.load(write("one.ttl", person("Ada", "Vell", "Osk")))
+    assert list(own.complete("Ada", predicate=":died")) == []
+
+
 def test_the_command_prints_json_lines_and_a_table(shared):
     command = ["complete", "Ada", "--predicate", ":born", "--top", "2", "--store", str(shared.store)]
     lines = [json.loads(line) for line in CliRunner().invoke(app, [*command, "--format", "jsonl"]).stdout.splitlines()]

@@ -58,6 +58,12 @@ class Catalogue:
         """A row for each: its name, and its example phrases."""
         return self.words.at(self.size + properties, np.arange(_PROPERTY_WORDS))
 
+    def indicators(self, property: int) -> Tensor:
+        """The vectors of its words but for the short ones: the "in" of "born in" would light up "lives in" too."""
+        words = self.property_words(np.array([property]))[0]
+        long = words[self.words.is_long[words]]
+        return self.word_vectors[long if len(long) else words]
+
     @cached_property
     def mentions(self) -> Mentions:
         names = self.knowledge.names

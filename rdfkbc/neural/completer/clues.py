@@ -73,7 +73,7 @@ class Clues:
         self.contexts = Contexts(catalogue, role, self._answers), Contexts(catalogue, role ^ 1, self._opposite)
         self._precedents, self._regression = Precedents(catalogue, self._answers), Regression(catalogue, self._answers)
         self._given, self._taken = np.diff(self._answers.indptr), np.diff(self._opposite.indptr)
-        self.usual_count = max(self._answers.nnz, 1) / max(np.count_nonzero(self._given), 1)
+        self.usual_count = max(self._answers.nnz, 1) / max(int(np.count_nonzero(self._given)), 1)
         usual = np.flatnonzero(self._taken)
         self._usual_text = normalize(self._vectors[usual, 0].sum(0), dim=0)
         self._askers = mean_texts(catalogue, self._opposite[np.append(usual, 0)])
@@ -124,7 +124,7 @@ class Clues:
         expected = (mean_texts(catalogue, each) for each in (votes, self._answers[asked]))
         constant = self._usual_text, self._vectors[catalogue.size + self._role // 2, 0]
         probes = torch.stack([texts, names, *expected, *(each.expand_as(texts) for each in constant)], 2)
-        cosines = (self._vectors[answers].flatten(1, 2) @ probes).unflatten(1, (-1, 2))
+        cosines = torch.unflatten(self._vectors[answers].flatten(1, 2) @ probes, 1, (-1, 2))
         of_text, of_name = cosines.permute(2, 3, 0, 1)
         askers, links = (
             (each @ texts.unsqueeze(2)).squeeze(2)

@@ -62,7 +62,7 @@ class TargetFusion(nn.Module):
             for convolution in self.convolutions[2 * block : 2 * block + 2]:
                 before, after = words.roll(1, 0) * (places > 0), words.roll(-1, 0) * (places.roll(-1, 0) > 0)
                 words = convolution(torch.cat([before, words, after], 1)).sigmoid()
-            words = self.dropout(norm(words.to(norm.weight)))
+            words = self.dropout(norm(words.to(next(norm.parameters()))))
             texts = words.new_zeros(texts.shape).index_put((real,), words)
         return texts.sum(1) / real.sum(1, keepdim=True)
 
@@ -72,7 +72,7 @@ class ConMask(nn.Module):
 
     def __init__(self, word_vectors: Tensor) -> None:
         super().__init__()
-        self.words = nn.Embedding(*word_vectors.shape, padding_idx=0, _weight=word_vectors.clone())
+        self.words = nn.Embedding(len(word_vectors), word_vectors.shape[1], 0, _weight=word_vectors.clone())
         self.fusion = TargetFusion(word_vectors.shape[1])
         self.weights = nn.Parameter(torch.ones(7))
 
@@ -96,4 +96,4 @@ class ConMask(nn.Module):
             (head_text, tail_text),
         )
         cosines = [torch.einsum("...k,...k->...", normalize(a, dim=-1), normalize(b, dim=-1)) for a, b in pairs]
-        return torch.stack(torch.broadcast_tensors(*cosines), -1) @ self.weights
+        return torch.stack([each.expand_as(cosines[0]) for each in cosines], -1) @ self.weights

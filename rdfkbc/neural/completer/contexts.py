@@ -28,7 +28,7 @@ class Contexts:
 
     def __init__(self, catalogue: Catalogue, role: int, known: csr_array) -> None:
         self._catalogue, self._mentions = catalogue, catalogue.mentions
-        self._name = catalogue.word_vectors[catalogue.property_words(np.array([role // 2]))[0]]
+        self._name = catalogue.indicators(role // 2)
         seen = self._mentions.within(np.flatnonzero(np.diff(known.indptr)))
         hits = entries(known, self._mentions.texts[seen], self._mentions.named[seen])
         self._usually = (hits.sum() + 0.5) / (len(seen) + 2)
@@ -101,4 +101,4 @@ class Contexts:
 
 
 def _log_odds(chance: Floats) -> Floats:
-    return np.log(chance / (1 - chance))
+    return np.asarray(np.log(chance / (1 - chance)))

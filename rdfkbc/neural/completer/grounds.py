@@ -21,8 +21,8 @@ class Grounds:
 
     def __init__(self, catalogue: Catalogue, contexts: tuple[Contexts, Contexts], role: int) -> None:
         self._catalogue, self._contexts, words = catalogue, contexts, catalogue.words
-        self._name = catalogue.word_vectors[catalogue.property_words(np.array([role // 2]))[0]]
-        self._rarity = torch.from_numpy(catalogue.overlap.rarity)
+        self._name = catalogue.indicators(role // 2)
+        self._rarity = torch.from_numpy(catalogue.overlap.rarity * np.where(words.is_long, 1, 0.25)).float()
         ids, starts = torch.from_numpy(words.ids), torch.from_numpy(words.starts)
         sums = embedding_bag(ids, catalogue.word_vectors, starts, mode="sum", per_sample_weights=self._rarity[ids])
         self._averages = normalize(sums)

@@ -34,6 +34,10 @@ _MOST_QUESTIONS = 20_000
 """Of a fold."""
 _RANKER_STEPS = 1_200
 _LISTS = 128
+_FEW_QUESTIONS = 500
+"""From fewer, the ranker's network would learn coincidences, so only its weights are fitted."""
+_CAUTION = 8
+"""What then multiplies the prior, since folds and directions ask about the same few facts again and again."""
 
 
 @dataclass(frozen=True)
@@ -127,13 +131,15 @@ def _fit_ranker(
         return questions.lists.rows(chosen, DEVICE), questions.answers[chosen].to(DEVICE)
 
     lists, answers = rows(is_checked)
+    is_few = len(taught) < _FEW_QUESTIONS
+    rates, caution = {"hidden": 0.01, "output": 0.0 if is_few else 0.02}, _CAUTION if is_few else 1
     steps = math.ceil(len(taught) / _LISTS)
     fit(
         ranker,
         lambda _: taught[torch.randperm(len(taught))].tensor_split(steps) if steps else (),
-        lambda chosen: ranker.loss(*rows(chosen)) + ranker.penalty() / len(taught),
+        lambda chosen: ranker.loss(*rows(chosen)) + caution * ranker.penalty() / len(taught),
         lambda: -float(ranker.loss(lists, answers)),
-        Plan(min(_RANKER_STEPS // max(steps, 1), 60), 0.02, patience=10, rates={"hidden": 0.01}, weight_decay=0),
+        Plan(min(_RANKER_STEPS // max(steps, 1), 60), 0.02, patience=10, rates=rates, weight_decay=0),
         progress,
         "Training the ranker",
     )

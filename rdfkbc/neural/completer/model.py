@@ -40,7 +40,7 @@ def load(file: Path, properties: Sequence[Term], cache: Path) -> tuple[Language,
 
 def _roles(table: Tensor, properties: list[int]) -> Tensor:
     """The two rows of each of these properties. Those of -1 are zero."""
-    pairs = table.unflatten(0, (-1, 2))
+    pairs = torch.unflatten(table, 0, (-1, 2))
     return torch.cat([pairs, 0 * pairs[:1]])[properties].flatten(0, 1)
 
 

@@ -20,12 +20,12 @@ _PRIOR = {
     "name_in_text": 1.5,
     "named": 1.0,
     "whole": 1.0,
-    "near_mask": 3.0,
+    "near_mask": 5.0,
     "near": 2.0,
     "reverse_named": 1.0,
     "reverse_whole": 1.0,
     "text_has_name": 1.5,
-    "reverse_near_mask": 3.0,
+    "reverse_near_mask": 5.0,
     "reverse_near": 2.0,
 }
 _CALIBRATED_PLACES = 10
@@ -68,12 +68,15 @@ class Ranker(nn.Module):
 
     def forward(self, lists: Lists) -> Tensor:
         """The log-probability of each answer on the list, and last that of all the other entities together."""
-        clues, (own, shift) = lists.clues.float(), self.by_role[lists.roles].split([len(self.shared), _HIDDEN], 1)
-        weights, slope, offset = (self.shared + own).split([len(NAMES), 1, 1], 1)
+        clues, (own, shift) = (
+            lists.clues.float(),
+            torch.split(self.by_role[lists.roles], [len(self.shared), _HIDDEN], 1),
+        )
+        weights, slope, offset = torch.split(self.shared + own, [len(NAMES), 1, 1], 1)
         scores = (clues @ (self.prior + weights).unsqueeze(2)).squeeze(2)
         scores = scores + gelu(self.hidden(clues) + shift.unsqueeze(1)) @ self.output
         beyond = (1 + slope.tanh()) * lists.beyond.unsqueeze(1) + offset
-        listed = scores.masked_fill(~lists.allowed, EXCLUDED).log_softmax(1)
+        listed = scores.masked_fill(~lists.allowed, EXCLUDED).log_softmax(1).masked_fill(~lists.allowed, EXCLUDED)
         return torch.cat([listed + logsigmoid(-beyond), logsigmoid(beyond)], 1)
 
     def loss(self, lists: Lists, answers: Tensor) -> Tensor:

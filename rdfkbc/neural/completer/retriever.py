@@ -66,7 +66,7 @@ class Retriever(nn.Module):
         extract = self.fusion(scale * masked(text, name)[..., :_FUSED_WIDTH], torch.tensor(words != NO_WORD).to(DEVICE))
         own, direction = catalogue.tensors[asked].to(like), torch.tensor(roles % 2 - 0.5).to(like)
         relation = torch.cat([catalogue.tensors[catalogue.size + roles // 2, 0], direction[:, None]], 1)
-        shift, gate, kept = self.by_role[roles].split([_HIDDEN, _HIDDEN, own.shape[2]], 1)
+        shift, gate, kept = torch.split(self.by_role[roles], [_HIDDEN, _HIDDEN, own.shape[2]], 1)
         hidden = self.question(torch.cat([_spread(own), extract], 1)) + self.property(relation) + shift
         change = self.to_query(self.dropout(gelu(hidden) * (1 + gate)))
         return _SHARPNESS * normalize(own[:, 0] * (1 + kept) + self.usual_by_role[roles] + change / scale)
@@ -77,7 +77,7 @@ class Retriever(nn.Module):
 
     @torch.no_grad()
     def all_keys(self, catalogue: Catalogue) -> Tensor:
-        return torch.cat([self.keys(block) for block in catalogue.tensors[: catalogue.size].split(BATCH)])
+        return torch.cat([self.keys(block) for block in torch.split(catalogue.tensors[: catalogue.size], BATCH)])
 
 
 def _spread(vectors: Tensor) -> Tensor:

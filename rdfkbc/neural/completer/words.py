@@ -18,6 +18,7 @@ NO_WORD = 0
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _MOST_WORDS = 512
+_SHORT_LETTERS = 3
 
 
 def plain(word: str) -> str:
@@ -38,6 +39,8 @@ class Words:
         written = [WORD.findall(str(text))[:_MOST_WORDS] for text in texts]
         spellings = {word: plain(word) for word in set(chain.from_iterable(written))}
         self.vocabulary = sorted({"", *spellings.values()})
+        self.is_long = np.array([len(word) > _SHORT_LETTERS or word > "\u3000" for word in self.vocabulary])
+        """In any language, most function words are not."""
         self._numbers = {word: number for number, word in enumerate(self.vocabulary)}
         numbers = {word: self._numbers[spelling] for word, spelling in spellings.items()}
         self.ids: Ints = np.array([*map(numbers.__getitem__, chain.from_iterable(written)), NO_WORD])
