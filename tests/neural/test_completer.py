@@ -125,11 +125,11 @@ def test_added_predictions_are_checked_listed_repeatable_and_removable(own, writ
 
 def test_with_no_other_entity_there_is_no_answer(own, write):
     own.remove([source.path for source in own.status().sources])
-    own.load(write("ontology.ttl", ONTOLOGY))
+    own.load(write("ontology.ttl", ":born a owl:ObjectProperty ."))
     with pytest.raises(KbcError, match="has no entities"):
         own.complete(predicate=":born")
     own.load(write("one.ttl", person("Ada", "Vell", "Osk")))
-    assert list(own.complete("Ada", predicate=":died")) == []
+    assert list(own.complete("Ada", predicate=":born")) == []
 
 
 def test_the_command_prints_json_lines_and_a_table(shared):
