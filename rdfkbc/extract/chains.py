@@ -94,7 +94,7 @@ class Chains:
         if len(bearers) != 1:
             return None
         full = bearers[0].spots[0]
-        return bearers[0] if full.sentence > first.sentence and core_key(full.name).endswith(f" {key}") else None
+        return bearers[0] if full.span[0] > first.span[1] and core_key(full.name).endswith(f" {key}") else None
 
     def _chain_of(self, spot: Spot) -> Chain:
         is_proper = spot.value is None and not spot.is_common

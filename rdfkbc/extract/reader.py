@@ -2,6 +2,7 @@
 
 import sys
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -22,7 +23,7 @@ from rdfkbc.extract.linking import Linker
 from rdfkbc.extract.models import identify_model, language_of_model
 from rdfkbc.extract.pairing import Pairing
 from rdfkbc.extract.predictions import Predictions
-from rdfkbc.extract.reading import Meaning, Reading, Referent, Sentence, Source
+from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
 from rdfkbc.extract.spotting import Spotter
 from rdfkbc.extract.text import blank_out, segments
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from rdfkbc.extract.parser import Parser
 
 _WORTH_AN_OCCURRENCE = -2.5
+_NEIGHBOURS = 12
 
 
 class Task(NamedTuple):
@@ -127,6 +129,7 @@ class Reader:
             for chain, meant in zip(chains, meanings, strict=True)
         ]
         profiles = list(map(self._profile, chains, meanings))
+        predictions = {model: _aligned(found, mentions) for model, found in predictions.items()}
         occurrences = Pairing(self._schema, sentences, mentions, profiles).occurrences(
             pair[:2] for each in predictions.values() for pair in each.pairs if pair.odds > _WORTH_AN_OCCURRENCE
         )
@@ -139,3 +142,16 @@ class Reader:
         if first.source & ~Source.MODEL == Source.PHRASE and meanings[0].is_new and not chain.class_:
             return Profile("phrase")
         return Profile("name", self._linker.types_of_meanings(chain, meanings), chain.sort)
+
+
+def _aligned(found: Predictions, mentions: Sequence[Mention]) -> Predictions:
+    """A side of a pair that did not become a mention, such as a part of a date, moves to the one that holds it."""
+    spans = [mention.span for mention in mentions]
+
+    def moved(span: Span) -> Span:
+        place = bisect_left(spans, (span[1], 0))
+        near = (other for other in spans[max(0, place - _NEIGHBOURS) : place] if span[0] < other[1])
+        return min(near, key=lambda other: abs(other[0] - span[0]) + abs(other[1] - span[1]), default=span)
+
+    pairs = [pair._replace(subject=moved(pair.subject), object=moved(pair.object)) for pair in found.pairs]
+    return found._replace(pairs=pairs)

@@ -22,17 +22,12 @@ from rdfkbc.rdf.terms import Term
 _SILENCE = -5.5
 """The log-odds of a statement that a scorer did not find worth listing."""
 
-_START = {
-    "classifier": 0.55,
-    "reader": 0.45,
-    "reader elsewhere in the document": 0.0,
-    "classifier's own bounds": 0.2,
-    "reader's own bounds": 0.4,
-    "unseen by the classifier": 0.5,
-    "across sentences": 0.0,
-    "bias": -0.5,
-}
-_FIRMNESS = np.array([30, 30, 30, 2, 2, 2, 2, 1])
+_START = np.array([0.4, 0.5, 0.0, 0.0, 0.0, 0.0])
+"""The weights of the inputs, before any are fitted."""
+
+_FIRMNESS = np.array([30, 30, 30, 2, 2, 1])
+_OWN_BOUNDS = 0.01
+"""Where both read the same words, the reader's bounds win. Labels cannot tell: their names are known already."""
 
 
 def read_statements(corpus: Corpus, properties: list[Term]) -> Statements:
@@ -67,24 +62,25 @@ def blend(
     both = Statements.union(classified, read)
     by_classifier, by_reader = _nearest_odds(corpus, both, classified), _nearest_odds(corpus, both, read)
     same_claim, crosses = claims(corpus, both), corpus.crosses_sentences(both.occurrence)
+    # Where one of them could not look, the other speaks for it.
     is_new = (by_classifier == _SILENCE) & corpus.occurrences.for_reader[both.occurrence]
-    # Where one of them could not look, the other counts twice.
-    by_classifier = np.where(is_new, by_reader - 3, by_classifier)
-    by_reader = np.where(crosses, by_classifier, by_reader)
+    is_far = (by_reader == _SILENCE) & crosses
+    by_classifier, by_reader = (
+        np.where(is_new, by_reader - 2, by_classifier),
+        np.where(is_far, by_classifier, by_reader),
+    )
     elsewhere = same_claim.max(by_reader) - by_reader
-    own_bounds = both.among(classified), both.among(read)
-    inputs = np.column_stack([by_classifier, by_reader, elsewhere, *own_bounds, is_new, crosses, np.ones(len(both))])
+    inputs = np.column_stack([by_classifier, by_reader, elsewhere, is_new, is_far, np.ones(len(both))])
 
-    start = np.array(list(_START.values()))
-    rows = np.flatnonzero(is_unseen(corpus, both.occurrence) & (same_claim.is_best(inputs @ start)))
+    rows = np.flatnonzero(is_unseen(corpus, both.occurrence) & same_claim.is_best(inputs @ _START))
     truth, weight = judge(both[rows])
 
     def loss(x: Floats) -> float:
-        return surprise(sigmoid(inputs[rows] @ x), truth, weight) + float(_FIRMNESS @ (x - start) ** 2)
+        return surprise(sigmoid(inputs[rows] @ x), truth, weight) + float(_FIRMNESS @ (x - _START) ** 2)
 
-    fitted = minimize(loss, start, method="L-BFGS-B", bounds=[(0, None)] * 5 + [(None, None)] * 3).x.round(2)
-
-    return both.with_probability(sigmoid((inputs @ fitted).round(3)))
+    fitted = minimize(loss, _START, method="L-BFGS-B", bounds=[(0, None)] * 3 + [(None, None)] * 3).x.round(2)
+    odds = (inputs @ fitted).clip(-12, 12).round(3)
+    return both.with_probability(sigmoid(odds + _OWN_BOUNDS * both.among(read)))
 
 
 def _nearest_odds(corpus: Corpus, statements: Statements, scored: Statements) -> Floats:

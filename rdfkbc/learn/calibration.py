@@ -12,7 +12,7 @@ _STRONGEST_SEED_EVIDENCE = 10
 """A likelihood ratio. A sentence does not state a fact just because the fact is known."""
 
 _ASSUMED_COVERAGE = 0.65
-_OUT_OF_REACH = 0.4
+_OUT_OF_REACH, _OUT_OF_THE_READERS_REACH = 0.4, 0.1
 """Stated facts that never become candidates, for each that does."""
 
 
@@ -79,10 +79,11 @@ def with_seed(probability: Floats, seed: SeedEvidence, verdicts: Verdicts, is_ne
     return estimate
 
 
-def best_threshold(probability: Floats) -> float:
+def best_threshold(probability: Floats, *, with_reader: bool = False) -> float:
     """With calibrated probabilities, F1 is greatest when the threshold is half that greatest F1."""
     ranked = np.sort(probability)[::-1]
-    expected_f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + (1 + _OUT_OF_REACH) * ranked.sum())
+    stated = (1 + (_OUT_OF_THE_READERS_REACH if with_reader else _OUT_OF_REACH)) * ranked.sum()
+    expected_f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + stated)
     return round(float(expected_f1.max(initial=0)) / 2, 2)
 
 

@@ -131,7 +131,7 @@ class Estimator:
             is_new_text = ~self._corpus.is_labelled[statements.occurrence] if exhaustive else None
             probability[rows] = with_seed(by_text, evidence, verdicts, is_new_text)
             # New facts are the aim, so the line is drawn for them.
-            threshold = best_threshold(probability[rows[~is_held]])
+            threshold = best_threshold(probability[rows[~is_held]], with_reader=exhaustive and len(read) > 0)
             estimate.thresholds[statements.property] = max(threshold, 0.2 if exhaustive else 0.28)
             if exhaustive:
                 estimate.reliability = reliability(by_text, verdicts)

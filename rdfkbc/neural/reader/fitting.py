@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, logsigmoid
 
 from rdfkbc.neural.reader.lesson import Lesson
 from rdfkbc.neural.reader.network import Encoded, Line, Network, Range, best_spans, range_tensor
@@ -16,11 +16,12 @@ from rdfkbc.progress import Progress
 WORK = 800_000
 """Word pieces, over all epochs."""
 
-_FEWEST_EPOCHS, _MOST_EPOCHS = 3, 20
-_BATCH_PIECES = 384
-_ENCODER_RATE, _HEAD_RATE = 2e-4, 1e-3
+_LEAST_WORK = 120_000
+_FEWEST_EPOCHS, _USUAL_EPOCHS, _MOST_EPOCHS = 2, 9, 30
+_STEPS, _SMALLEST_BATCH, _LARGEST_BATCH = 1000, 256, 768
+_ENCODER_RATE, _HEAD_RATE = 2.5e-4, 1.2e-3
 _GUESSED_MENTION, _GUESSED_MENTION_WEIGHT = 0.3, 0.2
-_GUESSED_STATEMENT_WEIGHT = 0.3
+_GUESS_WEIGHT = 0.3
 _DISGUISE = 0.15
 _LIKELY = 0.2
 _MOST_GIVEN = 24
@@ -36,6 +37,7 @@ class _Example(NamedTuple):
     guesses: list[Range]
     statements: list[tuple[Range, Range, int, float]]
     complete: list[tuple[Range, int]]
+    coverage: list[float]
     given: list[Range]
     """The spans whose pairs are always scored."""
 
@@ -52,14 +54,17 @@ def fine_tune(network: Network, lessons: Sequence[Lesson], progress: Progress) -
         return [[examples[index] for index in batch] for batch in batches]
 
     def score() -> float:
-        return _best_f1(network, dealt(held_out, 2 * _BATCH_PIECES, Random(0)))
+        return _best_f1(network, dealt(held_out, _LARGEST_BATCH, Random(0)))
 
     network.encoder.lighten()
     names = [each.line.pieces.ids[at] for each in taught for at in _in_names(each)]
-    epochs = min(max(round(WORK / sum(len(each.line.cases) for each in taught)), _FEWEST_EPOCHS), _MOST_EPOCHS)
+    size = sum(len(each.line.cases) for each in taught)
+    work = min(max(_USUAL_EPOCHS * size, _LEAST_WORK), WORK)
+    epochs = min(max(round(work / size), _FEWEST_EPOCHS), _MOST_EPOCHS)
+    batch_size = min(max(work // _STEPS, _SMALLEST_BATCH), _LARGEST_BATCH)
     return fit(
         network,
-        lambda random: dealt([_disguised(each, names, random) for each in taught], _BATCH_PIECES, random),
+        lambda random: dealt([_disguised(each, names, random) for each in taught], batch_size, random),
         lambda batch: _loss(network, batch),
         score if sum(bool(each.statements) for each in held_out) >= _FEWEST_HELD_OUT else None,
         Plan(epochs, _HEAD_RATE, patience=5, rates={"encoder.": _ENCODER_RATE}),
@@ -86,6 +91,7 @@ def _example(lesson: Lesson, line: Line) -> _Example:
         [range_ for range_ in guesses if not any(_overlap(range_, other) for other in mentions)],
         statements,
         [(range_, property_) for span, property_ in lesson.complete if (range_ := line.range_of(span))],
+        lesson.coverage,
         given[:_MOST_GIVEN],
     )
 
@@ -111,13 +117,15 @@ def _loss(network: Network, batch: list[_Example]) -> Tensor:
     encoded = network.encode([each.line for each in batch])
     spans = best_spans(encoded.span_odds, [each.given for each in batch])
     classes, odds = network(encoded.states, encoded.mask, range_tensor(spans))
-    truth, weight = _statement_targets(batch, spans, odds.shape)
-    loss = binary_cross_entropy_with_logits(odds, truth, weight, reduction="sum")
+    truth, weight, coverage = _statement_targets(batch, spans, odds.shape)
+    # A statement goes unlisted if it is false, or true and missed.
+    unlisted = torch.logaddexp(logsigmoid(-odds), logsigmoid(odds) + (1 - coverage).clamp(min=1e-30).log())
+    loss = -(weight * (truth * logsigmoid(odds) + (1 - truth) * unlisted)).sum()
     labels = torch.zeros(classes.shape[:2], dtype=torch.long)
     for row, (example, chosen) in enumerate(zip(batch, spans, strict=True)):
         labels[row, : len(chosen)] = torch.tensor([example.mentions.get(span, 0) for span in chosen])
     loss_of_classes = cross_entropy(classes.float().mT, labels.to(DEVICE), ignore_index=0, reduction="sum")
-    return (loss + _SPAN_WEIGHT * (_span_loss(encoded, batch) + loss_of_classes)) / _BATCH_PIECES
+    return (loss + _SPAN_WEIGHT * (_span_loss(encoded, batch) + loss_of_classes)) / _LARGEST_BATCH
 
 
 def _span_loss(encoded: Encoded, batch: list[_Example]) -> Tensor:
@@ -131,9 +139,9 @@ def _span_loss(encoded: Encoded, batch: list[_Example]) -> Tensor:
     return binary_cross_entropy_with_logits(encoded.span_odds, truth.to(DEVICE), weight, reduction="sum")
 
 
-def _statement_targets(batch: list[_Example], spans: list[list[Range]], shape: torch.Size) -> tuple[Tensor, Tensor]:
-    """By line, subject, object and property: the truth and its weight. A span stands for those that it overlaps."""
-    truth, weight = torch.zeros(shape).numpy(), torch.zeros(shape).numpy()
+def _statement_targets(batch: list[_Example], spans: list[list[Range]], shape: torch.Size) -> list[Tensor]:
+    """By line, subject, object and property: truth, weight and coverage. A span stands for those it overlaps."""
+    targets = truth, weight, coverage = [torch.zeros(shape).numpy() for _ in range(3)]
     for row, (example, chosen) in enumerate(zip(batch, spans, strict=True)):
 
         def places(range_: Range, chosen: list[Range] = chosen) -> list[int]:
@@ -141,18 +149,19 @@ def _statement_targets(batch: list[_Example], spans: list[list[Range]], shape: t
                 return [chosen.index(range_)]
             return [index for index, span in enumerate(chosen) if _overlap(span, range_)]
 
-        weight[row, : len(chosen), : len(chosen)] = _GUESSED_STATEMENT_WEIGHT
+        weight[row, : len(chosen), : len(chosen)] = [1 if each else _GUESS_WEIGHT for each in example.coverage]
+        coverage[row] = [each or 1 for each in example.coverage]
         for (first, last), property_ in example.complete:
             inside = [index for index, span in enumerate(chosen) if first <= span[0] and span[1] <= last]
             for subject in inside:
-                weight[row, subject, inside, property_] = 1
+                weight[row, subject, inside, property_] = coverage[row, subject, inside, property_] = 1
         for left, right, property_, probability in sorted(example.statements, key=lambda each: each[3]):
             for subject in places(left):
                 truth[row, subject, places(right), property_] = probability
                 if probability == 1:
                     weight[row, subject, places(right), property_] = 1
         weight[row, range(len(chosen)), range(len(chosen))] = 0
-    return torch.from_numpy(truth).to(DEVICE), torch.from_numpy(weight).to(DEVICE)
+    return [torch.from_numpy(each).to(DEVICE) for each in targets]
 
 
 def _best_f1(network: Network, batches: list[list[_Example]]) -> float:
@@ -162,11 +171,13 @@ def _best_f1(network: Network, batches: list[list[_Example]]) -> float:
         encoded = network.encode([each.line for each in batch])
         spans = best_spans(encoded.span_odds, [[] for _ in batch])
         _, odds = network(encoded.states, encoded.mask, range_tensor(spans))
-        truth, weight = _statement_targets(batch, spans, odds.shape)
-        scores.append(odds[weight == 1])
-        truths.append(truth[weight == 1])
+        truth, weight, coverage = _statement_targets(batch, spans, odds.shape)
+        is_known = (weight == 1) & (coverage > 0.5)
+        scores.append(odds[is_known])
+        truths.append(truth[is_known])
         for example in batch:
             known = {property_ for _, property_ in example.complete}
+            known |= {property_ for property_, share in enumerate(example.coverage) if share > 0.5}
             wanted += sum(truth for *_, property_, truth in example.statements if property_ in known or truth == 1)
     found = torch.cat(truths)[torch.cat(scores).argsort(descending=True)].cumsum(0)
     f1 = 2 * found / (torch.arange(1, len(found) + 1, device=DEVICE) + wanted)

@@ -14,5 +14,7 @@ class Lesson(NamedTuple):
     statements: dict[tuple[Span, Span, int], float]
     """By subject, object and property number, the probability that the sentence states it. Any other has 0."""
     complete: list[tuple[Span, int]]
-    """The regions in which a property's statements are known. Elsewhere they are the classifier's guesses."""
+    """The regions in which all of a property's statements are known."""
+    coverage: list[float]
+    """By property, the share of the true statements elsewhere that are listed; 0 if the classifier guessed them."""
     is_held_out: bool

@@ -30,6 +30,9 @@ _MOST_CHARACTERS = 1_600_000
 _BACKGROUND = 0.3
 """Sentences without a known fact, for each with one. Else the reader would think that every sentence states one."""
 
+_FAR_FROM_FACTS, _BESIDE_ANY_FACT, _BESIDE_ITS_LIKE = 0.15, 0.25, 0.6
+"""The share of a sentence's statements that incomplete labels or the seed are taken to hold."""
+
 _Stated = dict[str, dict[tuple[Span, Span, Term], float]]
 """By document id, then subject, object and property: a probability."""
 
@@ -63,21 +66,22 @@ class Course:
         found.sort(key=lambda each: (digest(str(self._seed), ascii(each[1].text)), -len(each[1].complete)))
         telling = [each for each in found if each[1].mentions or each[1].complete]
         background = [each for each in found if not (each[1].mentions or each[1].complete) and len(each[1].guesses) > 1]
-        wanted = _BACKGROUND * sum(not all(self._is_labelled(each)) for _, each in telling if each.complete)
+        wanted = _BACKGROUND * sum(not each.complete for _, each in telling)
         share = min(1, _MOST_CHARACTERS / max(sum(len(each.text) for _, each in telling), 1))
         lessons = defaultdict(list)
         for document, lesson in (*telling[: round(share * len(telling))], *background[: round(share * wanted)]):
             lessons[document].append(lesson)
         return lessons
 
-    def _is_labelled(self, lesson: Lesson) -> Iterator[bool]:
-        return (self._is_exhaustive[self.properties[number]] for _, number in lesson.complete)
-
     def _lessons(self, reading: Reading) -> Iterator[Lesson]:
         document, numbers = reading.document, {term: number for number, term in enumerate(self.properties)}
         segments = list(segments_of(document.text))
         starts = [segment.offsets[0] for segment in segments]
-        lessons = [Lesson(each.text, {}, [], {}, [], is_held_out(document.text, each.offsets[0])) for each in segments]
+        coverage = [0 if self._is_exhaustive[term] else _FAR_FROM_FACTS for term in self.properties]
+        lessons = [
+            Lesson(each.text, {}, [], {}, [], coverage.copy(), is_held_out(document.text, each.offsets[0]))
+            for each in segments
+        ]
 
         def located(*spans: Span) -> Iterator[tuple[Lesson, list[Span]]]:
             """Nothing, unless one segment holds them all."""
@@ -107,12 +111,12 @@ class Course:
                 lesson.mentions.update(
                     {span: lesson.mentions.get(span, 0) for span in (subject, object_) if truth > 0.5}
                 )
-                whole = (0, len(lesson.text)), numbers[term]
-                if not self._is_exhaustive[term] and whole not in lesson.complete and truth > 0.5:
-                    lesson.complete.append(whole)
+                if truth > 0.5:
+                    lesson.coverage[:] = [each and max(each, _BESIDE_ANY_FACT) for each in lesson.coverage]
+                    lesson.coverage[numbers[term]] = lesson.coverage[numbers[term]] and _BESIDE_ITS_LIKE
         for (*sides, term), truth in self._guessed[document.id].items():
             for lesson, (subject, object_) in located(*sides) if term in numbers else ():
-                if all(number != numbers[term] for _, number in lesson.complete):
+                if self._is_exhaustive[term] and all(number != numbers[term] for _, number in lesson.complete):
                     lesson.statements.setdefault((subject, object_, numbers[term]), min(truth, 0.99))
         return iter(lessons)
 
