@@ -8,6 +8,9 @@ from rdfkbc.documents.document import Span
 from rdfkbc.extract.text import blank_out, segments, unwrap, unwrapped_offsets
 from rdfkbc.rdf.terms import Term
 
+WORTH_A_LOOK = -2.5
+"""The log-odds from which a pair gets its mentions and its occurrence, whatever the rules make of it."""
+
 
 class FoundMention(NamedTuple):
     span: Span

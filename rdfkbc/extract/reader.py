@@ -22,7 +22,7 @@ from rdfkbc.extract.lexicon import Lexicon
 from rdfkbc.extract.linking import Linker
 from rdfkbc.extract.models import identify_model, language_of_model
 from rdfkbc.extract.pairing import Pairing
-from rdfkbc.extract.predictions import Predictions
+from rdfkbc.extract.predictions import WORTH_A_LOOK, Predictions
 from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
 from rdfkbc.extract.spotting import Spotter
@@ -33,7 +33,6 @@ from rdfkbc.rdf.terms import Term, digest, iri
 if TYPE_CHECKING:
     from rdfkbc.extract.parser import Parser
 
-_WORTH_AN_OCCURRENCE = -2.5
 _NEIGHBOURS = 12
 
 
@@ -131,7 +130,7 @@ class Reader:
         profiles = list(map(self._profile, chains, meanings))
         predictions = {model: _aligned(found, mentions) for model, found in predictions.items()}
         occurrences = Pairing(self._schema, sentences, mentions, profiles).occurrences(
-            pair[:2] for each in predictions.values() for pair in each.pairs if pair.odds > _WORTH_AN_OCCURRENCE
+            pair[:2] for each in predictions.values() for pair in each.pairs if pair.odds > WORTH_A_LOOK
         )
         return Reading(document, tuple(sentences), tuple(mentions), tuple(referents), tuple(occurrences), predictions)
 

@@ -25,7 +25,7 @@ _SILENCE = -5.5
 _START = np.array([0.4, 0.5, 0.0, 0.0, 0.0, 0.0])
 """The weights of the inputs, before any are fitted."""
 
-_FIRMNESS = np.array([30, 30, 30, 2, 2, 1])
+_FIRMNESS = np.array([80, 80, 30, 3, 3, 3])
 _OWN_BOUNDS = 0.01
 """Where both read the same words, the reader's bounds win. Labels cannot tell: their names are known already."""
 

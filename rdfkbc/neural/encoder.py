@@ -96,9 +96,14 @@ class Encoder(nn.Module):
         self.eval().requires_grad_(False).to(DEVICE, torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
 
 
+def rounded(length: int) -> int:
+    """To one of few lengths, because the CPU's kernels are compiled anew for each shape."""
+    return length + -length % (4 if length <= 64 else 8)
+
+
 def padded(texts: Sequence[Pieces], shape: tuple[int, int] | None = None) -> tuple[Tensor, Tensor]:
     """The ids, and which of them are real. Both are on the CPU."""
-    rows, length = shape or (len(texts), max(len(each.ids) for each in texts))
+    rows, length = shape or (len(texts), rounded(max(len(each.ids) for each in texts)))
     rest = [[0]] * (rows - len(texts))
     lists = [*(each.ids for each in texts), *rest]
     ids = torch.tensor([each + [0] * (length - len(each)) for each in lists])
@@ -115,8 +120,7 @@ def in_fixed_shapes(
     """
     by_length: dict[int, list[int]] = defaultdict(list)
     for index, length in enumerate(lengths):
-        step = 4 if length <= 64 else 8
-        by_length[length + -length % step].append(index)
+        by_length[rounded(length)].append(index)
     batches = [
         (indices[start : start + rows], (rows, length))
         for length, indices in by_length.items()

@@ -1,6 +1,5 @@
 """The reader: a fine-tuned encoder that finds a sentence's mentions and scores all their pairs in one pass."""
 
-from functools import partial
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
@@ -11,7 +10,7 @@ from rdfkbc.neural.model_file import read_model, write_model
 from rdfkbc.neural.reader.fitting import fine_tune
 from rdfkbc.neural.reader.lessons import Course
 from rdfkbc.neural.reader.network import Network
-from rdfkbc.neural.reader.prediction import predict
+from rdfkbc.neural.reader.prediction import Model
 from rdfkbc.neural.training import seeded
 
 
@@ -42,4 +41,4 @@ def predictor(file: Path) -> Predict:
     network = Network(Encoder.described(settings["encoder"]), len(properties), len(classes))
     network.load_state_dict(tensors)
     network.freeze()
-    return partial(predict, network, properties, classes)
+    return Model(network, properties, classes)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, logsigmoid
 
+from rdfkbc.neural.encoder import rounded
 from rdfkbc.neural.reader.lesson import Lesson
 from rdfkbc.neural.reader.network import Encoded, Line, Network, Range, best_spans, range_tensor
 from rdfkbc.neural.training import DEVICE, Plan, batches_by_length, fit
@@ -50,11 +51,11 @@ def fine_tune(network: Network, lessons: Sequence[Lesson], progress: Progress) -
     held_out = [each for each, lesson in zip(examples, lessons, strict=True) if lesson.is_held_out]
 
     def dealt(examples: list[_Example], size: int, random: Random) -> list[list[_Example]]:
-        batches = batches_by_length([len(each.line.cases) for each in examples], size, random)
+        batches = batches_by_length([rounded(len(each.line.cases)) for each in examples], size, random)
         return [[examples[index] for index in batch] for batch in batches]
 
     def score() -> float:
-        return _best_f1(network, dealt(held_out, _LARGEST_BATCH, Random(0)))
+        return _best_f1(network, dealt(held_out, batch_size, Random(0)))
 
     network.encoder.lighten()
     names = [each.line.pieces.ids[at] for each in taught for at in _in_names(each)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
+from torch.nn.functional import silu
 
 from rdfkbc.neural.encoder import Encoder, Pieces, padded
 from rdfkbc.neural.training import DEVICE, mixed_precision
@@ -67,7 +67,7 @@ class Network(nn.Module):
         self.cases = nn.Embedding(7, width)  # many encoders read lower case alone
         self.dropout = nn.Dropout(_DROPOUT)
         self.bounds = nn.Sequential(
-            nn.Linear(width, _PAIR_WIDTH), nn.GELU(), nn.Linear(_PAIR_WIDTH, 2 * _BOUND_WIDTH + 3)
+            nn.Linear(width, _PAIR_WIDTH), nn.SiLU(), nn.Linear(_PAIR_WIDTH, 2 * _BOUND_WIDTH + 3)
         )
         self.lengths = nn.Parameter(torch.full((_LONGEST_SPAN,), -4.0))
         self.classes = nn.Linear(3 * width, classes + 1)
@@ -130,8 +130,8 @@ class Network(nn.Module):
         cues = torch.einsum("bsoth,bthd->bsohd", heed, values).flatten(-2)
 
         both = subject[:, :, None] + object_[:, None] + self.distances(gap)
-        features = torch.cat([gelu(both), left[:, :, None] * right[:, None], cues], -1)
-        return self.classes(spans), self.properties(self.dropout(gelu(self.pairs(features)))).float()
+        features = torch.cat([silu(both), left[:, :, None] * right[:, None], cues], -1)
+        return self.classes(spans), self.properties(self.dropout(silu(self.pairs(features)))).float()
 
 
 def best_spans(span_odds: Tensor, given: Sequence[Sequence[Range]]) -> list[list[Range]]:

@@ -1,49 +1,52 @@
 """Applying the reader's network to sentences."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from rdfkbc.extract.predictions import FoundMention, FoundPair, Predictions
+from rdfkbc.extract.predictions import WORTH_A_LOOK, FoundMention, FoundPair, Predictions
 from rdfkbc.neural.encoder import in_fixed_shapes
-from rdfkbc.neural.reader.network import Line, Network, best_spans, range_tensor
+from rdfkbc.neural.reader.network import Encoded, Line, Network, Range, best_spans, range_tensor
 from rdfkbc.rdf.terms import Term
 
 _LEAST_PAIR_ODDS = -5.0
-_WORTH_A_MENTION = -2.5
+_LIKELY_MENTION = 0.3
 
 
-def predict(network: Network, properties: list[Term], classes: list[Term], texts: Sequence[str]) -> list[Predictions]:
-    def read(lines: list[Line], shape: tuple[int, int]) -> list[Predictions]:
-        encoded = network.encode(lines, shape)
-        found = []
-        for row, (line, ranges) in enumerate(
-            zip(lines, best_spans(encoded.span_odds, [[] for _ in lines]), strict=True)
-        ):
-            if not ranges:
-                found.append(Predictions())
-                continue
-            places = range_tensor([ranges])
-            kinds, odds = network(encoded.states[row : row + 1], encoded.mask[row : row + 1], places)
-            spans = list(map(line.span_of, ranges))
-            is_kept = odds[0] > _LEAST_PAIR_ODDS
-            pairs = [
-                FoundPair(spans[subject], spans[object_], properties[number], round(value, 2))
-                for (subject, object_, number), value in zip(
-                    is_kept.nonzero().tolist(), odds[0][is_kept].tolist(), strict=True
-                )
-                if subject != object_
-            ]
-            paired = {span for pair in pairs if pair.odds > _WORTH_A_MENTION for span in pair[:2]}
-            chances = encoded.span_odds[row, places[0, :, 0], places[0, :, 1]].sigmoid().tolist()
-            named = (
-                [classes[number] for number in kinds[0, :, 1:].argmax(-1).tolist()] if classes else [None] * len(spans)
-            )
-            mentions = [
-                FoundMention(span, round(chance, 3), class_)
-                for span, chance, class_ in zip(spans, chances, named, strict=True)
-                if span in paired or class_
-            ]
-            found.append(Predictions(sorted(mentions), sorted(pairs)))
-        return found
+@dataclass(frozen=True)
+class Model:
+    network: Network
+    properties: list[Term]
+    classes: list[Term]
 
-    lines = list(map(Line.of, texts, network.encoder.pieces(texts)))
-    return in_fixed_shapes(lines, [len(line.cases) for line in lines], read)
+    def __call__(self, texts: Sequence[str]) -> list[Predictions]:
+        lines = list(map(Line.of, texts, self.network.encoder.pieces(texts)))
+        return in_fixed_shapes(lines, [len(line.cases) for line in lines], self._read)
+
+    def _read(self, lines: list[Line], shape: tuple[int, int]) -> list[Predictions]:
+        encoded = self.network.encode(lines, shape)
+        chosen = best_spans(encoded.span_odds, [[] for _ in lines])
+        # Line by line, so that a line's shapes do not depend on how many spans the others have.
+        return [
+            self._pair(line, ranges, Encoded(*(each[row : row + 1] for each in encoded)))
+            for row, (line, ranges) in enumerate(zip(lines, chosen, strict=True))
+        ]
+
+    def _pair(self, line: Line, ranges: list[Range], encoded: Encoded) -> Predictions:
+        if len(ranges) < (1 if self.classes else 2):
+            return Predictions()
+        spans, places = list(map(line.span_of, ranges)), range_tensor([ranges])
+        (kinds,), (odds,) = self.network(encoded.states, encoded.mask, places)
+        is_kept = odds > _LEAST_PAIR_ODDS
+        pairs = [
+            FoundPair(spans[left], spans[right], self.properties[number], round(value, 2))
+            for (left, right, number), value in zip(is_kept.nonzero().tolist(), odds[is_kept].tolist(), strict=True)
+            if left != right
+        ]
+        paired = {span for pair in pairs if pair.odds > WORTH_A_LOOK for span in pair[:2]}
+        chances = encoded.span_odds[0, places[0, :, 0], places[0, :, 1]].sigmoid().tolist()
+        mentions = []
+        for span, chance, scores in zip(spans, chances, kinds, strict=True):
+            class_ = self.classes[int(scores[1:].argmax())] if self.classes and chance > _LIKELY_MENTION else None
+            if class_ or span in paired:
+                mentions.append(FoundMention(span, round(chance, 3), class_))
+        return Predictions(sorted(mentions), sorted(pairs))
