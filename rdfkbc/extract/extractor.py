@@ -71,9 +71,10 @@ class Extractor:
         self._read_here: Callable[[Job], _Packed] | None = None
 
     def read(
-        self, documents: Sequence[Document], crew: Crew = _ALONE, progress: Progress = silent, skip: Skip = fail
+        self, documents: Iterable[Document], crew: Crew = _ALONE, progress: Progress = silent, skip: Skip = fail
     ) -> Iterator[Reading]:
         """In the documents' order. What is read is cached at once, so an interrupted run resumes."""
+        documents = list(documents)
         for predictor in self._predictors:
             self._predict(predictor, documents, progress)
         done, total = 0, len(documents)
@@ -87,7 +88,10 @@ class Extractor:
         """The seconds that one core takes to read the documents anew, once it has started up."""
         self._read_here = self._read_here or _reader(self._knowledge, self._base, self._model, progress)
         self._read_here([Task(Document("warm-up", "Ann met Bob."), None, {})])
+        models = [predictor.load() for predictor in self._predictors]
         started = time.process_time()
+        for predict in models:
+            deque(predict_texts(predict, [document.text for document in documents]), maxlen=0)
         for done, batch in enumerate(batches := list(_batches(documents))):
             progress("Timing the sample", done, len(batches))
             unread = _Batch(batch, [None] * len(batch), [Task(document, None, {}) for document in batch])

@@ -13,7 +13,7 @@ from rdfkbc import KbcError, KnowledgeBase, neural
 from rdfkbc.neural.reader import fitting
 
 PEOPLE = [
-    f"{a} {b}" for a, b in product(["Ada", "Omar", "Nina", "Carl", "Dora", "Hugo"], "Ash Bel Cox Dun Fox".split())
+    f"{a} {b}" for a, b in product(["Ada", "Omar", "Nina", "Carl", "Dora", "Hugo"], ["Ash", "Bel", "Cox", "Dun", "Fox"])
 ]
 TOWNS = ["Rome", "Oslo", "Bern", "Riga", "Lima", "Kyiv"]
 WORDINGS = {"{} was born in {}.": "bornIn", "{} lives in {}.": "livesIn", "{} visited {}.": None}
@@ -23,7 +23,7 @@ ONTOLOGY = """@prefix : <http://ex/> . @prefix rdfs: <http://www.w3.org/2000/01/
 
 
 def stories():
-    """Documents with labels, and the fact of each. Every other town is in lower case, which no rule takes for a name."""
+    """Each document, its labels and its fact. Every other town is in lower case, which no rule takes for a name."""
     chance = random.Random(0)
     for number, (person, town) in enumerate(chance.sample(list(product(PEOPLE, TOWNS)), 170)):
         wording, town = chance.choice(list(WORDINGS)), town.lower() if number % 2 else town

@@ -121,7 +121,7 @@ class Network(nn.Module):
         place = _bucket((at - last[..., None]).clamp(min=0) + (at - first[..., None]).clamp(max=0))
         gap = _bucket((first[:, None] - last[..., None]).clamp(min=0) + (last[:, None] - first[..., None]).clamp(max=0))
         is_forward = (gap > len(_DISTANCES) + 1)[..., None, None]
-        heed = 0
+        heed = states.new_zeros(())
         for side, query in enumerate(queries):
             said = torch.einsum("bshd,bthd->bsth", query.unflatten(-1, (_HEADS, -1)), keys) / keys.shape[-1] ** 0.5
             forward, backward = ((said + 10 * table[place]).unsqueeze(2 - side) for table in self.places[side])
