@@ -12,6 +12,7 @@ import psutil
 from numpy.typing import NDArray
 
 from rdfkbc.errors import KbcError
+from rdfkbc.rdf.vocabulary import Namespace
 
 TRIPLE_COLUMNS = "s VARCHAR, p VARCHAR, o VARCHAR"
 QUAD_COLUMNS = f"g VARCHAR, {TRIPLE_COLUMNS}"
@@ -28,6 +29,11 @@ def quote(text: object) -> str:
 def one_of(texts: Iterable[object]) -> str:
     """What follows `IN`. With no texts, it is a string that no term equals."""
     return f"({', '.join(map(quote, texts)) or quote('?')})"
+
+
+def within(column: str, *spaces: Namespace) -> str:
+    """SQL for whether the column's term is in one of the namespaces."""
+    return "(" + " OR ".join(f"starts_with({column}, {quote(space.opening)})" for space in spaces) + ")"
 
 
 def file_source(path: Path) -> str:

@@ -188,14 +188,15 @@ def _settle_in(parent: int) -> None:
 
     # loky takes 300 MB of growth for a leak, and would replace the worker with one that has not set up.
     process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
-    _end_with(parent)
+    end_with(parent)
 
 
-def _end_with(parent: int) -> None:
-    """A parent that is killed cannot stop its workers."""
+def end_with(parent: int, meanwhile: Callable[[], object] = lambda: None) -> None:
+    """A parent that is killed cannot stop its workers, so they watch it."""
 
     def watch() -> None:
         while os.getppid() == parent:
+            meanwhile()
             time.sleep(0.5)
         os._exit(1)
 

@@ -21,7 +21,7 @@ from rdfkbc.sources.loading import gather_given, rules_of
 from rdfkbc.store.layout import DEFAULT_GRAPH, Part
 from rdfkbc.store.parts import read_part
 from rdfkbc.store.snapshot import Snapshot
-from rdfkbc.tables import Tables, one_of, quote, scratch_tables
+from rdfkbc.tables import Tables, one_of, quote, scratch_tables, within
 
 _NOT_TEXTS = f"p NOT IN {one_of(NAME_PROPERTIES + DESCRIPTION_PROPERTIES)}"
 
@@ -75,8 +75,8 @@ def _axioms_among_seed(tables: Tables) -> list[Triple]:
     """Loaded triples that constrain something, in vocabularies that the reasoner takes for plain facts."""
     return tables.rows(
         f"""SELECT s, p, o FROM given WHERE origin = {Origin.SEED} AND (
-                p IN {one_of(HINTS)} OR starts_with(p, {quote(XSD.opening)}) OR p = {quote(RDF.type)}
-                AND (starts_with(o, {quote(BLANK.opening)}) OR o IN {one_of(FOREIGN_CONSTRAINTS)})) ORDER BY ALL"""
+                p IN {one_of(HINTS)} OR {within("p", XSD)} OR p = {quote(RDF.type)}
+                AND ({within("o", BLANK)} OR o IN {one_of(FOREIGN_CONSTRAINTS)})) ORDER BY ALL"""
     )
 
 

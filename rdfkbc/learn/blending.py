@@ -52,7 +52,7 @@ def is_unseen(corpus: Corpus, occurrences: Ints) -> Bools:
     sentences = corpus.sentences
     texts = (corpus.readings[document].document.text for document in sentences.document.tolist())
     answers = [is_held_out(text, sentence.starts[0]) for text, sentence in zip(texts, sentences.items, strict=True)]
-    return np.take(np.array(answers, bool), corpus.occurrences.sentence[occurrences])
+    return np.asarray(np.take(answers, corpus.occurrences.sentence[occurrences]), bool)
 
 
 def blend(

@@ -20,7 +20,7 @@ from rdfkbc.results.predicted import PREDICTED, prediction_descriptions
 from rdfkbc.store.documents import DETAILS
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, ResultNames
 from rdfkbc.store.manifest import Settings
-from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote
+from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote, within
 
 _NAMED_REPAIRS = 5
 _DECISION_PARTS = {"s": KBC.onSubject, "p": KBC.onPredicate, "o": KBC.onObject, "verdict": KBC.decision}
@@ -92,13 +92,12 @@ class Records:
     def _facts(self) -> Mask:
         """The atoms that say something about the world, rather than about the text or a nameless class."""
 
-        def within(*spaces: Namespace) -> Mask:
-            tests = " OR ".join(f"starts_with(text, {quote(space.opening)})" for space in spaces)
-            return self._tables.columns(f"SELECT {tests} FROM terms ORDER BY id")[0]
+        def terms_in(*spaces: Namespace) -> Mask:
+            return self._tables.columns(f"SELECT {within('text', *spaces)} FROM terms ORDER BY id")[0]
 
-        atoms, own, blank = self._atoms, within(KBC), within(BLANK)
+        atoms, own, blank = self._atoms, terms_in(KBC), terms_in(BLANK)
         nameless = blank[atoms.objects] | (blank[atoms.subjects] & ~self._with_predicate(RDF.type))
-        internal = blank[atoms.predicates] | (within(RDF, RDFS, OWL)[atoms.predicates] & nameless)
+        internal = blank[atoms.predicates] | (terms_in(RDF, RDFS, OWL)[atoms.predicates] & nameless)
         derived: Mask = atoms.origins == Origin.DERIVED
         return ~own[atoms.predicates] & ~own[atoms.objects] & ~(internal & derived)
 
@@ -237,7 +236,7 @@ class Records:
         )
         names = {term: value_of(name) if name else short_name(term) for term, name in things}
         if nameless := [term for term, name in names.items() if term in BLANK and name == short_name(term)]:
-            parts = Graph(self._tables.rows(f"SELECT s, p, o FROM given WHERE starts_with(s, {quote(BLANK.opening)})"))
+            parts = Graph(self._tables.rows(f"SELECT s, p, o FROM given WHERE {within('s', BLANK)}"))
             wording = Wording(parts, lambda term: names.get(term) or short_name(term))
             names |= {term: wording.term(term) for term in nameless}
         names |= {term: name for term, name in self._proposals.mention_names.items() if term in names}

@@ -8,8 +8,6 @@ import pickle
 import signal
 import struct
 import sys
-import threading
-import time
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +15,15 @@ from rdfkbc.errors import KbcError
 from rdfkbc.server import answers  # noqa: F401  Loaded before the first query needs it.
 from rdfkbc.server.published import Published
 from rdfkbc.server.refusal import Refusal
+from rdfkbc.workers import end_with
 
 LENGTH = struct.Struct("!Q")
-_WATCH_SECONDS = 0.5
 
 
 def main(store: Path, server: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends its workers.
     published = Published(store)
-    threading.Thread(target=_watch, args=(published, server), daemon=True).start()
+    end_with(server, published.release_outdated)
     try:
         while True:
             _send(_outcome(published, *pickle.load(sys.stdin.buffer)))
@@ -44,14 +42,6 @@ def _send(outcome: bytes) -> None:
     sys.stdout.buffer.write(LENGTH.pack(len(outcome)))
     sys.stdout.buffer.write(outcome)
     sys.stdout.buffer.flush()
-
-
-def _watch(published: Published, server: int) -> None:
-    """End with the server, even if that was killed in the middle of a query."""
-    while os.getppid() == server:
-        published.release_outdated()
-        time.sleep(_WATCH_SECONDS)
-    os._exit(0)
 
 
 if __name__ == "__main__":

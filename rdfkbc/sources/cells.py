@@ -15,7 +15,7 @@ from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, folded, iri, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
 from rdfkbc.sources.table_files import CELL
-from rdfkbc.tables import Tables, one_of, quote
+from rdfkbc.tables import Tables, one_of, quote, within
 
 _IS_CELL = f"ends_with(o, {quote(f'^^{KBC.cell}')})"
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
@@ -27,7 +27,7 @@ _DECIMAL_COMMA = re.compile(r"-?([1-9]\d{0,2}([.\s]\d{3})+(,\d+)?|\d+,\d+)")
 
 def read_cells(tables: Tables, namespaces: Sequence[tuple[str, str]], base: str) -> dict[Term, str]:
     """Replace the cells in `given`. Names that nothing has yet make new things, which are returned."""
-    in_cell = {place: f"starts_with({place}, {quote(CELL.opening)})" for place in "sp"}
+    in_cell = {place: within(place, CELL) for place in "sp"}
     if not tables.count(f"SELECT count(*) FROM given WHERE {in_cell['s']} OR {in_cell['p']} OR {_IS_CELL}"):
         return {}
     reader = _CellReader(tables, namespaces, base)

@@ -11,7 +11,7 @@ from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term, short_name
 from rdfkbc.rdf.vocabulary import BLANK, KBC, RDF
 from rdfkbc.sources.given import NUMBER, statements
-from rdfkbc.tables import Tables, one_of, quote
+from rdfkbc.tables import Tables, one_of, quote, within
 
 
 @cache
@@ -23,7 +23,7 @@ def _known_terms() -> frozenset[Term]:
 def check_vocabulary(tables: Tables, table: str, path: str) -> None:
     for term, subject in tables.rows(
         f"""SELECT term, s FROM (SELECT s, unnest([s, p, o]) AS term FROM {table})
-            WHERE starts_with(term, {quote(KBC.opening)}) AND term NOT IN {one_of(_known_terms())}
+            WHERE {within("term", KBC)} AND term NOT IN {one_of(_known_terms())}
             ORDER BY ALL LIMIT 1"""
     ):
         close = get_close_matches(short_name(term), sorted(map(short_name, _known_terms())), n=1)

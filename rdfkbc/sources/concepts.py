@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from rdfkbc.rdf.terms import Triple
 from rdfkbc.rdf.vocabulary import KBC, ONTOLEX, RDF
-from rdfkbc.tables import Tables, quote
+from rdfkbc.tables import Tables, quote, within
 
 CONCEPTS = f"""
     SELECT s FROM sources WHERE p = {quote(ONTOLEX.writtenRep)}
-    OR p = {quote(RDF.type)} AND (o = {quote(KBC.Concept)} OR starts_with(o, {quote(ONTOLEX.opening)}))"""
+    OR p = {quote(RDF.type)} AND (o = {quote(KBC.Concept)} OR {within("o", ONTOLEX)})"""
 """A query for the concepts, and the entries, senses and forms of a lexicon in OntoLex."""
 
 

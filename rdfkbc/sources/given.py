@@ -4,12 +4,13 @@ from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.rules import RULE_PARTS
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
 from rdfkbc.sources.concepts import CONCEPTS
-from rdfkbc.tables import Tables, one_of, quote
+from rdfkbc.tables import Tables, one_of, quote, within
 
 NUMBER = """try_cast(split_part(o, '"', 2) AS DOUBLE)"""
 """SQL for the value of the object `o`, or NULL."""
 
 _CLAMP = 1e-6
+_BUILT_IN = (RDF, RDFS, OWL, KBC)
 _DETAILS = (KBC.weight, KBC.confidence, KBC.predictedBy, KBC.restsOn)
 _ROWS = (KBC.TableRow, KBC.Prediction)
 _TEXT_LEVEL = (KBC.occurs, KBC.left, KBC.right, KBC.count, KBC.means, KBC.isPatternFor, KBC.states)
@@ -33,13 +34,9 @@ def statements(table: str) -> str:
 def create_given(tables: Tables) -> None:
     """Make the reasoner's input, `given(s, p, o, origin, weight)`, from `sources`. Predictions stay in `reified`."""
     tables.create("reified", statements("sources"))
-
-    def built_in(column: str) -> str:
-        return " OR ".join(f"starts_with({column}, {quote(space.opening)})" for space in (RDF, RDFS, OWL, KBC))
-
-    certain = f"""CASE p WHEN {quote(RDF.type)} THEN {built_in("o")}
+    certain = f"""CASE p WHEN {quote(RDF.type)} THEN {within("o", *_BUILT_IN)}
                   ELSE p IN {one_of(NAME_PROPERTIES + DESCRIPTION_PROPERTIES)}
-                       OR (({built_in("p")}) AND p NOT IN {one_of(_TEXT_LEVEL)}) END"""
+                       OR ({within("p", *_BUILT_IN)} AND p NOT IN {one_of(_TEXT_LEVEL)}) END"""
     # The lists that spell out rules' atoms are no facts.
     cells = [f"SELECT o AS s FROM sources WHERE p IN {one_of(RULE_PARTS)}"]
     for _ in range(2):

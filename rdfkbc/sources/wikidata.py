@@ -2,7 +2,7 @@
 
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, NAME_PROPERTIES, RDF, RDFS, Namespace
-from rdfkbc.tables import Tables, one_of, quote
+from rdfkbc.tables import Tables, one_of, quote, within
 
 _ENTITY = Namespace("http://www.wikidata.org/entity/")
 _DIRECT = Namespace("http://www.wikidata.org/prop/direct/")
@@ -12,10 +12,6 @@ _WIKIBASE = Namespace("http://wikiba.se/ontology#")
 
 def translate_wikidata(tables: Tables) -> None:
     """Add to `given` what Wikidata says in words of its own: types, subclasses, and the names of its properties."""
-
-    def within(column: str, space: Namespace) -> str:
-        return f"starts_with({column}, {quote(space.opening)})"
-
     if not tables.count(
         f"SELECT count(*) FROM given WHERE {within('p', _ANY_PROPERTY)} OR {within('s', _ANY_PROPERTY)}"
     ):
