@@ -95,7 +95,7 @@ def test_known_values_and_disjoint_classes_are_no_answers(shared):
 
 def test_an_answer_depends_neither_on_the_other_questions_nor_on_the_cache(own):
     together = list(own.complete("Cy", "P3", "Ada", predicate=":died", top=30))
-    (own.store / "cache" / "vectors.sqlite").write_text("damaged")
+    (own.store / "cache" / "descriptions.sqlite").write_text("damaged")
     assert list(own.complete("Ada", predicate=":died", top=30)) == [
         each for each in together if each.subject[-3:] == "Ada"
     ]

@@ -37,7 +37,7 @@ class Text(NamedTuple):
 
 class Language:
     def __init__(self, tensors: Mapping[str, Tensor], settings: Mapping[str, Any], cache: Path) -> None:
-        self.tensors, self.settings, self._cache = tensors, settings, cache / "vectors.sqlite"
+        self.tensors, self.settings, self._cache = tensors, settings, cache / "descriptions.sqlite"
         self.width: int = settings["width"]
 
     @classmethod
