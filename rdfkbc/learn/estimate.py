@@ -150,8 +150,10 @@ class Estimator:
         facts = int(supervision.support.sum())
         if not facts:
             if not self._knowledge.facts and not supervision.labels.facts:
-                is_cold = self._knowledge.properties  # the cold start has a note of its own
-                return [] if is_cold else ["There is no property to extract. Load an ontology, such as `starter`."]
+                # The cold start has a note of its own, and a tagger needs no property.
+                if self._knowledge.properties or any(reading.predictions for reading in self._corpus.readings):
+                    return []
+                return ["There is no property to extract. Load an ontology, such as `starter`."]
             return [
                 "No seed fact or labelled fact was found in the documents, so they taught no pattern. "
                 "A fact teaches when one sentence names both its subject and its object."
