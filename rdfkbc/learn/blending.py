@@ -4,8 +4,6 @@ The reader knows the sentences that it was trained on by heart. So how far to tr
 held out, starting from equal trust.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.optimize import minimize
 
@@ -16,7 +14,7 @@ from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.folds import is_held_out
 from rdfkbc.learn.rivals import clusters
 from rdfkbc.learn.statements import Statements
-from rdfkbc.learn.supervision import Verdicts
+from rdfkbc.learn.supervision import Supervision
 from rdfkbc.rdf.terms import Term
 
 _SILENCE = -5.5
@@ -25,7 +23,10 @@ _SILENCE = -5.5
 _START = np.array([0.4, 0.5, 0.0, 0.0, 0.0, 0.0])
 """The weights of the inputs, before any are fitted."""
 
-_FIRMNESS = np.array([80, 80, 30, 3, 3, 3])
+_FIRMNESS = np.array([5, 5, 30, 3, 3, 1])
+_INCOMPLETE = 0.03
+"""What an example weighs where labels are incomplete, since there a scorer that is right may well seem wrong."""
+
 _OWN_BOUNDS = 0.01
 """Where both read the same words, the reader's bounds win. Labels cannot tell: their names are known already."""
 
@@ -55,9 +56,7 @@ def is_unseen(corpus: Corpus, occurrences: Ints) -> Bools:
     return np.asarray(np.take(answers, corpus.occurrences.sentence[occurrences]), bool)
 
 
-def blend(
-    corpus: Corpus, judge: Callable[[Statements], Verdicts], classified: Statements, read: Statements
-) -> Statements:
+def blend(corpus: Corpus, supervision: Supervision, classified: Statements, read: Statements) -> Statements:
     """The statements of both, each with one probability."""
     both = Statements.union(classified, read)
     by_classifier, by_reader = _nearest_odds(corpus, both, classified), _nearest_odds(corpus, both, read)
@@ -73,7 +72,8 @@ def blend(
     inputs = np.column_stack([by_classifier, by_reader, elsewhere, is_new, is_far, np.ones(len(both))])
 
     rows = np.flatnonzero(is_unseen(corpus, both.occurrence) & same_claim.is_best(inputs @ _START))
-    truth, weight = judge(both[rows])
+    truth, weight = supervision.judge_all(both[rows])
+    weight *= np.where(supervision.is_exhaustive[both.property[rows]], 1, _INCOMPLETE)
 
     def loss(x: Floats) -> float:
         return surprise(sigmoid(inputs[rows] @ x), truth, weight) + float(_FIRMNESS @ (x - _START) ** 2)

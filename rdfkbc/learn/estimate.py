@@ -93,29 +93,25 @@ class Estimator:
         same_claim = claims(self._corpus, alone)
         is_best = same_claim.is_best(alone.probability)
         columns = describe(self._corpus, self._entities, alone, is_best)
-        verdicts = self._verdicts(best := alone[is_best])
+        verdicts = self.supervision.judge_all(best := alone[is_best])
         is_sure = self.supervision.is_exhaustive[best.property] & (verdicts.weight > 0)
         columns["+precedent"] = precedent(self._corpus, best, verdicts.truth, is_sure)
         scores = rescore(columns, best, verdicts, folds, seed)
         return _rescaled(alone, same_claim, is_best, sigmoid(scores))
 
-    def _verdicts(self, statements: Statements) -> Verdicts:
-        truth, weight = self.supervision.judge_all(statements)
-        weight[self.supervision.is_exhaustive[statements.property] & (weight < 1)] = 0
-        return Verdicts(truth, weight)
-
     def _add_calibrated(self, estimate: Estimate, scored: Statements, read: Statements) -> None:
         """Calibrates each claim of a document, and fills in the thresholds of their properties."""
         if len(read):
             is_read = np.isin(scored.property, read.property)
-            blended = blend(self._corpus, self._verdicts, scored[is_read], read)
+            blended = blend(self._corpus, self.supervision, scored[is_read], read)
             scored = without_rivals(self._corpus, Statements.union(scored[~is_read], blended), self._is_symmetric)
         same_claim = claims(self._corpus, scored)
         is_best = same_claim.is_best(scored.probability)
         best = scored[is_best]
-        truth, weight = self._verdicts(best)
+        truth, weight = self.supervision.judge_all(best)
+        is_fair = ~np.isin(best.property, read.property)
         if len(read):
-            weight[np.isin(best.property, read.property) & ~is_unseen(self._corpus, best.occurrence)] = 0
+            is_fair |= is_unseen(self._corpus, best.occurrence)
         scores, is_exhaustive = logit(best.probability), self.supervision.is_exhaustive[best.property]
 
         probability = np.zeros(len(best))
@@ -124,7 +120,8 @@ class Estimator:
             if not len(rows):
                 continue
             verdicts, statements = Verdicts(truth[rows], weight[rows]), best[rows]
-            by_text = calibrated(scores[rows], verdicts, is_exhaustive=exhaustive)
+            held_out = verdicts._replace(weight=verdicts.weight * is_fair[rows])
+            by_text = calibrated(scores[rows], held_out, is_exhaustive=exhaustive)
             is_sure = self._corpus.link_prior(statements.occurrence) >= SURE_LINK
             is_held, chance = statements.among(self._seed.aligned), self._seed.chance(statements)
             evidence = SeedEvidence(is_held & is_sure, chance * is_sure)
@@ -134,7 +131,7 @@ class Estimator:
             threshold = best_threshold(probability[rows[~is_held]], with_reader=exhaustive and len(read) > 0)
             estimate.thresholds[statements.property] = max(threshold, 0.2 if exhaustive else 0.28)
             if exhaustive:
-                estimate.reliability = reliability(by_text, verdicts)
+                estimate.reliability = reliability(by_text, held_out)
 
         allowance = _TYPE_ALLOWANCE * self._entities.open_sides(best)
         discount = _LINK_DISCOUNT * any(name.entity for name in self._knowledge.taught)

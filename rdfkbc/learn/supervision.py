@@ -75,9 +75,11 @@ class Supervision:
         return Verdicts(truth, weight * self._usable[occurrences])
 
     def judge_all(self, statements: Statements) -> Verdicts:
+        """Where labels are exhaustive, they alone count."""
         verdicts = Verdicts(np.zeros(len(statements)), np.zeros(len(statements)))
         for number, rows in statements.by_property():
             verdicts.truth[rows], verdicts.weight[rows] = self.judge(number, statements.occurrence[rows])
+        verdicts.weight[self.is_exhaustive[statements.property] & (verdicts.weight < 1)] = 0
         return verdicts
 
     def _count_facts(self, statements: Statements) -> Ints:
