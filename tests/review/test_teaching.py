@@ -144,7 +144,7 @@ def test_rejections_teach_the_classifier(tmp_path, write):
         verb, city = ("was born in", "was born in", "visited", "wrote about")[number % 4], cities[number % 7]
         texts.append(f"{name} {verb} {city}.")
         turtle += f':p{number} a :Person ; rdfs:label "{name}" .'
-        if (verb == "was born in" and number < 150) or (verb == "visited" and number < 40):
+        if (verb == "was born in" and number < 150) or (verb == "visited" and number < 60):
             turtle += f":p{number} :birthPlace :{city} ."
     kb, notes = build(tmp_path, write, turtle, texts)
     before = births(kb)
