@@ -14,10 +14,9 @@ from rdfkbc.neural.reader.network import Encoded, Line, Network, Range, best_spa
 from rdfkbc.neural.training import DEVICE, Plan, batches_by_length, fit
 from rdfkbc.progress import Progress
 
-WORK = 800_000
-"""Word pieces, over all epochs."""
+_LEAST_WORK, _USUAL_WORK, _MOST_WORK = 120_000, 800_000, 830_000
+"""Word pieces, over all epochs. The most takes two cores nearly ten minutes."""
 
-_LEAST_WORK = 120_000
 _FEWEST_EPOCHS, _USUAL_EPOCHS, _MOST_EPOCHS = 2, 9, 30
 _STEPS, _SMALLEST_BATCH, _LARGEST_BATCH = 1000, 256, 768
 _ENCODER_RATE, _HEAD_RATE = 2.5e-4, 1.2e-3
@@ -60,8 +59,8 @@ def fine_tune(network: Network, lessons: Sequence[Lesson], progress: Progress) -
     network.encoder.lighten()
     names = [each.line.pieces.ids[at] for each in taught for at in _in_names(each)]
     size = sum(len(each.line.cases) for each in taught)
-    work = min(max(_USUAL_EPOCHS * size, _LEAST_WORK), WORK)
-    epochs = min(max(round(work / size), _FEWEST_EPOCHS), _MOST_EPOCHS)
+    work = min(max(_USUAL_EPOCHS * size, _LEAST_WORK), _USUAL_WORK)
+    epochs = min(max(min(round(work / size), _MOST_WORK // size), _FEWEST_EPOCHS), _MOST_EPOCHS)
     batch_size = min(max(work // _STEPS, _SMALLEST_BATCH), _LARGEST_BATCH)
     return fit(
         network,
