@@ -4,6 +4,7 @@ import re
 
 from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.extract.reading import Sentence
+from rdfkbc.extract.spots import tokens_of
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import short_name
 
@@ -19,6 +20,5 @@ def is_trigger(mention: FoundMention, sentence: Sentence, knowledge: Knowledge) 
         return True
     if not any(_EVENT.search(name) for each in above for name in (short_name(each), *knowledge.labels.get(each, ()))):
         return False
-    start, end = mention.span
-    own = [token for token, place in enumerate(sentence.starts) if place < end and start < sentence.ends[token]]
+    own = range(*tokens_of(sentence, mention.span))
     return not any(sentence.pos[token] == "PROPN" and not sentence.words[token].islower() for token in own)

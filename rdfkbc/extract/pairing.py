@@ -17,6 +17,9 @@ _MOST_BETWEEN = 30
 _FARTHEST_TOPIC = 4
 """Sentences between two topics, unless one of them opens the document."""
 
+_LATER, _EARLIER = "X ... later Y", "X ... earlier Y"
+"""The patterns of two mentions that no path joins."""
+
 _DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
 _PLACES = ("GPE", "LOC", "NORP")
 
@@ -105,7 +108,7 @@ class Pairing:
             first, second = (self._mentions[index] for index in sorted((left, right)))
             if first.referent == second.referent or second.span[0] < first.span[1]:
                 continue
-            there, back, modality = "X ... later Y", "X ... earlier Y", None
+            there, back, modality = _LATER, _EARLIER, None
             if first.sentence == second.sentence:
                 syntax = self._syntax(first.sentence)
                 if path := _shortest(syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH), second):
@@ -157,7 +160,7 @@ class Pairing:
                     or (first.sentence and distance > _FARTHEST_TOPIC)
                 ):
                     continue
-                for left, right, pattern in ((one, other, "X ... later Y"), (other, one, "X ... earlier Y")):
+                for left, right, pattern in ((one, other, _LATER), (other, one, _EARLIER)):
                     pair = self._mentions[left].referent, self._mentions[right].referent
                     if pair not in joined and self._schema.joins_topics(self._profiles[left], self._profiles[right]):
                         mood = self._mood(left, moods) or self._mood(right, moods)

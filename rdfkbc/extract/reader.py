@@ -107,8 +107,8 @@ class Reader:
         self, document: Document, text: str, sentences: Sequence[Sentence], predictions: Mapping[Term, Predictions]
     ) -> Reading:
         spots = list(self._spotter.spot(text, sentences))
-        found = [mention for each in predictions.values() for mention in each.mentions]
-        self._finder.add(text, sentences, spots, found)
+        if found := [mention for each in predictions.values() for mention in each.mentions]:
+            self._finder.add(text, sentences, spots, found)
         resolve_abbreviations(text, sentences, spots, self._lexicon)
         grouping = Chains(sentences, self._linker.sort_of)
         resolve(sentences, spots, grouping)
@@ -138,7 +138,7 @@ class Reader:
         first = chain.spots[0]
         if first.value:
             return Profile(first.label.lower())
-        if first.source & ~Source.MODEL == Source.PHRASE and meanings[0].is_new and not chain.class_:
+        if first.source == Source.PHRASE and meanings[0].is_new and not chain.class_:
             return Profile("phrase")
         return Profile("name", self._linker.types_of_meanings(chain, meanings), chain.sort)
 

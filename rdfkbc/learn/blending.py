@@ -94,8 +94,7 @@ def _nearest_odds(corpus: Corpus, statements: Statements, scored: Statements) ->
     ours, theirs = join(keys(statements), keys(scored))
     overlap = np.ones(len(ours), bool)
     for side in (table.left, table.right):
-        one, other = side[statements.occurrence[ours]], side[scored.occurrence[theirs]]
-        overlap &= (mentions.first[one] < mentions.stop[other]) & (mentions.first[other] < mentions.stop[one])
+        overlap &= mentions.overlap(side[statements.occurrence[ours]], side[scored.occurrence[theirs]])
     odds = np.full(len(statements), _SILENCE)
     np.maximum.at(odds, ours[overlap], logit(scored.probability[theirs[overlap]]))
     return odds

@@ -81,6 +81,9 @@ class Mentions:
         self.source = _field("source._value_", items)
         self.belief = np.array([mention.belief for mention in items])
 
+    def overlap(self, some: Ints, others: Ints) -> Bools:
+        return np.asarray((self.first[some] < self.stop[others]) & (self.first[others] < self.stop[some]))
+
 
 class Things:
     """By mention, how its document speaks of its likeliest meaning, under whatever name."""

@@ -32,10 +32,5 @@ def without_rivals(corpus: Corpus, statements: Statements, is_symmetric: Bools) 
         is_best = groups.is_best(statements.probability[open_])
         kept[open_[is_best]] = True
         best = groups.max(np.where(is_best, open_, -1)).astype(np.int64)
-        overlap = [
-            (mentions.first[side[open_]] < mentions.stop[side[best]])
-            & (mentions.first[side[best]] < mentions.stop[side[open_]])
-            for side in (left, right)
-        ]
-        open_ = open_[~(overlap[0] & overlap[1])]
+        open_ = open_[~(mentions.overlap(left[open_], left[best]) & mentions.overlap(right[open_], right[best]))]
     return statements[kept]
