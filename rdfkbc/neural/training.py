@@ -37,10 +37,16 @@ class Plan:
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    """Build and fit a model within this block. The caller's own random numbers are left as they were."""
+    """Build and fit a model within this block. The caller's own random numbers and settings are left as they were."""
+    mode = torch.get_deterministic_debug_mode()
     with torch.random.fork_rng([DEVICE] if DEVICE.type == "cuda" else []):
         torch.manual_seed(seed)
-        yield
+        # Else threads add up the gradients of an indexed row in any order. CUDA lacks some repeatable kernels.
+        torch.set_deterministic_debug_mode("error" if DEVICE.type == "cpu" else mode)
+        try:
+            yield
+        finally:
+            torch.set_deterministic_debug_mode(mode)
 
 
 def mixed_precision(wanted: bool = True) -> AbstractContextManager[object]:

@@ -51,6 +51,17 @@ def test_the_seed_decides_and_the_callers_random_numbers_are_left_alone():
     assert torch.equal(before, torch.get_rng_state())
 
 
+def test_threads_do_not_change_the_gradient_of_rows_that_are_picked_often():
+    def gradient():
+        with seeded(0):
+            table = torch.randn(2, 1024, requires_grad=True)
+            (table[torch.randint(2, [512])] * torch.randn(512, 1024)).sum().backward()
+        return table.grad.numpy().tobytes()
+
+    assert len({gradient() for _ in range(10)}) == 1
+    assert not torch.are_deterministic_algorithms_enabled()
+
+
 def test_batches_hold_each_example_once_within_their_size():
     random = Random(0)
     lengths = [random.randint(1, 120) for _ in range(500)]
