@@ -22,7 +22,7 @@ MAX_BYTES = 2**30
 LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` also breaks at separators that a text may hold
 
 _SEPARATORS = ",;\t|"
-_MAX_TITLE_ROWS = 20
+_MAX_TITLE_ROWS = 50
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
@@ -96,7 +96,7 @@ def read_table(path: Path, required: Sequence[str], skip: Skip = fail) -> Iterat
     for separator in _SEPARATORS:
         text.seek(0)
         rows = _rows(text, separator)
-        headers = ([cell.lower() for cell in cells or ()] for _, cells in islice(rows, _MAX_TITLE_ROWS))
+        headers = ([cell.lower() for cell in cells] for cells in _possible_headers(rows))
         if header := next((header for header in headers if set(required) <= set(header)), None):
             break
     else:
@@ -110,6 +110,21 @@ def read_table(path: Path, required: Sequence[str], skip: Skip = fail) -> Iterat
             skip(KbcError(f"{path}, line {line}: the row has more cells than the header. {remedy}"))
         elif any(cells) and [cell.lower() for cell in cells] != header:
             yield line, dict(zip(header, cells + [""] * len(header), strict=False))
+
+
+def top_rows(path: Path) -> Iterator[list[str]]:
+    """The rows that `read_table` would try as the header, in their own letter case."""
+    csv.field_size_limit(MAX_BYTES)
+    text = io.StringIO(read_text(path), newline="")
+    for separator in _SEPARATORS:
+        text.seek(0)
+        yield from _possible_headers(_rows(text, separator))
+
+
+def _possible_headers(rows: Iterator[tuple[int, list[str] | None]]) -> Iterator[list[str]]:
+    """Some databases write their header as a comment."""
+    for _, cells in islice(rows, _MAX_TITLE_ROWS):
+        yield [cells[0].removeprefix("#").lstrip(), *cells[1:]] if cells else []
 
 
 def _rows(text: io.StringIO, separator: str) -> Iterator[tuple[int, list[str] | None]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from rdfkbc.documents.conll import is_conll, read_conll
 from rdfkbc.documents.document import Document
 from rdfkbc.documents.layouts import CONVERTERS, convert, read_markdown
+from rdfkbc.documents.pubmed import is_pubmed_text, read_pubmed_text, read_pubmed_xml
 from rdfkbc.documents.rows import PUBTATOR_START, Columns, read_json_lines, read_pubtator, read_rows
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.files import kind_of, read_text
@@ -88,8 +89,12 @@ def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
             return read_rows(name, columns, skip)
         case "md" | "markdown":
             return [read_markdown(name)]
-        case "" | "txt" | "text" | "pubtator":
+        case "xml":
+            return read_pubmed_xml(name)
+        case "" | "txt" | "text" | "pubtator" | "nbib":
             text = read_text(Path(name))
+            if is_pubmed_text(text):
+                return read_pubmed_text(name, text, skip)
             if PUBTATOR_START.match(text):
                 return read_pubtator(name, text, skip)
             return read_conll(name, text, skip) if is_conll(text) else [Document(name, text)]
@@ -99,5 +104,5 @@ def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
             return read_conll(name, text, skip)
     raise KbcError(
         f"{name}: this kind of file is not read. `extract` takes .txt, .md, .html, .pdf, .docx, .csv, .tsv, .jsonl,"
-        " CoNLL and PubTator; RDF goes to `load`."
+        " CoNLL, PubTator and PubMed's exports; RDF goes to `load`."
     )

@@ -20,6 +20,7 @@ from rdfkbc.results.formats import FactStatus
 from rdfkbc.results.selection import Filter, Selection
 from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
 from rdfkbc.sources.cells import read_cells
+from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.loading import gather_given, read_triples
 from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.layout import Part
@@ -98,6 +99,8 @@ def _gold_triples(snapshot: Snapshot, tables: Tables, path: Path) -> list[Triple
     normalise_literals(tables, "gold")
     name_blank_nodes(tables, "gold")
     tables.run(f"INSERT INTO given SELECT s, p, o, {_GOLD}, NULL FROM gold")
-    names = read_cells(tables, [*prefixes.items(), *manifest.namespaces], manifest.settings.base)
+    namespaces = [*prefixes.items(), *manifest.namespaces]
+    resolve_columns(tables, namespaces, manifest.settings.base)
+    names = read_cells(tables, namespaces, manifest.settings.base)
     triples = tables.rows(f"SELECT DISTINCT s, p, o FROM given WHERE origin = {_GOLD}")
     return [*triples, *((thing, RDFS.label, literal(name)) for thing, name in names.items())]

@@ -15,12 +15,13 @@ from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
 from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.checks import check_candidates, check_vocabulary
+from rdfkbc.sources.column_tables import read_any_table
+from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.given import create_given
 from rdfkbc.sources.graphs import NamedGraph
 from rdfkbc.sources.imports import ImportFinder, header_of
 from rdfkbc.sources.nell import is_nell, read_nell
 from rdfkbc.sources.rdf_files import read_rdf
-from rdfkbc.sources.table_files import read_facts
 from rdfkbc.sources.wikidata import translate_wikidata
 from rdfkbc.sources.wordnet import is_wordnet, read_wordnet
 from rdfkbc.store.layout import Part, source_graph
@@ -74,7 +75,7 @@ def read_triples(path: Path, base: str, prefixes: dict[str, str], skipped: Count
         return read_wordnet(path)
     if is_nell(path):
         return read_nell(path)
-    return read_facts(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes, skipped)
+    return read_any_table(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes, skipped)
 
 
 def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], base: str) -> Source:
@@ -103,4 +104,5 @@ def gather_given(tables: Tables, manifest: Manifest) -> dict[Term, str]:
     """Make the table `given` from everything that was loaded, and return the new things that tables name."""
     create_given(tables)
     translate_wikidata(tables)
+    resolve_columns(tables, manifest.namespaces, manifest.settings.base)
     return read_cells(tables, manifest.namespaces, manifest.settings.base)

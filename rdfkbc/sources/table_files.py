@@ -43,7 +43,7 @@ def read_facts(path: Path) -> Iterator[Triple]:
 
 
 @lru_cache(maxsize=2**16)
-def _full_iri(cell: str) -> Term | None:
+def full_iri(cell: str) -> Term | None:
     match = _FULL_IRI.fullmatch(cell)
     try:
         return str(NamedNode(match[1] or match[2] or "")) if match else None
@@ -57,12 +57,12 @@ def _composed(cell: str) -> str:
 
 
 def _thing(cell: str) -> Term:
-    return _full_iri(cell) or CELL[quote(_composed(" ".join(cell.split())), safe=":")]
+    return full_iri(cell) or CELL[quote(_composed(" ".join(cell.split())), safe=":")]
 
 
 def _value(cell: str, datatype: str) -> Term:
     if datatype:
-        declared = XSD[datatype[4:]] if re.fullmatch(r"xsd:\w+", datatype) else _full_iri(datatype)
+        declared = XSD[datatype[4:]] if re.fullmatch(r"xsd:\w+", datatype) else full_iri(datatype)
         if declared is None:
             raise ValueError(f"the datatype {datatype!r:.60} is neither a full IRI nor xsd:NAME")
         return literal(cell, declared)
@@ -72,7 +72,7 @@ def _value(cell: str, datatype: str) -> Term:
         raise ValueError(f'{cell!r:.80} is not a valid literal. Write "text"@en, "text"^^xsd:NAME or "text"^^<IRI>')
     if _NUMERIC_DATE.fullmatch(cell) and not parse_date(cell):
         raise ValueError(f"the date {cell} can be read in more than one way, or in none. Write it as YYYY-MM-DD")
-    return _full_iri(cell) or literal(_composed(cell), KBC.cell)
+    return full_iri(cell) or literal(_composed(cell), KBC.cell)
 
 
 def _probability(cell: str) -> Term:

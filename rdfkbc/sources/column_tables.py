@@ -1,0 +1,126 @@
+"""Tables whose header says what their rows are: lists of names, and pairs such as `ChemicalID,DiseaseID`.
+
+Which classes, properties and ids they mean depends on the other files. So they load under provisional IRIs, which
+`column_terms.py` replaces.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote as percent_encode
+
+from rdfkbc.errors import KbcError
+from rdfkbc.files import read_table, top_rows
+from rdfkbc.rdf.terms import Term, Triple, folded, literal
+from rdfkbc.rdf.vocabulary import RDF, RDFS, SKOS, Namespace
+from rdfkbc.sources.table_files import full_iri, read_facts
+
+COLUMN = "urn:rdfkbc:column:"
+ID, CLASS, PROPERTY = (Namespace(f"{COLUMN}{kind}/") for kind in ("id", "class", "property"))
+_MESH = Namespace("http://id.nlm.nih.gov/mesh/")
+_MESH_ID = re.compile(r"(?i:MESH:)?([CD]\d{6}(\d{3})?)")
+
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|-")
+_ID_COLUMN = re.compile(r"(?:(.+) )?(?:id|ui|iri|uri)")
+_NO_CLASS = ("me sh", "mesh", "descriptor", "unique", "class", "concept", "term", "entity")
+_OTHER_IDS = ("pub med", "pubmed", "parent")
+_NAMES = ("name", "label", "preferred label", "preferred name", "term", "heading")
+_SYNONYMS = ("synonyms", "synonym", "aliases", "alias", "entry terms")
+_RELATIONS = ("predicate", "property", "relation", "relationship", "direct evidence")
+
+
+@dataclass(frozen=True)
+class _Side:
+    """The columns of one thing in a row."""
+
+    id: str
+    name: str
+    class_: str
+
+
+class _Header:
+    def __init__(self, cells: Sequence[str]) -> None:
+        self._columns = {folded(_WORD_START.sub(" ", cell)): cell.lower() for cell in cells}
+        sides = [self._side(match) for match in map(_ID_COLUMN.fullmatch, self._columns) if match]
+        self.listed = [side for side in sides if side.name]
+        self.paired = [side for side in sides if side.class_ and side.class_ not in _OTHER_IDS]
+        if len(self.paired) > 2:
+            self.paired = [side for side in self.paired if side.name]
+        # With names for just one of its ids, a table that has synonyms lists that one, and cross-refers to the other.
+        self.is_pairs = len(self.paired) == 2 and not (len(self.listed) == 1 and self.find(*_SYNONYMS))
+        self.listed = self.listed or [_Side(side.id, self.find(*_NAMES), side.class_) for side in sides[:1]]
+        self.is_names = bool(self.listed and self.listed[0].name)
+
+    def find(self, *names: str) -> str:
+        return next((self._columns[name] for name in names if name in self._columns), "")
+
+    def _side(self, match: re.Match[str]) -> _Side:
+        kind = match[1] or ""
+        own = self.find(*(f"{kind} {name}".strip() for name in _NAMES), kind)
+        return _Side(self._columns[match[0]], own, "" if kind in _NO_CLASS else kind)
+
+
+def read_any_table(path: Path) -> Iterator[Triple]:
+    for cells in top_rows(path):
+        if {"subject", "predicate", "object"} <= {cell.lower() for cell in cells}:
+            return read_facts(path)
+        if (header := _Header(cells)).is_pairs or header.is_names:
+            return _read(path, header)
+    raise KbcError(
+        f"{path}: no row near the top names the columns subject, predicate, object; or id and name, for a list of"
+        " names; or the ids of two classes, such as ChemicalID and DiseaseID, for pairs. Add such a header."
+    )
+
+
+def _read(path: Path, header: _Header) -> Iterator[Triple]:
+    sides = header.paired if header.is_pairs else header.listed[:1]
+    for line, row in read_table(path, required=[side.id for side in sides]):
+        if next(iter(row.values())).startswith("#"):
+            continue
+        try:
+            yield from _pair(row, header) if header.is_pairs else _entry(row, header)
+        except ValueError as error:
+            raise KbcError(f"{path}, line {line}: {error}.") from error
+
+
+def _entry(row: dict[str, str], header: _Header) -> Iterator[Triple]:
+    side = header.listed[0]
+    class_ = row.get(header.find("type", "class", "category") or "?") or side.class_
+    thing = _thing(row[side.id], side.id, class_)
+    if class_:
+        yield thing, RDF.type, full_iri(class_) or CLASS[encoded(folded(class_))]
+    synonyms = row.get(header.find(*_SYNONYMS) or "?", "")
+    texts = [(SKOS.prefLabel, row[side.name]), (SKOS.definition, row.get(header.find("definition") or "?", ""))]
+    texts += [(SKOS.altLabel, each.strip()) for each in re.split(r"[|\n]" if "|" in synonyms else r"[;\n]", synonyms)]
+    yield from ((thing, property_, literal(text)) for property_, text in texts if text)
+
+
+def _pair(row: dict[str, str], header: _Header) -> Iterator[Triple]:
+    """Where a column names the relation, a row without one gives no fact: CTD only infers such pairs."""
+    column = header.find(*_RELATIONS)
+    relations = [each.strip() for each in row[column].split("|") if each.strip()] if column else [""]
+    things = [_thing(row[side.id], side.id, side.class_) for side in header.paired]
+    for thing, side in zip(things, header.paired, strict=True):
+        yield thing, RDF.type, CLASS[encoded(side.class_)]
+        if side.name and row[side.name]:
+            yield thing, RDFS.label, literal(row[side.name])
+    for relation in relations:
+        parts = header.paired[0].class_, relation, header.paired[1].class_
+        yield things[0], full_iri(relation) or PROPERTY["/".join(map(encoded, parts))], things[1]
+
+
+def _thing(cell: str, column: str, class_: str) -> Term:
+    if not cell:
+        raise ValueError(f"the {column} is empty. Fill it in, or delete the row")
+    if mesh := _MESH_ID.fullmatch(cell):
+        return _MESH[mesh[1]]
+    if not cell.isdecimal():
+        return full_iri(cell) or ID[encoded(cell)]
+    if not class_:
+        raise ValueError(f"the id {cell} does not say what it numbers. Name its column after a class, as in DrugID")
+    return ID[f"{encoded(folded(class_))}/{cell}"]
+
+
+def encoded(text: str) -> str:
+    return percent_encode(text, safe=":")

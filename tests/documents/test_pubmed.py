@@ -1,0 +1,95 @@
+import pytest
+
+from rdfkbc import KbcError
+from rdfkbc.documents import read_documents
+
+PUBTATOR = """11|t|Velorin and H2 blockers in a frail ward.
+11|a|AIM: To watch velorin. RESULTS: It brought on a rash in 2 of 9 patients.
+
+12|t|A letter without an abstract.
+12|a|
+"""
+
+XML = """<?xml version="1.0" ?>
+<!DOCTYPE PubmedArticleSet PUBLIC "-//NLM//DTD PubMedArticle//EN" "pubmed.dtd">
+<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID Version="1">11</PMID><Article>
+<ArticleTitle>Velorin and H<sub>2</sub> blockers in a frail ward.</ArticleTitle>
+<Abstract><AbstractText Label="AIM">To watch <i>velorin</i>.</AbstractText>
+<AbstractText Label="RESULTS">It brought on a rash in 2 of 9 patients.</AbstractText>
+<CopyrightInformation>Copyright 2001.</CopyrightInformation></Abstract></Article>
+<CommentsCorrectionsList><CommentsCorrections><PMID>99</PMID></CommentsCorrections></CommentsCorrectionsList>
+</MedlineCitation></PubmedArticle>
+<PubmedArticle><MedlineCitation><PMID>12</PMID><Article><ArticleTitle>A letter without an abstract.</ArticleTitle>
+</Article></MedlineCitation></PubmedArticle></PubmedArticleSet>"""
+
+TAGGED = """PMID- 11
+DP  - 2001 Oct
+TI  - Velorin and H2 blockers in a frail
+      ward.
+AB  - AIM: To watch velorin. RESULTS: It brought on a rash in 2 of 9
+      patients.
+FAU - Quill, Ada
+
+PMID- 12
+TI  - A letter without an abstract.
+"""
+
+ABSTRACTS = """1. J Invented Med. 2001 Oct;3(10):41-3.
+
+Velorin and H2 blockers in a frail
+ward.
+
+[Article in French]
+
+Quill A(1), Reed O.
+
+Author information:
+(1)Tarn Hospital.
+
+Comment in
+    J Invented Med. 2002 Jan;4(1):9.
+
+AIM: To watch velorin.
+RESULTS: It brought on a rash in 2 of 9 patients.
+
+Copyright 2001.
+
+DOI: 10.1000/1
+PMID: 11 [Indexed for MEDLINE]
+
+Conflict of interest statement: None.
+
+
+2. J Invented Med. 2002 Jan;4(1):9.
+
+A letter without an abstract.
+
+Fox N.
+
+PMID: 12
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.xml", XML), ("a.txt", TAGGED), ("a.nbib", TAGGED), ("a.txt", ABSTRACTS)]
+)
+def test_every_export_gives_the_documents_of_pubtator(write, name, content, line_end):
+    expected = list(read_documents([write("a.pubtator", PUBTATOR)]))
+    assert [document.id for document in expected] == ["11", "12"]
+    assert list(read_documents([write(name, content.replace("\n", line_end))])) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("a.xml", "<rdf/>", "is not PubMed's XML"),
+        ("a.xml", "", "is not valid XML"),
+        ("a.xml", XML[:-40], "is not valid XML"),
+        ("a.xml", XML.replace("<PMID>12</PMID>", ""), "has no PMID"),
+        ("a.txt", ABSTRACTS.removesuffix("PMID: 12\n"), "cut off"),
+    ],
+)
+def test_a_broken_export_is_named(write, name, content, problem):
+    with pytest.raises(KbcError, match=f"{name}: .*{problem}"):
+        list(read_documents([write(name, content)]))
