@@ -63,7 +63,8 @@ class Extractor:
         _check_base(base)
         self._knowledge, self._model, self._base = knowledge, model or default_model(knowledge.language), base
         here = Path(__file__).parent
-        parsing = digest(identify_model(self._model), _code_version([here / "text.py", here / "parser.py"]))
+        parsers = (here / f"{name}.py" for name in ("text", "parser", "network", "lemmas"))
+        parsing = digest(identify_model(self._model), _code_version(parsers))
         code = _code_version([*sorted(here.glob("*.py")), here.parent / "rdf" / "spellings.py"])
         self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.name for each in predictors))
         """Changes whenever a reading could."""

@@ -1,69 +1,50 @@
-"""Runs spaCy over segments of text and keeps its results as plain columns. No other module imports spaCy."""
+"""Runs a spaCy pipeline over segments of text and keeps its results as plain columns."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from sys import intern
 from typing import Any
 
 import numpy as np
 import spacy
+from numpy.typing import NDArray
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
-from thinc.api import NumpyOps
 from threadpoolctl import ThreadpoolController
 
 from rdfkbc.errors import KbcError
+from rdfkbc.extract.lemmas import PIPES, Analysis, WordRules
+from rdfkbc.extract.network import WORD, Arithmetic, Entity, Grammar, Recogniser
 from rdfkbc.extract.reading import Sentence
 from rdfkbc.extract.text import unwrap, unwrapped_offsets
 
-_BATCH = 192
+_BATCH = 64
 _POSSIBLE_END = re.compile(r"[.?!][\"”)]? (?=\S)")
 # One token each in the treebank that the English pipelines learned from, though their tokenizer splits them.
 _PREFIXED = re.compile(r"(?i:co|ex|re|vice)-[^\W\d_]+$")
 _CONTEXT = 2
 """The words on each side of a capital that the entity recogniser is shown."""
-
-_SMALL_PRODUCT = 1_000_000
-_MOST_REMEMBERED = 300_000
-
-Entity = tuple[int, int, str]
-Analysis = tuple[str, str, str, str, str]
-"""A token's word, lemma, part of speech, tag and dependency label."""
-
-
-class _Arithmetic(NumpyOps):  # type: ignore[misc]
-    """Multiplies matrices with NumPy's BLAS, which is over twice as fast as the one that spaCy brings."""
-
-    def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
-        x, y = x.T if trans1 else x, y.T if trans2 else y
-        rows = len(x)
-        # A small product takes a route that rounds differently, and a parse must not depend on its batch.
-        if (missing := _SMALL_PRODUCT // max(y.size, 1) + 16 - rows) > 0:
-            x = np.pad(x, ((0, missing), (0, 0)))
-        if out is None:
-            return (x @ y)[:rows]
-        out[:] = (x @ y)[:rows]
-        return out
+_REMEMBERED_WORDS = 300_000
 
 
 class Parser:
+    """Takes out of the pipeline the components that it can run faster itself, and leaves the others to spaCy."""
+
     def __init__(self, folder: Path) -> None:
-        try:
-            self._nlp = nlp = spacy.load(folder)
-        except (OSError, ValueError, ImportError) as error:
-            raise KbcError(f"{folder}: spaCy cannot load this pipeline: {error}. Name another with --model.") from error
-        if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
-            raise KbcError(f"{folder}: this pipeline has no dependency parser. Name one that has with --model.")
-        _adjust_tokenizer(nlp.tokenizer, nlp.lang)
-        arithmetic = _Arithmetic()
-        for model in filter(None, (getattr(pipe, "model", None) for _, pipe in nlp.pipeline)):
-            for layer in model.walk():
-                layer.ops = arithmetic
+        self._nlp = nlp = _load(folder)
         self._threads = ThreadpoolController()
-        self._recogniser = self._detach_recogniser()
-        self._word_rules = self._detach_word_rules()
-        self._analyses: dict[tuple[int, ...], Analysis] = {}
+        self._recogniser, self._word_rules = None, None
+        finders = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
+        if finders == ["ner"] and not {"PERSON", "PER"}.isdisjoint(nlp.pipe_labels["ner"]) and Recogniser.fits(nlp):
+            self._recogniser = Recogniser(nlp)
+            nlp.disable_pipe("ner")
+        if WordRules.fits(nlp):
+            self._word_rules = WordRules(nlp)
+            nlp.select_pipes(disable=PIPES)
+        self._grammar = Grammar(nlp) if self._word_rules and Grammar.fits(nlp) else None
 
     def parse(self, segments: Sequence[tuple[str, int]]) -> list[list[Sentence]]:
         """The sentences of each segment, given as its blanked-out text and its offset in the document."""
@@ -72,101 +53,138 @@ class Parser:
             return [sentences for batch in batches for sentences in self._parse_batch(batch)]
 
     def _parse_batch(self, batch: Sequence[tuple[str, int]]) -> Iterator[list[Sentence]]:
-        docs = list(self._nlp.pipe([self._tokenize(unwrap(text)) for text, _ in batch], batch_size=_BATCH))
-        analyses = self._analyse(docs)
-        for doc, tokens, entities, segment in zip(docs, analyses, self._entities(docs, analyses), batch, strict=True):
-            yield list(_sentences(doc, tokens, entities, *segment))
+        lines = [unwrap(text) for text, _ in batch]
+        docs = list(map(self._nlp.make_doc, lines))
+        places = list(map(_places, docs))
+        may_open = [_may_open(line, place[:, 0]) for line, place in zip(lines, places, strict=True)]
+        if self._grammar and self._word_rules:
+            tokens, heads = self._analyse(docs, may_open, self._grammar, self._word_rules)
+        else:
+            docs = list(self._nlp.pipe(map(_with_sentence_starts, docs, may_open), batch_size=_BATCH))
+            places = list(map(_places, docs))  # a component may have merged tokens
+            tokens, heads = self._annotations(docs)
+        bounds = list(pairwise([0, *accumulate(map(len, places))]))
+        if self._recogniser:
+            entities = self._entities([tokens[first:stop] for first, stop in bounds], self._recogniser)
+        else:
+            entities = [[(each.start, each.end, each.label_) for each in doc.ents] for doc in docs]
+        for (first, stop), place, names, (text, start) in zip(bounds, places, entities, batch, strict=True):
+            own_heads = [head - first for head in heads[first:stop]]
+            yield list(_sentences(tokens[first:stop], own_heads, names, *_offsets(place, text, start)))
 
-    def _detach_recogniser(self) -> Any:
-        """Takes a recogniser of proper names out of the pipeline, if it works alone, to show it less text."""
-        nlp = self._nlp
-        finders = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
-        listeners = [name for _, pipe in nlp.pipeline for name in getattr(pipe, "listening_components", ())]
-        if finders != ["ner"] or "ner" in listeners or {"PERSON", "PER"}.isdisjoint(nlp.pipe_labels["ner"]):
-            return None
-        nlp.disable_pipe("ner")
-        return nlp.get_pipe("ner")
-
-    def _detach_word_rules(self) -> list[Any]:
-        """English gets its lemmas and parts of speech from rules about one word, which need run only once for it."""
-        nlp, names = self._nlp, ["attribute_ruler", "lemmatizer"]
-        if nlp.lang != "en" or nlp.pipe_names[-2:] != names or "morphologizer" in nlp.pipe_names:
-            return []
-        nlp.select_pipes(disable=names)
-        return [nlp.get_pipe(name) for name in names]
-
-    def _tokenize(self, text: str) -> Doc:
-        """Lets a sentence end only at a stop. Left to itself the parser ends them inside titles and lists."""
-        doc = self._nlp.make_doc(text)
-        starts: Any = np.full(len(doc), -1)
-        if places := [end.end() for end in _POSSIBLE_END.finditer(text) if not text[end.end()].islower()]:
-            starts[np.isin(doc.to_array("IDX"), places)] = 0
-        starts[0] = 1
-        return doc.from_array(["SENT_START"], starts.astype(np.uint64))
-
-    def _analyse(self, docs: list[Doc]) -> list[list[Analysis]]:
-        if len(self._analyses) > _MOST_REMEMBERED:
-            self._analyses = {}
-        known = self._analyses
-        keys = [list(map(tuple, doc.to_array(["ORTH", "LEMMA", "POS", "TAG", "DEP"]).tolist())) for doc in docs]
-        new = list({key for each in keys for key in each if key not in known})
+    def _analyse(
+        self, docs: list[Doc], may_open: list[NDArray[np.bool_]], grammar: Grammar, rules: WordRules
+    ) -> tuple[list[Analysis], list[int]]:
+        segments = [list(map(tuple, doc.to_array(WORD).tolist())) for doc in docs]
+        tags, deps, heads = grammar.analyse(segments, np.concatenate(may_open))
         strings = self._nlp.vocab.strings
-        rows = [[strings[part] for part in key] for key in new]
-        if self._word_rules and rows:
-            # A stop stands between the words, so that no rule sees two. "Co-founded" is a kind of "founded".
-            words, tags, deps = ([part for row in rows for part in (row[column], ".")] for column in (0, 3, 4))
-            doc = Doc(self._nlp.vocab, [re.sub("^[Cc]o-(?=.)", "", word) for word in words], tags=tags, deps=deps)
-            for rules in self._word_rules:
-                doc = rules(doc)
-            for row, token in zip(rows, list(doc)[::2], strict=True):
-                row[1:3] = token.lemma_, token.pos_
-        for key, (word, lemma, pos, tag, dep) in zip(new, rows, strict=True):
-            known[key] = intern(word), intern((lemma or word).lower()), intern(pos), intern(tag), intern(dep)
-        return [[known[key] for key in each] for each in keys]
+        words = [strings[word[0]] for segment in segments for word in segment]
+        return rules.analyse(list(zip(words, tags, deps, strict=True))), heads
 
-    def _entities(self, docs: list[Doc], analyses: list[list[Analysis]]) -> Iterator[list[Entity]]:
-        """The recogniser costs as much as all the rest, and most words are far from any name."""
-        if self._recogniser is None:
-            yield from ([(entity.start, entity.end, entity.label_) for entity in doc.ents] for doc in docs)
-            return
-        excerpts = list(map(_excerpt, docs, analyses))
-        recognised = self._recogniser.pipe([excerpt for excerpt, _ in excerpts], batch_size=_BATCH)
-        for excerpt, (_, kept) in zip(recognised, excerpts, strict=True):
-            unbroken = (each for each in excerpt.ents if kept[each.end - 1] - kept[each.start] == len(each) - 1)
-            yield [(kept[each.start], kept[each.end - 1] + 1, intern(each.label_)) for each in unbroken]
+    def _annotations(self, docs: list[Doc]) -> tuple[list[Analysis], list[int]]:
+        heads: list[int] = []
+        for doc in docs:
+            heads += [len(heads) + token.head.i for token in doc]
+        tokens = [token for doc in docs for token in doc]
+        tagged = [(intern(token.text), intern(token.tag_), intern(token.dep_)) for token in tokens]
+        if self._word_rules:
+            return self._word_rules.analyse(tagged), heads
+        return [
+            (word, intern((token.lemma_ or word).lower()), intern(token.pos_), tag, dep)
+            for token, (word, tag, dep) in zip(tokens, tagged, strict=True)
+        ], heads
+
+    def _entities(self, segments: list[list[Analysis]], recogniser: Recogniser) -> list[list[Entity]]:
+        """The recogniser costs as much as the parser, and most words are far from any name."""
+        shown = list(map(_near_names, segments))
+        found = recogniser.recognise(
+            [[tokens[index][0] for index in kept] for tokens, kept in zip(segments, shown, strict=True)]
+        )
+        return [
+            [(kept[a], kept[b - 1] + 1, label) for a, b, label in names if kept[b - 1] - kept[a] == b - 1 - a]
+            for names, kept in zip(found, shown, strict=True)
+        ]
 
 
-def _adjust_tokenizer(tokenizer: Any, language: str | None) -> None:
-    if language == "en" and getattr(tokenizer, "token_match", True) is None:
-        tokenizer.token_match = _PREFIXED.match
-    if rules := getattr(tokenizer, "rules", None):  # "(;" and "8)" are brackets here, not faces
+def _load(folder: Path) -> Language:
+    try:
+        nlp = spacy.load(folder, exclude=["senter"])
+    except (OSError, ValueError, ImportError) as error:
+        raise KbcError(f"{folder}: spaCy cannot load this pipeline: {error}. Name another with --model.") from error
+    if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
+        raise KbcError(f"{folder}: this pipeline has no dependency parser. Name one that has with --model.")
+    arithmetic = Arithmetic()
+    for model in filter(None, (getattr(pipe, "model", None) for _, pipe in nlp.pipeline)):
+        for layer in model.walk():
+            layer.ops = arithmetic
+    if isinstance(tokenizer := nlp.tokenizer, Tokenizer):
+        rules, tokenizer.rules = tokenizer.rules or {}, {}  # each change would load them again
+        if nlp.lang == "en" and tokenizer.token_match is None:
+            tokenizer.token_match = _PREFIXED.match
+        # "(;" and "8)" are brackets here, not faces.
         tokenizer.rules = {text: tokens for text, tokens in rules.items() if "(" not in text and ")" not in text}
+        tokenizer.max_cache_size = _REMEMBERED_WORDS
+    return nlp
 
 
-def _excerpt(doc: Doc, tokens: list[Analysis]) -> tuple[Doc, list[int]]:
-    """The words near capitals and proper nouns, and their places in the whole."""
+def _places(doc: Doc) -> NDArray[np.intp]:
+    return doc.to_array(["IDX", "LENGTH"]).astype(np.intp)
+
+
+def _with_sentence_starts(doc: Doc, may_open: NDArray[np.bool_]) -> Doc:
+    starts: Any = may_open - 1
+    starts[0] = 1
+    return doc.from_array(["SENT_START"], starts.astype(np.uint64))
+
+
+def _may_open(line: str, places: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """A sentence may end only at a stop. Left to itself the parser ends them inside titles and lists."""
+    if after_stops := {end.end() for end in _POSSIBLE_END.finditer(line) if not line[end.end()].islower()}:
+        return np.array([place in after_stops for place in places.tolist()])
+    return np.zeros(len(places), bool)
+
+
+def _near_names(tokens: list[Analysis]) -> list[int]:
+    """The tokens near capitals and proper nouns."""
     marked = [index for index, (word, _, pos, _, _) in enumerate(tokens) if pos == "PROPN" or word != word.lower()]
     if marked[:1] == [0] and tokens[0][2] not in ("PROPN", "NOUN", "ADJ", "VERB", "X"):
         del marked[0]
-    near = {index + shift for index in marked for shift in range(-_CONTEXT, _CONTEXT + 1)}
-    kept = sorted(near.intersection(range(len(tokens))))
-    return Doc(doc.vocab, words=[tokens[index][0] for index in kept]), kept
+    near: list[int] = []
+    for index in marked:
+        near += range(max(index - _CONTEXT, near[-1] + 1 if near else 0), min(index + _CONTEXT + 1, len(tokens)))
+    return near
 
 
-def _sentences(doc: Doc, tokens: list[Analysis], entities: list[Entity], text: str, start: int) -> Iterator[Sentence]:
-    places, lengths, heads, opens = doc.to_array(["IDX", "LENGTH", "HEAD", "SENT_START"]).astype(np.int64).T.tolist()
-    offsets = range(start, start + len(text)) if text == unwrap(text) else unwrapped_offsets(text, start)
-    for first, stop in pairwise([0, *(index for index in range(1, len(doc)) if opens[index] == 1), len(doc)]):
-        indices = range(first, stop)
+def _offsets(places: NDArray[np.intp], text: str, start: int) -> tuple[list[int], list[int]]:
+    """Where the tokens start and end in the document, given their places and lengths in the unwrapped text."""
+    starts, ends = places[:, 0], places[:, 0] + places[:, 1]
+    if text == unwrap(text):
+        return (starts + start).tolist(), (ends + start).tolist()
+    offsets = np.array(unwrapped_offsets(text, start))
+    return offsets[starts].tolist(), (offsets[ends - 1] + 1).tolist()
+
+
+def _sentences(
+    tokens: list[Analysis], heads: list[int], entities: list[Entity], starts: list[int], ends: list[int]
+) -> Iterator[Sentence]:
+    for first, stop in pairwise([*_openings(heads), len(heads)]):
         words, lemmas, pos, tags, deps = zip(*tokens[first:stop], strict=True)
         yield Sentence(
             words=words,
-            starts=tuple([offsets[places[index]] for index in indices]),
-            ends=tuple([offsets[places[index] + lengths[index] - 1] + 1 for index in indices]),
+            starts=tuple(starts[first:stop]),
+            ends=tuple(ends[first:stop]),
             lemmas=lemmas,
             pos=pos,
             tags=tags,
-            heads=tuple([index - first + heads[index] * (index + heads[index] in indices) for index in indices]),
+            heads=tuple([head - first for head in heads[first:stop]]),
             deps=deps,
-            entities=tuple((a - first, min(b, stop) - first, label) for a, b, label in entities if a in indices),
+            entities=tuple((a - first, min(b, stop) - first, label) for a, b, label in entities if first <= a < stop),
         )
+
+
+def _openings(heads: list[int]) -> list[int]:
+    """A sentence opens where no arc passes from before to after."""
+    if sum(head == index for index, head in enumerate(heads)) == 1:
+        return [0]
+    passed = {place for arc in enumerate(heads) for place in range(min(arc) + 1, max(arc) + 1)}
+    return [index for index in range(len(heads)) if index not in passed]
