@@ -1,13 +1,21 @@
 """Timing a whole command."""
 
-import os
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 RDFKBC = Path(sys.executable).with_name("rdfkbc")
+
+# A process's peak memory starts at its parent's, so a small one stands between.
+_LAUNCHER = """
+import os, sys, time
+started = time.monotonic()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(time.monotonic() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(bool(status))
+"""
 
 
 @dataclass(frozen=True)
@@ -22,9 +30,7 @@ class Usage:
 
 
 def measure(*command: object) -> Usage:
-    started = time.monotonic()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    return Usage(time.monotonic() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    run = subprocess.run([sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)], capture_output=True, text=True)
+    if run.returncode:
+        sys.exit(f"failed: {command}\n{run.stderr}")
+    return Usage(*map(float, run.stdout.split()))
