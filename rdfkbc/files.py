@@ -11,7 +11,7 @@ import re
 import shutil
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -73,11 +73,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    from bs4 import UnicodeDammit  # slow to import, and RDF files need no decoding
-
     content = read_bytes(path)
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in content:
+            return content.decode("utf-8-sig")
+    from bs4 import UnicodeDammit  # slow to import
+
     # It would log a warning for an empty text.
-    if content in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+    if content in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         return ""
     # It goes by the byte order mark and then by this order. Detectors that guess misread valid UTF-8.
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup

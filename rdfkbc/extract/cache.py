@@ -51,7 +51,7 @@ def pack_reading(reading: Reading) -> bytes:
             [tuple(sentence) for sentence in reading.sentences],
             [(mention[:-3], mention.source.value, mention[-2:]) for mention in reading.mentions],
             [(referent[:-1], [tuple(each) for each in referent.meanings]) for referent in reading.referents],
-            [(*each[:3], each.modality.value, each.for_reader) for each in reading.occurrences],
+            [(*each[:3], str(each.modality), each.for_reader) for each in reading.occurrences],
             {model: pack_predictions(found) for model, found in reading.predictions.items()},
         )
     )

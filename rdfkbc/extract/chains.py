@@ -1,8 +1,9 @@
 """Groups a document's spots by name: repeated names, other names of one entity, and short forms of long ones."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from statistics import mode
 
 from rdfkbc.extract import english
 from rdfkbc.extract.lexicon import REWORDED, Matches
@@ -22,7 +23,7 @@ class Chain:
     """The spots of one referent. The first names it."""
 
     spots: list[Spot] = field(default_factory=list)
-    labels: Counter[str] = field(default_factory=Counter)
+    labels: dict[str, int] = field(default_factory=dict)
     known_sort: str = ""
     is_thing: bool = False
     """Whether its name ends in a word that the document also uses as a common noun, as "El Sur Ranch" does."""
@@ -38,8 +39,8 @@ class Chain:
     @property
     def class_(self) -> Term | None:
         """What trained models mostly take it for."""
-        classes = Counter(spot.class_ for spot in self.spots if spot.class_)
-        return max(classes, key=classes.__getitem__, default=None)
+        classes = [spot.class_ for spot in self.spots if spot.class_]
+        return mode(classes) if classes else None
 
     @property
     def sort(self) -> str:
@@ -68,7 +69,7 @@ class Chains:
         chain = self._chain_of(spot)
         chain.spots.append(spot)
         if spot.label:
-            chain.labels[spot.label] += 1
+            chain.labels[spot.label] = chain.labels.get(spot.label, 0) + 1
         if spot.value is None and not spot.is_common:
             chain.gender = chain.gender or (None if chain.is_thing else _gender(sentence, spot))
             chain.nouns |= _descriptions(sentence, spot)

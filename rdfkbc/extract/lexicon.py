@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ _MOST_BEARERS = 5
 _SHORTEST_MISSPELLING = 6
 _SELDOM_LABELLED = 0.15
 _FEWEST_SILENCES = 2
+_REMEMBERED = 1 << 16
 
 
 class Entry(NamedTuple):
@@ -32,7 +34,7 @@ class Entry(NamedTuple):
     taught: int
 
 
-Matches = dict[Term | None, float]
+Matches = Mapping[Term | None, float]
 
 
 class Lexicon:
@@ -59,6 +61,9 @@ class Lexicon:
         for taught in knowledge.taught:
             self._add(Entry(" ".join(taught.text.split()), taught.entity, taught.count))
         self._types = knowledge.types
+        self.look_up = lru_cache(_REMEMBERED)(self._look_up)
+        self.look_up_variants = lru_cache(_REMEMBERED)(self._look_up_variants)
+        self._near_words = lru_cache(_REMEMBERED)(self._find_near_words)
         self._silenced = self._find_silenced(knowledge.exhaustive)
         articled = sum(names[0].startswith("The ") for names in knowledge.names.values())
         self.keeps_articles = articled > _OFTEN * len(knowledge.names)
@@ -112,24 +117,25 @@ class Lexicon:
 
     def find(self, text: str, start: int, end: int) -> Iterator[Span]:
         """Every stretch of the text that has the stems of a name."""
-        words = list(WORD.finditer(text, start, end))
-        stems = [stem(word[0]) for word in words]
+        stems = list(map(stem, WORD.findall(text, start, end)))
+        words: list[re.Match[str]] = []
         for first, key in enumerate(stems):
             last = first
             while True:
                 if key in self._by_stems:
+                    words = words or list(WORD.finditer(text, start, end))
                     yield words[first].start(), words[last].end()
                 last += 1
-                if key not in self._openings or last == len(words):
+                if key not in self._openings or last == len(stems):
                     break
                 key = f"{key} {stems[last]}"
 
     def spellings(self, text: str) -> list[str]:
         return [entry.name for entry in self._by_stems.get(stem_key(text), ())]
 
-    def look_up(self, text: str) -> Matches:
+    def _look_up(self, text: str) -> Matches:
         """The entities with this name, but for case, punctuation and number."""
-        matches: Matches = {}
+        matches: dict[Term | None, float] = {}
         taught: Counter[Term | None] = Counter()
         for entry in self._by_stems.get(stem_key(text), ()):
             if quality := self._quality(text, entry):
@@ -138,9 +144,10 @@ class Lexicon:
         # What labels say that a spelling means outweighs a list of names.
         return self._unsilenced(text, {entity: each * (1 + 12 * taught[entity]) for entity, each in matches.items()})
 
-    def look_up_variants(self, text: str) -> Matches:
+    def _look_up_variants(self, text: str) -> Matches:
         """The entities whose name is nearly this, by the safest kind of variation that finds any."""
-        key, bag = name_key(text), bag_of(stem_key(text).split())
+        key, stems = name_key(text), stem_key(text).split()
+        bag = bag_of(stems)
         if country := DEMONYMS.get(key) or COUNTRIES.get(key):
             return {entity: REWORDED for name in country for entity in self.look_up(name)}
         entries = [
@@ -150,7 +157,7 @@ class Lexicon:
         ]
         if reworded := {entry.entity: REWORDED for entry in entries if self._may_reword(text, entry)}:
             return self._unsilenced(text, reworded)
-        entries = [entry for corrected in self._corrections(text) for entry in self._by_stems.get(corrected, ())]
+        entries = [entry for corrected in self._corrections(stems) for entry in self._by_stems.get(corrected, ())]
         return {entry.entity: MISSPELLED for entry in entries if not (text.islower() and entry.entity in self._proper)}
 
     def look_up_person(self, text: str) -> Matches:
@@ -184,9 +191,8 @@ class Lexicon:
             return not text.islower()
         return not text.islower() and ours.replace(" ", "") == theirs.replace(" ", "") and len(ours) > 2
 
-    def _corrections(self, text: str) -> Iterator[str]:
+    def _corrections(self, words: list[str]) -> Iterator[str]:
         """The keys one slip away, where one long word is in no name. A word's two ends tell names apart, so stay."""
-        words = stem_key(text).split()
         strange = [index for index, word in enumerate(words) if word not in self._words]
         if len(strange) != 1 or not self._words:
             return
@@ -197,13 +203,16 @@ class Lexicon:
             or not _SHORTEST_MISSPELLING + 3 * (len(words) == 1) <= len(word) < 40
         ):
             return
-        slips: set[str] = set()
-        for cut in range(1, len(word) - 1):
-            before, after = word[:cut], word[cut:]
-            slips.update((before + after[1:], before + after[1] + after[0] + after[2:]))
-            slips.update(before + letter + rest for letter in ascii_lowercase for rest in (after, after[1:]))
-        for corrected in sorted(slips & self._words):
+        for corrected in self._near_words(word):
             yield " ".join([*words[:index], corrected, *words[index + 1 :]])
+
+    def _find_near_words(self, word: str) -> list[str]:
+        slips = []
+        for cut in range(1, len(word) - 1):
+            before, after, rest = word[:cut], word[cut:], word[cut + 1 :]
+            slips += before + rest, before + after[1] + after[0] + after[2:]
+            slips += [f"{before}{letter}{end}" for end in (after, rest) for letter in ascii_lowercase]
+        return sorted(self._words.intersection(slips))
 
 
 def _spelling_key(text: str) -> str:

@@ -1,6 +1,6 @@
 """What each chain of spots may mean, with a prior for each meaning. The reasoner makes the choice."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from rdfkbc.extract.chains import Chain
@@ -48,14 +48,14 @@ class Linker:
 
     def link(self, chains: Sequence[Chain], sentences: Sequence[Sentence]) -> list[tuple[Meaning, ...]]:
         matches = [_matches_of(chain) for chain in chains]
-        # How far the document speaks of each entity or value, for the coherence of the others.
-        present: Counter[Term] = Counter()
+        # The entities and values that the document speaks of, for the coherence of the others.
+        present: set[Term] = set()
         for chain, found in zip(chains, matches, strict=True):
-            present.update([chain.spots[0].value] if chain.spots[0].value else found.keys())
+            present.update([chain.spots[0].value] if chain.spots[0].value else found)
         return [self._meanings(chain, found, present, sentences) for chain, found in zip(chains, matches, strict=True)]
 
     def _meanings(
-        self, chain: Chain, matches: dict[Term, float], present: Counter[Term], sentences: Sequence[Sentence]
+        self, chain: Chain, matches: dict[Term, float], present: set[Term], sentences: Sequence[Sentence]
     ) -> tuple[Meaning, ...]:
         first = chain.spots[0]
         if first.value:
@@ -63,6 +63,8 @@ class Linker:
         new = self._new_entity(chain, sentences)
         if not matches:
             guesses = next((spot.guesses for spot in chain.spots if spot.guesses), {})
+            if not guesses:
+                return (Meaning(new, 1.0, is_new=True),)
             return _ranked({new: 1 - sum(guesses.values())} | guesses, None if new in guesses else new)
         sort = "person" if chain.gender else LABEL_SORTS.get(chain.label, "")
         clashing = {
@@ -80,7 +82,7 @@ class Linker:
         scores = {new: _UNKNOWN} if is_doubtful else {}
         for entity, quality in matches.items():
             neighbours = self.neighbours.get(entity, set())
-            related = sum(other not in matches for other in (present.keys() & neighbours))
+            related = sum(other not in matches for other in present & neighbours)
             fame = (1 + len(neighbours)) ** 0.25 if quality >= REWORDED else 1
             shared = len(context & self._words_about(entity))
             score = quality * fame * _COHERENT ** min(related, 2) * _IN_CONTEXT ** min(shared, 3)
@@ -111,6 +113,8 @@ def _ranked(scores: dict[Term, float], new: Term | None) -> tuple[Meaning, ...]:
 
 def _matches_of(chain: Chain) -> dict[Term, float]:
     """Those of the fullest name. A short name's own matches would put a famous namesake in a stranger's place."""
+    if not any(spot.matches for spot in chain.spots):
+        return {}
     named = [spot for spot in chain.spots if Source.ANAPHOR not in spot.source]
     key = core_key(named[0].name)
     spot = next((spot for spot in named if spot.matches and (spot is named[0] or core_key(spot.name) == key)), named[0])

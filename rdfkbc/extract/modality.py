@@ -27,13 +27,13 @@ class Moods:
         plain = [word.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'") for word in tree.words]
         self._words = ["" if index in in_names else word for index, word in enumerate(plain)] + [""]
         self._lemmas = ["" if index in in_names else lemma for index, lemma in enumerate(tree.lemmas)]
-        self._is_plain = _MARKERS.isdisjoint(self._words) and _MARKERS.isdisjoint(self._lemmas)
+        self.is_plain = _MARKERS.isdisjoint(self._words) and _MARKERS.isdisjoint(self._lemmas)
         self._is_question = "?" in self._words[-3:]
         self._known: dict[int, Modality | None] = {}
         self._first_comma = [*tree.words, ","].index(",")
 
     def of(self, index: int) -> Modality | None:
-        if self._is_plain:
+        if self.is_plain:
             return None
         if index not in self._known:
             self._known[index] = self._by_opening(index) or self._own(index) or self._outer(index)
@@ -49,7 +49,7 @@ class Moods:
 
     def of_argument(self, index: int) -> Modality | None:
         """Negated for a noun that is itself ruled out: "not Beta", "neither Ann nor Bob", "rather than Beta"."""
-        if self._is_plain or self._tree.is_verb(index):
+        if self.is_plain or self._tree.is_verb(index):
             return None
         words, head = self._words, self._heads[index]
         if words[index] in english.NEGATIONS or any(

@@ -1,6 +1,5 @@
 """Finding a spaCy pipeline, and fetching it on first need. Nothing here imports spaCy."""
 
-import asyncio
 import importlib.util
 import json
 import os
@@ -36,6 +35,8 @@ def locate_model(model: str, progress: Progress) -> Path:
         return folder
     home = Path(os.environ.get("RDFKBC_CACHE") or user_cache_path("rdfkbc")) / "pipelines" / f"{model}-{_SERIES}"
     if not home.is_dir():
+        import asyncio  # slow to import
+
         progress(f"Fetching the spaCy pipeline {model}")
         # A thread of its own, because a notebook's thread already runs an event loop.
         with ThreadPoolExecutor(1) as thread:

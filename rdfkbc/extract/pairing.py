@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Span
+from rdfkbc.extract.modality import Moods
 from rdfkbc.extract.reading import Mention, Modality, Occurrence, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
 from rdfkbc.extract.syntax import Path, Syntax
+from rdfkbc.extract.tree import Tree
 
 _SHORT_PATH, _LONGEST_PATH, _LONGEST_TOPIC_PATH = 3, 5, 12
 _NEAR = 6
@@ -21,6 +23,7 @@ _LATER, _EARLIER = "X ... later Y", "X ... earlier Y"
 """The patterns of two mentions that no path joins."""
 
 _DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
+_TITLED = Source.TITLE | Source.NAME
 _PLACES = ("GPE", "LOC", "NORP")
 
 
@@ -32,18 +35,54 @@ class _Role(NamedTuple):
     place: str
 
 
+class Reaches(dict[tuple[int, int], tuple[int, int, int]]):
+    """For two roles by number: how long a path may be from the first, from the second, and from either."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self._roles: list[_Role] = []
+        self._numbers: dict[_Role, int] = {}
+
+    def number(self, role: _Role) -> int:
+        if (number := self._numbers.setdefault(role, len(self._roles))) == len(self._roles):
+            self._roles.append(role)
+        return number
+
+    def __missing__(self, pair: tuple[int, int]) -> tuple[int, int, int]:
+        one, other = self._roles[pair[0]], self._roles[pair[1]]
+        forwards, backwards = self._reach(one, other), self._reach(other, one)
+        return self.setdefault(pair, (forwards, backwards, max(forwards, backwards)))
+
+    def _reach(self, left: _Role, right: _Role) -> int:
+        """The longest path worth having, or -1. Facts are mostly about what a sentence is about."""
+        if left.place == "NORP" or not self.schema.could_join(left.profile, right.profile):
+            return -1
+        if self.schema.joins_topics(left.profile, right.profile):
+            return _LONGEST_TOPIC_PATH if left.is_prominent or not left.place else _SHORT_PATH
+        vague = sum(role.profile.kind in ("phrase", "number") for role in (left, right))
+        if left.is_prominent:
+            return (_LONGEST_PATH, 2 + (right.profile.kind == "number"), 2)[vague]
+        if left.place:
+            return 2 if right.is_prominent else 1
+        if right.is_prominent:
+            return 2 if left.profile.kind == "phrase" else 1 if vague else _SHORT_PATH
+        if "phrase" in (left.profile.kind, right.profile.kind):
+            return -1
+        return 1 if vague else _SHORT_PATH
+
+
 class Pairing:
     """The occurrences of one document."""
 
     def __init__(
-        self, schema: Schema, sentences: Sequence[Sentence], mentions: Sequence[Mention], profiles: Sequence[Profile]
+        self, reaches: Reaches, sentences: Sequence[Sentence], mentions: Sequence[Mention], profiles: Sequence[Profile]
     ) -> None:
-        self._schema, self._sentences, self._mentions = schema, sentences, mentions
+        self._schema, self._sentences, self._mentions = reaches.schema, sentences, mentions
         self._profiles = [profiles[mention.referent] for mention in mentions]
         self._by_sentence: dict[int, list[int]] = defaultdict(list)
         for index, mention in enumerate(mentions):
             self._by_sentence[mention.sentence].append(index)
-        self._known_reaches: dict[tuple[_Role, _Role], tuple[int, int]] = {}
+        self._reaches = reaches
 
     def occurrences(self, wanted: Iterable[tuple[Span, Span]] = ()) -> list[Occurrence]:
         """The `wanted` pairs are those that a trained model believes in, however far apart they stand."""
@@ -54,39 +93,37 @@ class Pairing:
         found += self._across(joined)
         return sorted([*found, *self._added(set(wanted), found)])
 
-    def _syntax(self, number: int) -> Syntax:
+    def _in_names(self, number: int) -> set[int]:
         mentions = (self._mentions[index] for index in self._by_sentence[number])
-        titles = (
-            each for each in mentions if each.stop - each.first > 1 and each.source & (Source.TITLE | Source.NAME)
-        )
-        return Syntax(self._sentences[number], {token for each in titles for token in range(each.first, each.stop)})
+        titles = (each for each in mentions if each.stop - each.first > 1 and each.source & _TITLED)
+        return {token for each in titles for token in range(each.first, each.stop)}
 
     def _within(self, number: int) -> Iterator[Occurrence]:
         indices = self._by_sentence[number]
         if len(indices) < 2:
             return
-        syntax = self._syntax(number)
-        prominent = syntax.tree.prominent()
+        tree, syntax = Tree(self._sentences[number]), None
+        prominent = tree.prominent()
         roles = [self._role(index, prominent) for index in indices]
         for position, one in enumerate(indices[:-1]):
             first, paths = self._mentions[one], None
             for place in range(position + 1, min(len(indices), position + 2 + _MOST_BETWEEN)):
+                forwards, backwards, reach = self._reaches[roles[position], roles[place]]
                 second = self._mentions[other := indices[place]]
-                if first.referent == second.referent or second.span[0] < first.span[1]:
+                if reach < 0 or first.referent == second.referent or second.span[0] < first.span[1]:
                     continue
-                forwards, backwards = self._reaches(roles[position], roles[place])
-                if max(forwards, backwards) < 0:
-                    continue
+                syntax = syntax or Syntax(tree, self._in_names(number))
                 paths = paths or syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH)
                 path = _shortest(paths, second)
                 if pattern := _bracket_pattern(self._sentences[number], first, second):
                     length, (there, back, modality) = 0, (pattern, pattern, Modality.ASSERTED)
                 elif path:
                     # Parsers err, so two names that stand close get the benefit of the doubt.
-                    is_near = second.first - first.stop <= _NEAR and max(forwards, backwards) >= _SHORT_PATH
+                    is_near = second.first - first.stop <= _NEAR and reach >= _SHORT_PATH
                     length = min(path.length, _SHORT_PATH) if is_near else path.length
-                    is_list = path.joins_siblings() and first.head not in prominent and forwards < _LONGEST_TOPIC_PATH
-                    if is_list or length > max(forwards, backwards):
+                    if length > reach:
+                        continue
+                    if first.head not in prominent and forwards < _LONGEST_TOPIC_PATH and path.joins_siblings():
                         continue
                     there, back, modality = syntax.describe(path)
                 elif second.first < first.stop:  # parts of one token
@@ -110,47 +147,29 @@ class Pairing:
                 continue
             there, back, modality = _LATER, _EARLIER, None
             if first.sentence == second.sentence:
-                syntax = self._syntax(first.sentence)
+                syntax = Syntax(Tree(self._sentences[first.sentence]), self._in_names(first.sentence))
                 if path := _shortest(syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH), second):
                     there, back, modality = syntax.describe(path)
             modality = modality or self._mood(left, moods) or self._mood(right, moods) or Modality.ASSERTED
             added.append(Occurrence(left, right, there if left < right else back, modality, for_reader=True))
         return added
 
-    def _role(self, index: int, prominent: set[int]) -> _Role:
+    def _role(self, index: int, prominent: set[int]) -> int:
         mention = self._mentions[index]
         is_prominent = mention.first == 0 or mention.head in prominent or mention.label in ("PERSON", "PER")
-        return _Role(self._profiles[index], is_prominent, mention.label if mention.label in _PLACES else "")
-
-    def _reaches(self, one: _Role, other: _Role) -> tuple[int, int]:
-        if (one, other) not in self._known_reaches:
-            self._known_reaches[one, other] = self._reach(one, other), self._reach(other, one)
-        return self._known_reaches[one, other]
-
-    def _reach(self, left: _Role, right: _Role) -> int:
-        """The longest path worth having, or -1. Facts are mostly about what a sentence is about."""
-        if left.place == "NORP" or not self._schema.could_join(left.profile, right.profile):
-            return -1
-        if self._schema.joins_topics(left.profile, right.profile):
-            return _LONGEST_TOPIC_PATH if left.is_prominent or not left.place else _SHORT_PATH
-        vague = sum(role.profile.kind in ("phrase", "number") for role in (left, right))
-        if left.is_prominent:
-            return (_LONGEST_PATH, 2 + (right.profile.kind == "number"), 2)[vague]
-        if left.place:
-            return 2 if right.is_prominent else 1
-        if right.is_prominent:
-            return 2 if left.profile.kind == "phrase" else 1 if vague else _SHORT_PATH
-        if "phrase" in (left.profile.kind, right.profile.kind):
-            return -1
-        return 1 if vague else _SHORT_PATH
+        place = mention.label if mention.label in _PLACES else ""
+        return self._reaches.number(_Role(self._profiles[index], is_prominent, place))
 
     def _across(self, joined: set[tuple[int, int]]) -> Iterator[Occurrence]:
         """For two topics that share no sentence, their nearest mentions, in asserted clauses if there are any."""
         known = [index for index, profile in enumerate(self._profiles) if any(profile.types)]
+        topics = set(filter(self._schema.is_topic, set(self._profiles)))
         opening = [index for index in known if self._mentions[index].sentence == 0]
         moods: dict[int, Modality | None] = {}
         nearest: dict[tuple[int, int], tuple[bool, int, Occurrence]] = {}
         for position, other in enumerate(known):
+            if self._profiles[other] not in topics:
+                continue
             for one in (*opening, *known[max(0, position - _MOST_BETWEEN) : position]):
                 first, second = self._mentions[one], self._mentions[other]
                 distance = second.sentence - first.sentence
@@ -171,7 +190,7 @@ class Pairing:
     def _mood(self, mention: int, moods: dict[int, Modality | None]) -> Modality | None:
         if mention not in moods:
             number = self._mentions[mention].sentence
-            around = self._syntax(number).moods.around
+            around = Moods(Tree(self._sentences[number]), self._in_names(number)).around
             moods.update({index: around(self._mentions[index].head) for index in self._by_sentence[number]})
         return moods[mention]
 

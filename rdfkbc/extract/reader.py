@@ -21,7 +21,7 @@ from rdfkbc.extract.guessing import Guesser
 from rdfkbc.extract.lexicon import Lexicon
 from rdfkbc.extract.linking import Linker
 from rdfkbc.extract.models import identify_model, language_of_model
-from rdfkbc.extract.pairing import Pairing
+from rdfkbc.extract.pairing import Pairing, Reaches
 from rdfkbc.extract.predictions import WORTH_A_LOOK, Predictions
 from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
 from rdfkbc.extract.schema import Profile, Schema
@@ -77,6 +77,7 @@ class Reader:
         self._spotter = Spotter(knowledge, self._schema, self._lexicon, language_of_model(pipeline))
         self._linker = Linker(knowledge, self._schema, base)
         self._finder = Finder(knowledge, self._schema, self._lexicon, Guesser(knowledge, self._linker.neighbours))
+        self._reaches = Reaches(self._schema)
         self._pipeline = pipeline
 
     @uncollected()
@@ -129,7 +130,7 @@ class Reader:
         ]
         profiles = list(map(self._profile, chains, meanings))
         predictions = {model: _aligned(found, mentions) for model, found in predictions.items()}
-        occurrences = Pairing(self._schema, sentences, mentions, profiles).occurrences(
+        occurrences = Pairing(self._reaches, sentences, mentions, profiles).occurrences(
             pair[:2] for each in predictions.values() for pair in each.pairs if pair.odds > WORTH_A_LOOK
         )
         return Reading(document, tuple(sentences), tuple(mentions), tuple(referents), tuple(occurrences), predictions)

@@ -153,7 +153,9 @@ class Reading:
         return self.sentences[first].span[0], self.sentences[last].span[1]
 
     def occurrence_term(self, occurrence: Occurrence) -> Term:
-        return iri(f"urn:rdfkbc:occurrence:{digest(self.document.id, self._offsets(occurrence))}")
+        """It ends in the mentions' offsets, as in `:0-9:22-26`, which saves a quarter of the store's triples."""
+        (a, b), (c, d) = self.mentions[occurrence.left].span, self.mentions[occurrence.right].span
+        return f"<urn:rdfkbc:occurrence:{_key(self.document.id)}:{a}-{b}:{c}-{d}>"
 
     def occurrence_triples(self, occurrence: Occurrence) -> Iterator[Triple]:
         """What rules read about an occurrence."""
@@ -165,20 +167,19 @@ class Reading:
             yield term, KBC.modality, KBC[occurrence.modality]
 
     def triples(self) -> Iterator[Triple]:
-        """The document's graph: every occurrence with its offsets, and the meanings of the referents in them."""
+        """The document's graph: every occurrence, and the meanings of the referents in them."""
         used: dict[int, None] = {}
         for occurrence in self.occurrences:
             yield from self.occurrence_triples(occurrence)
-            yield self.occurrence_term(occurrence), KBC.offsets, literal(self._offsets(occurrence))
             used[self.mentions[occurrence.left].referent] = used[self.mentions[occurrence.right].referent] = None
         for index in used:
             yield from referent_triples(self.referents[index])
 
-    def _offsets(self, occurrence: Occurrence) -> str:
-        left, right = self.mentions[occurrence.left].span, self.mentions[occurrence.right].span
-        return f"{left[0]}-{left[1]} {right[0]}-{right[1]}"
+
+_key = lru_cache(maxsize=1)(digest)
 
 
+@lru_cache(maxsize=1 << 16)
 def pattern_term(pattern: str) -> Term:
     return iri(_PATTERNS + "%20".join(map(_quoted, pattern.split(" "))))
 

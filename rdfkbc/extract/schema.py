@@ -51,6 +51,12 @@ class Schema:
         self._sorts: dict[frozenset[Term], str] = {}
         self._joins: dict[tuple[Profile, Profile], bool] = {}
         self._slots = self._find_slots(knowledge)
+        self._topics = [
+            (subjects.classes, objects.classes)
+            for subjects, objects in self._slots
+            if all(slot.classes and not self.sort_of(slot.classes) for slot in (subjects, objects))
+        ]
+        self._topic_joins: dict[tuple[Profile, Profile], bool] = {}
         self.kinds = frozenset(kind for pair in self._slots for slot in pair for kind in slot.kinds)
         """Those that some property can take. Mentions of the others are not looked for."""
         sides = (slot for pair in self._slots for slot in pair if "name" in slot.kinds)
@@ -78,13 +84,16 @@ class Schema:
 
         Texts carry those from sentence to sentence with pronouns. Of a drug or a disease they just go on talking.
         """
-        return any(
-            all(
-                slot.classes and not self.sort_of(slot.classes) and any(slot.classes <= each for each in profile.types)
-                for profile, slot in zip((left, right), slots, strict=True)
+        if (left, right) not in self._topic_joins:
+            self._topic_joins[left, right] = any(
+                any(map(subjects.issubset, left.types)) and any(map(objects.issubset, right.types))
+                for subjects, objects in self._topics
             )
-            for slots in self._slots
-        )
+        return self._topic_joins[left, right]
+
+    def is_topic(self, profile: Profile) -> bool:
+        """Whether it can be one side of such a pair."""
+        return any(classes <= types for types in profile.types for pair in self._topics for classes in pair)
 
     def _fits(self, profile: Profile, slot: _Slot, by_sort: bool) -> bool:
         if by_sort and profile.sort and self.sort_of(slot.classes) not in ("", profile.sort):

@@ -146,9 +146,10 @@ class Shapes:
         """Each common noun with the nouns and adjectives right before it."""
         words, pos, heads = self._words, self._pos, self._sentence.heads
         for index, word in enumerate(words):
-            is_noun = pos[index] == "NOUN" or (pos[index] == "PROPN" and (index == 0 or word.islower()))
+            if pos[index] != "NOUN" and not (pos[index] == "PROPN" and (index == 0 or word.islower())):
+                continue
             is_part = self._sentence.deps[index] == "compound" or self._is_hyphen(index + 1)
-            if is_noun and not is_part and len(word) > 2 and word[1:].islower():
+            if not is_part and len(word) > 2 and word[1:].islower():
                 first = index
                 while first:
                     if self._is_hyphen(first - 1):

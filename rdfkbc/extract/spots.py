@@ -58,6 +58,8 @@ def tokens_of(sentence: Sentence, span: Span) -> tuple[int, int]:
 
 def head_of(sentence: Sentence, first: int, stop: int) -> int:
     """The last word of the stretch that depends on none within it."""
+    if stop - first == 1:
+        return first
     heads = sentence.heads
     tops = [index for index in range(first, stop) if heads[index] == index or not first <= heads[index] < stop]
     return next((index for index in reversed(tops) if sentence.pos[index] != "PUNCT"), tops[-1])

@@ -18,6 +18,7 @@ from rdfkbc.rdf.spellings import find_dates, parse_number
 
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "X", "NUM"})
 _SHAPED = Source.ENTITY | Source.TITLE
+_BOUNDING = (_SHAPED | Source.NAME).value
 _DIGIT = re.compile(r"\d")
 
 
@@ -225,7 +226,7 @@ class _Search:
                 variants = self._lexicon.look_up_person(spot.name)
             if variants:
                 # A known country outweighs, as the meaning of an adjective, the language of the same name.
-                spot.matches = {entity: quality / 4 for entity, quality in spot.matches.items()} | variants
+                spot.matches = {entity: quality / 4 for entity, quality in spot.matches.items()} | dict(variants)
                 spot.source |= Source.VARIANT
         if country:
             spot.name, spot.label = country[0], "NORP" if is_demonym else "GPE"
@@ -288,7 +289,7 @@ class _Search:
 
 def _is_sure(spot: Spot) -> bool:
     """Two kinds of evidence agree on its bounds."""
-    return (spot.source & (_SHAPED | Source.NAME)).value.bit_count() > 1
+    return (spot.source.value & _BOUNDING).bit_count() > 1
 
 
 def _is_fragment(spot: Spot, spots: list[Spot]) -> bool:

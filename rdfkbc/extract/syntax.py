@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 from rdfkbc.extract.english import RELATIVE_PRONOUNS
 from rdfkbc.extract.modality import Moods
-from rdfkbc.extract.reading import Modality, Sentence
+from rdfkbc.extract.reading import Modality
 from rdfkbc.extract.tree import Tree
 
 _SILENT = frozenset({"punct", "det", "cc", "aux", "auxpass", "mark", "case", "neg", "preconj", "prt", "cop"})
 _CLAUSES = ("relcl", "advcl", "conj", "parataxis")
 _FREE = ("is", "within")
 """These links stay with one thing or one place, so they do not lengthen a path."""
+
+_new = tuple.__new__  # a third of the time that a named tuple's constructor takes
 
 
 class Link(NamedTuple):
@@ -35,12 +37,6 @@ class Path(NamedTuple):
     is_up: bool
     length: int
 
-    def steps(self) -> list["Path"]:
-        steps = [self]
-        while before := steps[-1].before:
-            steps.append(before)
-        return steps[::-1]
-
     def joins_siblings(self) -> bool:
         """Whether it runs between two items of one list."""
         up = self.before
@@ -48,21 +44,22 @@ class Path(NamedTuple):
 
 
 class Syntax:
-    def __init__(self, sentence: Sentence, in_names: AbstractSet[int]) -> None:
-        self.tree = tree = Tree(sentence)
+    def __init__(self, tree: Tree, in_names: AbstractSet[int]) -> None:
+        self.tree = tree
         self.moods = Moods(tree, in_names)
         self._names = [
             "NUMBER" if lemma[:1].isdigit() else label or lemma
             for label, lemma in zip(tree.labels, tree.lemmas, strict=True)
         ]
-        self._steps: list[list[tuple[int, Link, bool]]] = [[] for _ in sentence.words]
+        self._steps: list[list[tuple[int, Link, bool, int]]] = [[] for _ in tree.words]
         for index, dep in enumerate(tree.deps):
             if dep == "prt":
                 self._names[tree.heads[index]] += f"_{tree.lemmas[index]}"
             if dep not in _SILENT and not tree.is_preposition(index) and tree.predicate(index) == index:
                 for link in self._links(index):
-                    self._steps[link.dependent].append((link.governor, link, True))
-                    self._steps[link.governor].append((link.dependent, link, False))
+                    dependent, governor, label, _ = link
+                    self._steps[dependent].append((governor, link, True, label not in _FREE))
+                    self._steps[governor].append((dependent, link, False, label not in _FREE))
 
     def paths_from(self, tokens: range, longest: int) -> dict[int, Path | None]:
         """The path of fewest links from any of the tokens to each token within reach, nearest first."""
@@ -70,27 +67,26 @@ class Syntax:
         queue = list(reversed(tokens))
         for token in queue:
             path = paths[token]
-            for neighbour, link, is_up in self._steps[token]:
-                if neighbour not in paths:
-                    length = (path.length if path else 0) + (link.label not in _FREE)
-                    if length <= longest:
-                        paths[neighbour] = Path(path, link, is_up, length)
-                        queue.append(neighbour)
+            so_far = path.length if path else 0
+            for neighbour, link, is_up, length in self._steps[token]:
+                if neighbour not in paths and so_far + length <= longest:
+                    paths[neighbour] = _new(Path, (path, link, is_up, so_far + length))
+                    queue.append(neighbour)
         return paths
 
     def describe(self, path: Path) -> tuple[str, str, Modality]:
         """The path as a pattern, forwards and backwards, and its modality."""
-        forwards: list[str] = []
-        backwards: list[str] = []
-        modality = None
-        for _, link, is_up, _ in path.steps():
-            name = self._names[link.governor if is_up else link.dependent]
-            there, back = "==" if link.label == "is" else "<>" if is_up else "><"
-            forwards += (there + link.label, name)
-            backwards += (back + link.label, name)
-            if link.clause is not None:
-                modality = modality or self.moods.of(link.clause) or self.moods.of_argument(link.dependent)
-        return f"X {' '.join(forwards[:-1])} Y", f"X {' '.join(backwards[-2::-1])} Y", modality or Modality.ASSERTED
+        step: Path | None = path
+        forwards, backwards, modality = "Y", "X", None
+        while step:
+            step, (dependent, governor, label, clause), is_up, _ = step
+            there, back = "==" if label == "is" else "<>" if is_up else "><"
+            name = self._names[dependent if is_up else governor]
+            forwards = f"{name if step else 'X'} {there}{label} {forwards}"
+            backwards = f"{backwards} {back}{label} {name if step else 'Y'}"
+            if clause is not None and not self.moods.is_plain:
+                modality = self.moods.of(clause) or self.moods.of_argument(dependent) or modality
+        return forwards, backwards, modality or Modality.ASSERTED
 
     def _links(self, index: int) -> Iterator[Link]:
         """From a word to its governors, and to a verb from the arguments that it shares with another."""

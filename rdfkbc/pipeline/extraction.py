@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from rdfkbc.documents import Document, read_documents
@@ -147,8 +148,8 @@ def _quads(readings: Iterable[Reading]) -> Iterator[tuple[str, ...]]:
         meanings = sum(len(referent.meanings) for referent in reading.referents)
         yield graph, graph, KBC.mentionCount, literal(str(len(reading.mentions)), XSD.integer)
         yield graph, graph, KBC.meaningCount, literal(str(meanings), XSD.integer)
-        for triple in dict.fromkeys((*document_triples(reading.document), *reading.triples())):
-            yield graph, *triple
+        for s, p, o in dict.fromkeys(chain(document_triples(reading.document), reading.triples())):
+            yield graph, s, p, o
 
 
 def text_counts(tables: Tables) -> dict[str, int]:

@@ -39,9 +39,9 @@ def marked_document(snapshot: Snapshot, document: Term, text: str, facts: Iterab
 def _mentions(snapshot: Snapshot, document: Term) -> Iterator[tuple[Term, Span, Term]]:
     """The two sides of each occurrence, where they mean a value or something in the selected world."""
     meanings: dict[Term, Term | None] = {}
-    for occurrence, _, offsets in snapshot.match(None, KBC.offsets, None, document):
+    for occurrence, _, _ in snapshot.match(None, KBC.left, None, document):
         record = snapshot.describe(occurrence, document)
-        for side, (start, end) in zip((KBC.left, KBC.right), re.findall(r"(\d+)-(\d+)", offsets), strict=True):
+        for side, (start, end) in zip((KBC.left, KBC.right), re.findall(r"(\d+)-(\d+)", occurrence), strict=True):
             referent = record[side][0]
             if referent not in meanings:
                 meanings[referent] = _meaning(snapshot, document, referent)
