@@ -23,6 +23,7 @@ from rdfkbc.sources.imports import ImportFinder, header_of
 from rdfkbc.sources.nell import is_nell, read_nell
 from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.sources.wikidata import translate_wikidata
+from rdfkbc.sources.wikidata_files import read_wikidata
 from rdfkbc.sources.wordnet import is_wordnet, read_wordnet
 from rdfkbc.store.layout import Part, source_graph
 from rdfkbc.store.manifest import STARTER, Manifest, Source
@@ -75,6 +76,8 @@ def read_triples(path: Path, base: str, prefixes: dict[str, str], skipped: Count
         return read_wordnet(path)
     if is_nell(path):
         return read_nell(path)
+    if (download := read_wikidata(path, prefixes)) is not None:
+        return download
     return read_any_table(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes, skipped)
 
 
