@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rdfkbc import KnowledgeBase
-from rdfkbc.evaluation.plots import svg_plot, text_plot
-from rdfkbc.evaluation.scores import Case, Evaluation
 
 from .display import printable, progress, say, warn_if_out_of_date
 from .options import DEFAULT_STORE, Store
+
+if TYPE_CHECKING:
+    from rdfkbc.evaluation.scores import Case, Evaluation
 
 
 class Format(StrEnum):
@@ -33,6 +34,7 @@ def evaluate(
     plot: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Also draw the calibration here.")] = None,
 ) -> None:
     """Measure precision, recall, F1 and calibration against annotated documents or gold triples."""
+    from rdfkbc.evaluation.plots import svg_plot
     from rdfkbc.files import replacing
 
     if plot and plot.suffix.lower() != ".svg":
@@ -70,7 +72,9 @@ def patterns(
     warn_if_out_of_date(kb.status())
 
 
-def _report(evaluation: Evaluation, errors: int) -> Iterator[str]:
+def _report(evaluation: "Evaluation", errors: int) -> Iterator[str]:
+    from rdfkbc.evaluation.plots import text_plot
+
     rows = [(evaluation.labels[iri], scores) for iri, scores in evaluation.properties.items()]
     rows.append(("all", evaluation.overall))
     width = max(len("property"), *(len(name) for name, _ in rows))
@@ -86,7 +90,7 @@ def _report(evaluation: Evaluation, errors: int) -> Iterator[str]:
     yield from _mistakes("In the gold but not accepted", evaluation.missed, errors, "rejected at ")
 
 
-def _mistakes(title: str, cases: Sequence[Case], most: int, verdict: str) -> Iterator[str]:
+def _mistakes(title: str, cases: Sequence["Case"], most: int, verdict: str) -> Iterator[str]:
     if cases and most:
         yield f"\n{title} ({min(most, len(cases)):,} of {len(cases):,})"
     for case in cases[:most]:

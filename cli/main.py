@@ -1,5 +1,8 @@
 """The commands, and how failures become exit statuses."""
 
+import atexit
+import gc
+import os
 import sys
 from typing import Annotated
 
@@ -14,6 +17,7 @@ from .demo import demo
 from .display import say
 from .evaluate import evaluate, patterns
 from .export import export
+from .options import add_command
 from .review import review
 from .serve import serve
 from .solve import solve
@@ -45,7 +49,7 @@ for command in (
     patterns,
     solve,
 ):
-    app.command()(command)
+    add_command(app, command)
 app.add_typer(review)
 
 
@@ -65,6 +69,8 @@ def _options(
 
 
 def main() -> None:
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or Typer would look through all installed packages
+    atexit.register(gc.freeze)  # or Python would search all that is left for cycles, for up to a second
     try:
         app(prog_name="rdfkbc")
     except (KbcError, OSError) as error:  # standard output can fail too, on a full disk

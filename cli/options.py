@@ -1,5 +1,6 @@
-"""The options that several commands share."""
+"""What several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -34,3 +35,9 @@ IdColumn = Annotated[str, typer.Option(metavar="NAME", help="The column or JSON 
 TextColumns = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="The column or JSON field of its text; repeatable.")
 ]
+
+
+def add_command(app: typer.Typer, command: Callable[..., None], name: str | None = None) -> None:
+    """The list of commands shows its whole first sentence, which Typer would cut at the end of the line."""
+    summary = (command.__doc__ or "").partition("\n")[0].partition(". ")[0].rstrip(".")
+    app.command(name, short_help=f"{summary}.")(command)

@@ -10,7 +10,7 @@ from rdfkbc import KnowledgeBase
 from rdfkbc.results.formats import QueueOrder
 
 from .display import printable, say, warn_if_out_of_date
-from .options import DEFAULT_STORE, Properties, Store
+from .options import DEFAULT_STORE, Properties, Store, add_command
 
 review = typer.Typer(
     name="review",
@@ -22,7 +22,6 @@ review = typer.Typer(
 _SHOWN = 20
 
 
-@review.command()
 def queue(
     store: Store = DEFAULT_STORE,
     order: Annotated[QueueOrder, typer.Option(case_sensitive=False)] = QueueOrder.USEFUL,
@@ -53,31 +52,26 @@ def queue(
     say(f"facts listed: {len(waiting.items):,} of {waiting.waiting:,} undecided")
 
 
-@review.command()
 def accept(subject: str, predicate: str, object: str, store: Store = DEFAULT_STORE) -> None:
     """Make a fact hold, even against the seed. Takes IRIs, prefixed names or labels."""
     _confirm([KnowledgeBase(store).review.accept((subject, predicate, object))])
 
 
-@review.command()
 def reject(subject: str, predicate: str, object: str, store: Store = DEFAULT_STORE) -> None:
     """Keep a fact out, with whatever would entail it. Takes IRIs, prefixed names or labels."""
     _confirm([KnowledgeBase(store).review.reject((subject, predicate, object))])
 
 
-@review.command()
 def merge(entity: str, into: str, store: Store = DEFAULT_STORE) -> None:
     """Say that two entities are one."""
     _confirm([KnowledgeBase(store).review.merge(entity, into)])
 
 
-@review.command()
 def separate(entity: str, other: str, store: Store = DEFAULT_STORE) -> None:
     """Say that two entities are not the same."""
     _confirm([KnowledgeBase(store).review.separate(entity, other)])
 
 
-@review.command()
 def split(
     entity: str,
     documents: Annotated[list[str], typer.Argument(metavar="DOCUMENT...", help="Document ids.")],
@@ -87,19 +81,16 @@ def split(
     _confirm(KnowledgeBase(store).review.split(entity, documents))
 
 
-@review.command()
 def apply(file: Path, store: Store = DEFAULT_STORE) -> None:
     """Follow the decision column of an exported CSV file: accept, reject or undo."""
     _confirm(*KnowledgeBase(store).review.apply(file))
 
 
-@review.command()
 def undo(id: Annotated[str, typer.Argument(help="As `review list` shows it.")], store: Store = DEFAULT_STORE) -> None:
     """Take a decision back."""
     _confirm([], [KnowledgeBase(store).review.undo(id)])
 
 
-@review.command("list")
 def list_decisions(store: Store = DEFAULT_STORE) -> None:
     """List the decisions, with their ids."""
     for decision in KnowledgeBase(store).review.decisions():
@@ -113,3 +104,8 @@ def _confirm(made: Sequence[object], undone: Sequence[object] = ()) -> None:
         say(f"Taken back: {decision}")
     hint = ". Run `rdfkbc reason` to bring the results in line." if made or undone else ""
     say(f"decisions recorded: {len(made):,}, taken back: {len(undone):,}{hint}")
+
+
+for command in (queue, accept, reject, merge, separate, split, apply, undo):
+    add_command(review, command)
+add_command(review, list_decisions, "list")
