@@ -90,16 +90,20 @@ def read_text(path: Path) -> str:
 
 
 def read_table(path: Path, required: Sequence[str], skip: Skip = fail) -> Iterator[tuple[int, dict[str, str]]]:
+    yield from split_table(path, read_text(path), required, skip)
+
+
+def split_table(path: Path, content: str, required: Sequence[str], skip: Skip) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that is not empty, with its line number, by lower-case column name.
 
     The header is the first row that has the required columns, and it tells the separator.
     """
     csv.field_size_limit(MAX_BYTES)
-    text = io.StringIO(read_text(path), newline="")
+    text = io.StringIO(content, newline="")
     for separator in _SEPARATORS:
         text.seek(0)
         rows = _rows(text, separator)
-        headers = ([cell.lower() for cell in cells] for cells in _possible_headers(rows))
+        headers = ([cell.lower() for cell in cells] for cells in _top(rows))
         if header := next((header for header in headers if set(required) <= set(header)), None):
             break
     else:
@@ -116,15 +120,19 @@ def read_table(path: Path, required: Sequence[str], skip: Skip = fail) -> Iterat
 
 
 def top_rows(path: Path) -> Iterator[list[str]]:
-    """The rows that `read_table` would try as the header, in their own letter case."""
+    yield from possible_headers(read_text(path))
+
+
+def possible_headers(content: str) -> Iterator[list[str]]:
+    """The rows that `split_table` would try as the header, in their own letter case."""
     csv.field_size_limit(MAX_BYTES)
-    text = io.StringIO(read_text(path), newline="")
+    text = io.StringIO(content, newline="")
     for separator in _SEPARATORS:
         text.seek(0)
-        yield from _possible_headers(_rows(text, separator))
+        yield from _top(_rows(text, separator))
 
 
-def _possible_headers(rows: Iterator[tuple[int, list[str] | None]]) -> Iterator[list[str]]:
+def _top(rows: Iterator[tuple[int, list[str] | None]]) -> Iterator[list[str]]:
     """Some databases write their header as a comment."""
     for _, cells in islice(rows, _MAX_TITLE_ROWS):
         yield [cells[0].removeprefix("#").lstrip(), *cells[1:]] if cells else []

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
     from rdfkbc.demo.tour import Tour
     from rdfkbc.evaluation.scores import Evaluation
-    from rdfkbc.pipeline.extraction import Intake
+    from rdfkbc.pipeline.extraction import Intake, Library
     from rdfkbc.remote.upload import Upload
     from rdfkbc.results.explanation import Explanation
     from rdfkbc.results.facts import Fact
@@ -84,7 +84,7 @@ class KnowledgeBase:
         and the report estimates the time for all.
         """
         with self._writing() as transaction:
-            intake = self._extract(transaction, paths, workers, scheduler, id_column, text_column, sample)
+            intake, _ = self._extract(transaction, paths, workers, scheduler, id_column, text_column, sample)
         return replace(Report.of(transaction.manifest), **vars(intake))
 
     def remove(self, *names: Paths) -> Report:
@@ -114,8 +114,8 @@ class KnowledgeBase:
         """`load`, `extract` and `reason` as one step."""
         with self._writing() as transaction:
             self._load(transaction, [load])
-            intake = self._extract(transaction, paths, workers, None, id_column, text_column)
-            self._reason(transaction, time_limit, seed, None)
+            intake, library = self._extract(transaction, paths, workers, None, id_column, text_column)
+            self._reason(transaction, time_limit, seed, None, library)
         return replace(Report.of(transaction.manifest), **vars(intake))
 
     def train(self, kind: str, *, encoder: str | None = None, seed: int = 0) -> Report:
@@ -345,7 +345,7 @@ class KnowledgeBase:
         id_column: str = "id",
         text_column: str | Sequence[str] = "text",
         sample: int | None = None,
-    ) -> "Intake":
+    ) -> "tuple[Intake, Library | None]":
         from rdfkbc.documents.rows import Columns
         from rdfkbc.pipeline.extraction import extract_paths
         from rdfkbc.workers import CORES, Crew
@@ -355,12 +355,27 @@ class KnowledgeBase:
             transaction, _flattened(paths), columns=columns, sample_size=sample, crew=crew, progress=self._progress
         )
 
-    def _reason(self, transaction: "Transaction", time_limit: float | None, seed: int, wcnf: StrPath | None) -> None:
+    def _reason(
+        self,
+        transaction: "Transaction",
+        time_limit: float | None,
+        seed: int,
+        wcnf: StrPath | None,
+        library: "Library | None" = None,
+    ) -> None:
         from rdfkbc.pipeline.reasoning import reason
         from rdfkbc.workers import Crew
 
         problem_file = Path(wcnf) if wcnf else None
-        reason(transaction, seed=seed, time_limit=time_limit, wcnf=problem_file, crew=Crew(), progress=self._progress)
+        reason(
+            transaction,
+            seed=seed,
+            time_limit=time_limit,
+            wcnf=problem_file,
+            crew=Crew(),
+            progress=self._progress,
+            library=library,
+        )
 
 
 @contextmanager

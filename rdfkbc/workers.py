@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, Generic, TypeVar
 
+from rdfkbc.collector import uncollected
 from rdfkbc.errors import KbcError
 
 Item = TypeVar("Item")
@@ -171,7 +172,8 @@ def _prepare(recipe: _Recipe) -> None:
     if recipe.version != version("rdfkbc"):
         raise KbcError(f"A worker has rdfkbc {version('rdfkbc')}. Install {recipe.version} on every worker.")
     if getattr(_prepared, "key", None) != recipe.key:
-        _prepared.work, _prepared.key = pickle.loads(recipe.set_up)(), recipe.key
+        with uncollected():
+            _prepared.work, _prepared.key = pickle.loads(recipe.set_up)(), recipe.key
 
 
 def _work(items: list[Any]) -> Any:

@@ -1,5 +1,6 @@
 """A document and its labels. Offsets count code points, end excluded."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -9,7 +10,9 @@ from rdfkbc.rdf.vocabulary import Namespace
 Span = tuple[int, int]
 
 PAGE_END = "\f"
-"""Ends each page in the text of a document that has pages."""
+"""Ends each page in the text of a document that has pages. After a space, the sentence runs on."""
+
+LIST_ITEM = re.compile(r"[-*•#|]+ |\d{1,2}[.)] ")
 
 TAG = Namespace("urn:rdfkbc:tag:")
 """Bare tags such as PER. Which class each means depends on the ontology, which may be loaded later."""

@@ -7,14 +7,12 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from rdfkbc.documents.document import PAGE_END, Document
+from rdfkbc.documents.document import Document
+from rdfkbc.documents.pdf import read_pdf
 from rdfkbc.errors import KbcError
 from rdfkbc.files import MAX_BYTES, kind_of, read_bytes, read_text
 
 _FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
-_PAGE_NUMBER = re.compile(r"\A\s*\d{1,4} *\n|\n *\d{1,4}\s*\Z")
-# PDFium joins a word that a line end splits, and leaves one of these in place of the hyphen.
-_SPLIT_WORD = re.compile(r"\b(\w+)[\x02\ufffe]\s*(\w+)")
 
 
 def convert(names: list[str]) -> list[Document | KbcError]:
@@ -48,26 +46,6 @@ def _html(name: str) -> Document:
     return Document(name, page.text.replace("\n", "\n\n"), page.title, page.url)
 
 
-def _pdf(name: str) -> Document:
-    import pypdfium2
-
-    try:
-        with pypdfium2.PdfDocument(read_bytes(Path(name))) as pdf:
-            pages = [page.get_textpage().get_text_range().replace("\r\n", "\n").replace(PAGE_END, " ") for page in pdf]
-    except pypdfium2.PdfiumError as error:
-        raise KbcError(f"{name}: {error} Save it again as a whole PDF without a password.") from error
-    text = "".join(_PAGE_NUMBER.sub("", page).strip() + PAGE_END for page in pages)
-    if not text.strip():
-        raise KbcError(f"{name}: has no text, and is probably a scan. Run OCR on it first, for example with ocrmypdf.")
-    compounds = set(re.findall(r"\b\w+-\w+", text.lower()))
-
-    def mended(split: re.Match[str]) -> str:
-        hyphenated = f"{split[1]}-{split[2]}"
-        return hyphenated if not split[2][0].islower() or hyphenated.lower() in compounds else split[1] + split[2]
-
-    return Document(name, _SPLIT_WORD.sub(mended, text))
-
-
 def _docx(name: str) -> Document:
     import docx
 
@@ -91,7 +69,7 @@ CONVERTERS: dict[str, Callable[[str], Document]] = {
     "html": _html,
     "htm": _html,
     "xhtml": _html,
-    "pdf": _pdf,
+    "pdf": read_pdf,
     "docx": _docx,
 }
 """These run in workers: they are slow, and their native code can crash or hang on a broken file."""

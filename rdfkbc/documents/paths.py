@@ -9,7 +9,7 @@ from rdfkbc.documents.conll import is_conll, read_conll
 from rdfkbc.documents.document import Document
 from rdfkbc.documents.layouts import CONVERTERS, convert, read_markdown
 from rdfkbc.documents.pubmed import is_pubmed_text, read_pubmed_text, read_pubmed_xml
-from rdfkbc.documents.rows import PUBTATOR_START, Columns, read_json_lines, read_pubtator, read_rows
+from rdfkbc.documents.rows import PUBTATOR_START, Columns, read_json, read_json_lines, read_pubtator, read_rows
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.files import kind_of, read_text
 from rdfkbc.progress import Progress, silent
@@ -80,13 +80,14 @@ def _converted(name: str, result: Document | KbcError | Failure) -> list[Documen
 def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
     match kind_of(Path(name)):
         case "jsonl" | "ndjson":
-            return read_json_lines(name, columns, skip)
+            return read_json_lines(name, read_text(Path(name)), columns, skip)
+        case "json":
+            return read_json(name, read_text(Path(name)), columns, skip)
         case "conll" | "conll03" | "bio" | "iob" | "iob2" | "bioes" | "bmes":
             return read_conll(name, read_text(Path(name)), skip)
-        case "csv" | "tsv" if is_conll(text := read_text(Path(name))):
-            return read_conll(name, text, skip)
         case "csv" | "tsv":
-            return read_rows(name, columns, skip)
+            text = read_text(Path(name))
+            return read_conll(name, text, skip) if is_conll(text) else read_rows(name, text, columns, skip)
         case "md" | "markdown":
             return [read_markdown(name)]
         case "xml":
@@ -103,6 +104,6 @@ def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
         if Path(name).stat().st_size < _MOST_UNKNOWN_BYTES and is_conll(text := read_text(Path(name))):
             return read_conll(name, text, skip)
     raise KbcError(
-        f"{name}: this kind of file is not read. `extract` takes .txt, .md, .html, .pdf, .docx, .csv, .tsv, .jsonl,"
-        " CoNLL, PubTator and PubMed's exports; RDF goes to `load`."
+        f"{name}: this kind of file is not read. `extract` takes .txt, .md, .html, .pdf, .docx, .csv, .tsv, .json,"
+        " .jsonl, CoNLL, PubTator and PubMed's exports; RDF goes to `load`."
     )

@@ -10,6 +10,8 @@ from rdfkbc.rdf.vocabulary import XSD
 
 Record = dict[str, Any]
 
+LABEL_FIELDS = ("mentions", "facts", "complete")
+
 
 def from_record(record: object) -> Document:
     """Raises `ValueError` with the cause and the remedy."""
@@ -20,7 +22,7 @@ def from_record(record: object) -> Document:
     if type(name) not in (str, int) or name == "":
         raise ValueError('the row needs an "id": a string or a whole number')
     if not isinstance(text, str):
-        raise ValueError('the row needs a "text": a string')
+        raise ValueError('the row needs a "text": a string. Name another field with --text-column')
     title, url, date = (None if fields.get(key) in (None, "") else str(fields[key]) for key in ("title", "url", "date"))
     try:
         f"{name}{text}{title}{url}{date}".encode()

@@ -2,18 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from rdfkbc.documents.document import Document, tag_term
-from rdfkbc.documents.records import Record, from_record
+from rdfkbc.documents.records import LABEL_FIELDS, Record, from_record
 from rdfkbc.errors import KbcError, Skip
-from rdfkbc.files import LINE_END, read_table, read_text
+from rdfkbc.files import LINE_END, possible_headers, split_table
 from rdfkbc.rdf.terms import value_of
 
 PUBTATOR_START = re.compile(r"\s*\w+\|t\|")
 
+_TEXTS = ("text", "body", "content", "full_text", "fulltext", "article", "story", "abstract")
+_DETAILS = {"headline": "title", "link": "url"}
 _PUBTATOR_TEXT = re.compile(r"(\w+)\|([ta])\|(.*)")
 _MESH_ID = re.compile(r"(?:MESH:)?([CD]\d{6,9})")
 _MESH = "http://id.nlm.nih.gov/mesh/"
@@ -30,32 +32,68 @@ class Columns:
         object.__setattr__(self, "id", self.id.strip().lower())
         object.__setattr__(self, "texts", tuple(name.strip().lower() for name in self.texts))
 
-    def renamed(self, row: object) -> object:
-        if not isinstance(row, dict) or self == Columns():
+    def text_among(self, names: Collection[str]) -> tuple[str, ...]:
+        """The columns that were asked for, or else one with a usual name."""
+        if self.texts != Columns.texts:
+            return self.texts
+        return next(((name,) for name in _TEXTS if name in names), self.texts)
+
+    def renamed(self, row: object, usual_id: str | None = None) -> object:
+        """With the field names of a document. `usual_id` stands in if the row has no `id`."""
+        if not isinstance(row, dict):
             return row
         fields = {key.strip().lower(): value for key, value in row.items()}
-        texts = [fields[name] for name in self.texts if isinstance(fields.get(name), str)]
-        return fields | {"id": fields.get(self.id), "text": "\n\n".join(filter(None, texts)) if texts else None}
+        texts = [fields[name] for name in self.text_among(fields) if isinstance(fields.get(name), str)]
+        return (
+            {ours: fields[theirs] for theirs, ours in _DETAILS.items() if theirs in fields}
+            | fields
+            | {
+                "id": fields.get(self.id, usual_id if self.id == Columns.id else None),
+                "text": "\n\n".join(filter(None, texts)) if texts else None,
+            }
+        )
 
 
-def read_json_lines(name: str, columns: Columns, skip: Skip) -> Iterator[Document]:
-    for number, line in enumerate(LINE_END.split(read_text(Path(name))), start=1):
+def read_json_lines(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Document]:
+    for number, line in enumerate(LINE_END.split(text), start=1):
         if not line.strip():
             continue
         try:
-            yield from _document(columns.renamed(json.loads(line, strict=False)), name, number, skip)
+            yield from _document(columns.renamed(json.loads(line, strict=False)), f"{name}, line {number}", skip)
         except json.JSONDecodeError as error:
             skip(KbcError(f"{name}, line {number}, column {error.colno}: {error.msg}. Write one JSON object a line."))
         except (ValueError, RecursionError) as error:
             skip(KbcError(f"{name}, line {number}: {error}."))
 
 
-def read_rows(name: str, columns: Columns, skip: Skip) -> Iterator[Document]:
+def read_json(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Document]:
+    """One document, a list of them, or an object that holds such a list, as the answers of web services do."""
+    try:
+        content = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        if "Extra data" not in str(error):
+            raise KbcError(f"{name}: is not JSON: {error}. Save it again, whole.") from error
+        yield from read_json_lines(name, text, columns, skip)
+        return
+    if isinstance(content, dict) and columns.text_among(names := set(map(str.lower, content)))[0] not in names:
+        lists = [each for each in content.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
+        content = max(lists, key=len, default=content)
+    for count, row in enumerate(content if isinstance(content, list) else [content], start=1):
+        yield from _document(columns.renamed(row, f"{name}#{count}"), f"{name}, item {count}", skip)
+
+
+def read_rows(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Document]:
     """Without an id column, rows are known by the file's name and their count."""
-    required = columns.texts if columns.id == Columns.id else (columns.id, *columns.texts)
-    for count, (line, row) in enumerate(read_table(Path(name), required, skip), start=1):
-        wanted = {key: row[key] for key in (columns.id, *columns.texts, "title", "url", "date") if key in row}
-        yield from _document(columns.renamed({columns.id: f"{name}#{count}"} | wanted), name, line, skip)
+    headers = list(possible_headers(text))
+    names = {cell.lower() for header in headers for cell in header}
+    required = (*(() if columns.id == Columns.id else (columns.id,)), *columns.text_among(names))
+    if missing := ", ".join(each for each in required if each not in names):
+        found = ", ".join(cell[:30] for cell in max(headers, key=len, default=[])[:20])
+        remedy = "Name the right one with --text-column or --id-column, or add a header."
+        raise KbcError(f"{name}: has no column {missing}. Its widest row near the top is: {found}. {remedy}")
+    for count, (line, row) in enumerate(split_table(Path(name), text, required, skip), start=1):
+        unlabelled = {key: cell for key, cell in row.items() if key in required or key not in LABEL_FIELDS}
+        yield from _document(columns.renamed(unlabelled, f"{name}#{count}"), f"{name}, line {line}", skip)
 
 
 def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Document]:
@@ -73,7 +111,7 @@ def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Document]:
             )
         elif cells[0] in records:
             if len(cells) > 4 and (cells[1] + cells[2]).isdecimal():
-                span, tag = [int(cells[1] or -1), int(cells[2] or -1)], cells[4].strip()
+                span, tag = [int(cell[:18] or -1) for cell in cells[1:3]], cells[4].strip()
                 mesh = len(cells) > 5 and _MESH_ID.fullmatch(cells[5].strip())
                 class_, entity = value_of(tag_term(tag)) if tag else None, _MESH + mesh[1] if mesh else None
                 records[cells[0]][1]["mentions"].append({"span": span, "class": class_, "entity": entity})
@@ -83,11 +121,11 @@ def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Document]:
     for number, record in records.values():
         if classes and record["mentions"]:
             record["complete"] = [{"span": [0, len(record["text"])], "for": classes}]
-        yield from _document(record, name, number, skip)
+        yield from _document(record, f"{name}, line {number}", skip)
 
 
-def _document(record: object, name: str, line: int, skip: Skip) -> Iterator[Document]:
+def _document(record: object, place: str, skip: Skip) -> Iterator[Document]:
     try:
         yield from_record(record)
     except ValueError as error:
-        skip(KbcError(f"{name}, line {line}: {error}."))
+        skip(KbcError(f"{place}: {error}."))

@@ -13,7 +13,7 @@ from rdfkbc.documents.document import Document, Span
 from rdfkbc.errors import KbcError
 from rdfkbc.extract.predictions import FoundMention, FoundPair, Predictions
 from rdfkbc.extract.reading import Meaning, Mention, Modality, Occurrence, Reading, Referent, Sentence, Source
-from rdfkbc.rdf.terms import Term, digest
+from rdfkbc.rdf.terms import digest
 
 Parses = dict[Span, list[Sentence]]
 """The segments of one text that have been parsed so far."""
@@ -70,6 +70,11 @@ def unpack_reading(document: Document, content: bytes) -> Reading:
     )
 
 
+def code_version(files: Iterable[Path]) -> str:
+    """Taken from the source, so that no change can forget to renew the cache."""
+    return digest(*(file.read_text("utf-8") for file in sorted(files)))
+
+
 def _text_key(document: Document) -> str:
     return digest(document.text.encode(errors="backslashreplace").decode())
 
@@ -92,15 +97,15 @@ class Cache:
     def parses(self, documents: Iterable[Document]) -> list[bytes | None]:
         return self._get("parses", map(_text_key, documents), self._parse_version)
 
-    def predictions(self, documents: Iterable[Document], model: Term) -> list[bytes | None]:
+    def predictions(self, documents: Iterable[Document], model: str) -> list[bytes | None]:
         return self._get("predictions", map(_text_key, documents), model + self._parse_version)
 
-    def put_predictions(self, results: Iterable[tuple[Document, Predictions]], model: Term) -> None:
+    def put_predictions(self, results: Iterable[tuple[Document, Predictions]], model: str) -> None:
         rows = [(_text_key(each), model + self._parse_version, pack_predictions(found)) for each, found in results]
         with self._transaction() as database:
             database.executemany("REPLACE INTO predictions VALUES (?, ?, ?)", rows)
 
-    def keep_predictions_of(self, models: Iterable[Term]) -> None:
+    def keep_predictions_of(self, models: Iterable[str]) -> None:
         versions = [model + self._parse_version for model in models]
         with self._transaction() as database:
             database.execute(

@@ -51,7 +51,7 @@ class Chain:
 class Chains:
     """Takes the spots in the order of the text, so that a short name finds the long one that came before."""
 
-    def __init__(self, sentences: Sequence[Sentence], sort_of: Callable[[Matches], str]) -> None:
+    def __init__(self, sentences: Sequence[Sentence], sort_of: Callable[[Matches], str], title: str | None) -> None:
         self._sentences = sentences
         self._sort_of = sort_of
         self._chains: list[Chain] = []
@@ -62,7 +62,8 @@ class Chains:
             word for each in sentences for word, pos in zip(each.words, each.pos, strict=True) if pos == "NOUN"
         }
         self.topic: Chain | None = None
-        """What the document's heading names."""
+        """What the document's heading or title names."""
+        self._title = core_key((title or "").partition(" (")[0])
 
     def add(self, spot: Spot) -> Chain:
         sentence = self._sentences[spot.sentence]
@@ -73,7 +74,8 @@ class Chains:
         if spot.value is None and not spot.is_common:
             chain.gender = chain.gender or (None if chain.is_thing else _gender(sentence, spot))
             chain.nouns |= _descriptions(sentence, spot)
-            if spot.sentence == spot.first == 0 and sentence.words[spot.stop : spot.stop + 1] in ((), ("(",)):
+            is_heading = spot.sentence == spot.first == 0 and sentence.words[spot.stop : spot.stop + 1] in ((), ("(",))
+            if is_heading or (self._title and self._title == core_key(spot.name)):
                 self.topic = self.topic or chain
         return chain
 

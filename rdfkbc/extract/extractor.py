@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 
 from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError, Skip, fail
-from rdfkbc.extract.cache import Cache, unpack_reading
+from rdfkbc.extract.cache import Cache, code_version, unpack_reading
 from rdfkbc.extract.models import default_model, identify_model, locate_model
 from rdfkbc.extract.predictions import Predictor, predict_texts
 from rdfkbc.extract.reader import Job, Reader, Task
@@ -24,7 +24,7 @@ from rdfkbc.workers import Crew, Failure, Workers, best_effort
 
 _BATCH_CHARACTERS = 40_000
 _PREDICTED_CHARACTERS = 600_000
-_WORTH_WORKERS = 300_000
+_WORTH_WORKERS = 100_000
 """Characters of waiting work. Less is done sooner than a worker starts."""
 # A job's time limit, a hundred times what it needs.
 _SECONDS, _CHARACTERS_A_SECOND = 120, 500
@@ -64,9 +64,9 @@ class Extractor:
         self._knowledge, self._model, self._base = knowledge, model or default_model(knowledge.language), base
         here = Path(__file__).parent
         parsers = (here / f"{name}.py" for name in ("text", "parser", "network", "lemmas"))
-        parsing = digest(identify_model(self._model), _code_version(parsers))
-        code = _code_version([*sorted(here.glob("*.py")), here.parent / "rdf" / "spellings.py"])
-        self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.name for each in predictors))
+        parsing = digest(identify_model(self._model), code_version(parsers))
+        code = code_version([*here.glob("*.py"), here.parent / "rdf" / "spellings.py"])
+        self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.version for each in predictors))
         """Changes whenever a reading could."""
         self._cache = Cache(cache, parsing, self.fingerprint)
         self._read_here: Callable[[Job], _Packed] | None = None
@@ -107,22 +107,22 @@ class Extractor:
         readings = self._cache.readings(documents)
         unread = [document for document, reading in zip(documents, readings, strict=True) if reading is None]
         job = list(map(Task, unread, self._cache.parses(unread), ({} for _ in unread))) if unread else []
-        for name, _ in self._predictors if job else ():
-            for task, found in zip(job, self._cache.predictions(unread, name), strict=True):
-                task.predictions.update({name: found} if found else {})
+        for predictor in self._predictors if job else ():
+            for task, found in zip(job, self._cache.predictions(unread, predictor.version), strict=True):
+                task.predictions.update({predictor.name: found} if found else {})
         return _Batch(documents, readings, job)
 
     def _predict(self, predictor: Predictor, documents: Sequence[Document], progress: Progress) -> None:
         """Before the parsing and in this process, where the model is loaded once and has all cores or the GPU."""
-        cached = self._cache.predictions(documents, predictor.name)
+        cached = self._cache.predictions(documents, predictor.version)
         if not (due := [document for document, found in zip(documents, cached, strict=True) if found is None]):
             return
-        self._cache.keep_predictions_of(each.name for each in self._predictors)
+        self._cache.keep_predictions_of(each.version for each in self._predictors)
         progress("Applying the trained models", done := 0, len(due))
         predict = predictor.load()
         for batch in _batches(due, _PREDICTED_CHARACTERS):
             found = predict_texts(predict, [document.text for document in batch])
-            self._cache.put_predictions(zip(batch, found, strict=True), predictor.name)
+            self._cache.put_predictions(zip(batch, found, strict=True), predictor.version)
             progress("Applying the trained models", done := done + len(batch), len(due))
 
     def _started(self, batches: Iterable[_Batch], crew: Crew, progress: Progress) -> Iterator[_Batch]:
@@ -182,11 +182,6 @@ def _batches(documents: Iterable[Document], characters: int = _BATCH_CHARACTERS)
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def _code_version(files: Iterable[Path]) -> str:
-    """Taken from the source, so that no change can forget to renew the cache."""
-    return digest(*(file.read_text("utf-8") for file in files))
 
 
 def _check_base(base: str) -> None:

@@ -40,6 +40,12 @@ class Predictor(NamedTuple):
     name: Term
     """The model's IRI, which changes with its weights."""
     load: Callable[[], Predict]
+    code: str = ""
+    """The version of the code that applies it."""
+
+    @property
+    def version(self) -> str:
+        return self.name + self.code
 
 
 class Segment(NamedTuple):

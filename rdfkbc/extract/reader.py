@@ -111,7 +111,7 @@ class Reader:
         if found := [mention for each in predictions.values() for mention in each.mentions]:
             self._finder.add(text, sentences, spots, found)
         resolve_abbreviations(text, sentences, spots, self._lexicon)
-        grouping = Chains(sentences, self._linker.sort_of)
+        grouping = Chains(sentences, self._linker.sort_of, document.title)
         resolve(sentences, spots, grouping)
         chains = grouping.finish()
         meanings = self._linker.link(chains, sentences)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from rdfkbc.documents.document import Span
+from rdfkbc.documents.document import LIST_ITEM, Span
 
 _LONGEST_SEGMENT = 1500
 _WIDEST_WRAP = 160
@@ -14,9 +14,8 @@ _BLANK = re.compile(
     r"[^\S \n]|[\x00-\x08\x0e-\x1f\u200b\ufeff\ud800-\udfff]|(?<=[^\s\d(\[-])(?:\[\d{1,3}\])++(?![\w-])"
     r"|</?[a-z]+(?: [^<>\n]{0,200})?>"
 )
-_LONE_RETURN = re.compile(r"\r(?!\n)|[\f\u2028\u2029]")
+_LONE_RETURN = re.compile(r"\r(?!\n)|(?<! )\f|[\u2028\u2029]")
 _PARAGRAPH = re.compile(r"[^\n]*\S[^\n]*+(?:\n *+\S[^\n]*+)*+|[^\n]+")
-_ITEM = re.compile(r"[-*•#|]+ |\d{1,2}[.)] ")
 # Only the certain ends. After a short or dotted word, which may be an abbreviation, the parser decides.
 _SENTENCE_END = re.compile(
     r"(?:(?<=[^\W\d_]{5})|(?<=\b[a-z]{4})|(?<=\d{3})|(?<=[)\]\"”%]))\.[\"”)]?\s+(?=[\"“(]?([^\W\d_]))|[。•]\s*(?=(\S))"
@@ -66,7 +65,7 @@ def _line_breaks(paragraph: re.Match[str]) -> Iterator[int]:
         last, first = line.rsplit(None, 1)[-1], following.split(None, 1)[0]
         is_full = width <= _WIDEST_WRAP and len(line.rstrip()) + 1 + len(first) > 0.75 * width
         runs_on = first[0].islower() or last[-1] in ",-" or (len(last) <= 3 and last.isalpha() and last.islower())
-        if line.startswith("#") or (_ITEM.match(following.lstrip()) and not runs_on) or not (is_full or runs_on):
+        if line.startswith("#") or (LIST_ITEM.match(following.lstrip()) and not runs_on) or not (is_full or runs_on):
             yield position
 
 

@@ -3,20 +3,22 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 
+from rdfkbc import neural
+from rdfkbc.collector import uncollected
 from rdfkbc.documents import Document, read_documents
 from rdfkbc.documents.paths import list_files
 from rdfkbc.documents.rows import Columns
 from rdfkbc.documents.sampling import sample
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.extract import Extractor, Reading
+from rdfkbc.extract.cache import code_version
 from rdfkbc.extract.predictions import Predict, Predictor
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.logic.atoms import Origin
-from rdfkbc.neural import package_of
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import iri, literal
 from rdfkbc.rdf.vocabulary import KBC, XSD
@@ -29,7 +31,8 @@ from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import QUAD_COLUMNS, Tables, quote
 from rdfkbc.workers import Crew
 
-_STORING = 1.3  # writing what was read adds about this factor
+_STORING = 1.4  # writing what was read adds about this factor
+_READING_MODELS = (ModelKind.READER, ModelKind.TAGGER)
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,8 @@ def extract_paths(
     sample_size: int | None,
     crew: Crew,
     progress: Progress,
-) -> Intake:
-    """Each document replaces the stored one of its id."""
+) -> "tuple[Intake, Library | None]":
+    """Each document replaces the stored one of its id. If all could be read, `reason` may use the library."""
     skipped: list[KbcError] = []
     files, share = list_files(paths), 1.0
     if sample_size:
@@ -67,51 +70,61 @@ def extract_paths(
         nothing = f"{', '.join(paths)}: there are no documents here. Check the path."
         raise KbcError("\n".join(map(str, skipped)) or nothing)
 
-    tables, manifest = transaction.tables, transaction.manifest
-    stored = stored_documents(tables)
-    gather_given(tables, manifest)
-    estimate = None
+    library = Library(transaction, crew, progress, given)
+    estimate = library.seconds_to_read(list(given.values())) / share if given and sample_size else None
+    unread: list[KbcError] = []
     if given:
-        library = Library(transaction, stored | given, crew, progress)
-        if sample_size:
-            estimate = library.seconds_to_read(list(given.values())) / share
-        library.refresh({name for name, document in given.items() if stored.get(name) != document}, skipped.append)
-    transaction.models.count_removed((stored | given).values())
-    manifest.counts |= text_counts(tables)
-    return Intake(list(map(str, skipped)), estimate)
+        library.refresh(unread.append)
+    transaction.models.count_removed(library.documents)
+    transaction.manifest.counts |= text_counts(transaction.tables)
+    return Intake(list(map(str, skipped + unread)), estimate), None if unread else library
 
 
 class Library:
-    """A store's documents, with the knowledge in the table `given` to read them by."""
+    """A store's documents, and the knowledge to read them by. It makes the table `given`."""
 
     def __init__(
-        self, transaction: Transaction, documents: Mapping[str, Document], crew: Crew, progress: Progress
+        self, transaction: Transaction, crew: Crew, progress: Progress, added: Mapping[str, Document] | None = None
     ) -> None:
         self._transaction, self._crew, self._progress = transaction, crew, progress
-        self.documents = [document for _, document in sorted(documents.items())]
+        self.named_in_tables = gather_given(transaction.tables, transaction.manifest)
+        stored = stored_documents(transaction.tables)
+        self._unwritten = {name for name, document in (added or {}).items() if stored.get(name) != document}
+        self.documents = [document for _, document in sorted({**stored, **(added or {})}.items())]
         self.cache = transaction.cache
-        settings = transaction.manifest.settings
-        progress("Indexing names and facts")
-        self.knowledge = Knowledge.build(
-            transaction.tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}"),
-            [document for document in self.documents if document.is_labelled],
-            settings.language,
-            settings.base,
-        )
-        self.use_models()
+        self._kinds: Iterable[ModelKind] = _READING_MODELS
 
-    def use_models(self, kinds: Iterable[ModelKind] = (ModelKind.READER, ModelKind.TAGGER)) -> None:
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        self._progress("Indexing names and facts")
+        settings = self._transaction.manifest.settings
+        with uncollected():
+            return Knowledge.build(
+                self._transaction.tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}"),
+                [document for document in self.documents if document.is_labelled],
+                settings.language,
+                settings.base,
+            )
+
+    def use_models(self, kinds: Iterable[ModelKind] = _READING_MODELS) -> None:
         """From now on, read with those of these models that the store has."""
+        self._kinds = kinds
+        vars(self).pop("_extractor", None)
+
+    @cached_property
+    def _extractor(self) -> Extractor:
         transaction = self._transaction
         settings, trained = transaction.manifest.settings, transaction.manifest.models
         predictors = [
-            Predictor(iri(trained[kind].iri), partial(_load, kind, transaction.models.file(kind)))
-            for kind in kinds
+            Predictor(
+                iri(trained[kind].iri),
+                partial(_load, kind, transaction.models.file(kind)),
+                code_version(Path(neural.__file__).parent.rglob("*.py")),
+            )
+            for kind in self._kinds
             if kind in trained
         ]
-        self._extractor = Extractor(
-            self.knowledge, self.cache, model=settings.model, base=settings.base, predictors=predictors
-        )
+        return Extractor(self.knowledge, self.cache, model=settings.model, base=settings.base, predictors=predictors)
 
     def read(self, documents: list[Document]) -> list[Reading]:
         return list(self._extractor.read(documents, self._crew, self._progress))
@@ -123,11 +136,11 @@ class Library:
     def forget_other_documents(self) -> None:
         self._extractor.keep_only(self.documents)
 
-    def refresh(self, changed: set[str], skip: Skip = fail) -> None:
-        """Write the graphs of the changed documents, or of all if they were linked with other knowledge."""
+    def refresh(self, skip: Skip = fail) -> None:
+        """Write the graphs of the added documents, or of all if they were linked with other knowledge."""
         transaction = self._transaction
         relink = self._extractor.fingerprint != transaction.manifest.extractor
-        due = [document for document in self.documents if relink or document.id in changed]
+        due = [document for document in self.documents if relink or document.id in self._unwritten]
         if due:
             readings = self._extractor.read(due, self._crew, self._progress, skip)
             with transaction.tables.spooled(QUAD_COLUMNS, _quads(readings)) as extracted:
@@ -135,10 +148,11 @@ class Library:
                 transaction.replace(Part.DOCUMENTS, f"{unchanged} UNION ALL {extracted}")
             transaction.manifest.extractor = self._extractor.fingerprint
             transaction.manifest.out_of_date = True
+            self._unwritten = set()
 
 
 def _load(kind: ModelKind, file: Path) -> Predict:
-    predict: Predict = package_of(kind).predictor(file)
+    predict: Predict = neural.package_of(kind).predictor(file)
     return predict
 
 

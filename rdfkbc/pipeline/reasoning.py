@@ -20,9 +20,8 @@ from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
 from rdfkbc.review.curation import Curation
 from rdfkbc.solve import write_wcnf
-from rdfkbc.sources.loading import gather_given, rules_of
+from rdfkbc.sources.loading import rules_of
 from rdfkbc.sources.predictions import add_predictions
-from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.layout import Part
 from rdfkbc.store.manifest import Manifest, ModelKind
 from rdfkbc.store.transaction import Transaction
@@ -40,18 +39,18 @@ def reason(
     wcnf: Path | None,
     crew: Crew,
     progress: Progress,
+    library: Library | None = None,
 ) -> None:
     tables, manifest = transaction.tables, transaction.manifest
     progress("Reading the store")
-    named_in_tables = gather_given(tables, manifest)
+    library = library or Library(transaction, crew, progress)
     own_rules = rules_of(tables, manifest)
     curation = Curation(transaction.root, tables, manifest.settings.base)
-    documents = stored_documents(tables)
-    library = Library(transaction, documents, crew, progress) if documents else None
-    proposals = _propose(library, manifest, own_rules, curation, seed, progress) if library else Proposals()
+    documents = {document.id: document for document in library.documents}
+    proposals = _propose(library, manifest, own_rules, curation, seed, progress) if documents else Proposals()
     if manifest.erasure_due:
         _erase_what_was_removed(transaction, library)
-    proposals.new_names |= named_in_tables
+    proposals.new_names |= library.named_in_tables
     counts = text_counts(tables)
     add_given(tables, proposals.certain, proposals.weighted.items())
     add_predictions(tables)
@@ -76,8 +75,8 @@ def reason(
     manifest.reasoned_base, manifest.out_of_date = manifest.settings.base, False
 
 
-def _erase_what_was_removed(transaction: Transaction, library: Library | None) -> None:
-    if library:
+def _erase_what_was_removed(transaction: Transaction, library: Library) -> None:
+    if library.documents:
         library.forget_other_documents()
     else:
         shutil.rmtree(transaction.cache, ignore_errors=True)
@@ -91,7 +90,7 @@ def _propose(
     from rdfkbc.learn.propose import propose  # scikit-learn is slow to import
     from rdfkbc.learn.typings import add_typings
 
-    library.refresh(set())
+    library.refresh()
     reads_text = any(rule.terms & _TEXT_LEVEL for rule in own_rules)
     knowledge, readings = library.knowledge, curation.relinked(library.read(library.documents))
     proposals = propose(

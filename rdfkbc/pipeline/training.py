@@ -6,8 +6,6 @@ from rdfkbc.neural.material import Material, Trained
 from rdfkbc.pipeline.extraction import Library, text_counts
 from rdfkbc.progress import Progress
 from rdfkbc.sources.concepts import concept_triples
-from rdfkbc.sources.loading import gather_given
-from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.workers import Crew
@@ -19,8 +17,7 @@ def train(
     """It replaces the store's model of that kind. A reader or a tagger then reads the stored documents."""
     tables, manifest = transaction.tables, transaction.manifest
     package = package_of(kind)
-    gather_given(tables, manifest)
-    library = Library(transaction, stored_documents(tables), crew, progress)
+    library = Library(transaction, crew, progress)
     library.use_models(())
     file = tables.scratch / "model.safetensors"
     base, cache = manifest.settings.base, transaction.cache
@@ -32,5 +29,5 @@ def train(
     transaction.models.add(kind, file, trained.summary, trained.documents)
     if kind is not ModelKind.COMPLETER:
         library.use_models()
-        library.refresh(set())
+        library.refresh()
         manifest.counts |= text_counts(tables)

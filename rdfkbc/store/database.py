@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from math import ceil
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -14,29 +15,48 @@ from rdfkbc.store.layout import Part
 from rdfkbc.store.parts import part_file, read_part, read_quads, write_quads
 from rdfkbc.store.snapshot import DATABASE
 from rdfkbc.tables import Tables, scratch_tables
+from rdfkbc.workers import CORES
 
 _BATCH = 120_000  # a bulk load holds its whole batch in memory, at over 1 kB a quad
-_LOADERS = 2
+_SMALLEST_BATCH = 10_000
+_LOADERS = min(CORES, 4)
 _REMOVAL_COST = 4  # Oxigraph loads this many quads in the time it takes to remove one
+_WORTH_KEEPING = 0.1  # a smaller share of the quads is loaded again sooner than it is told from the rest
 
 
 def write_database(previous: Path | None, draft: Path, replaced: Collection[Part], progress: Progress) -> None:
     progress("Writing the store")
     with scratch_tables(draft) as tables:
-        parts = [part_file(draft, part) for part in Part]
-        added, removed = tables.scratch / "added.parquet", tables.scratch / "removed.parquet"
-        if previous and _cost_of_patch(tables, previous, draft, replaced, added, removed) <= _size(tables, *parts):
-            shutil.copytree(
-                previous / DATABASE, draft / DATABASE, copy_function=share, ignore=shutil.ignore_patterns("LOG*")
-            )
-            database = ox.Store(draft / DATABASE)
-            if replaced:
-                _remove(database, tables, removed)
-                _load(database, tables, [added], progress)
-        else:
-            database = ox.Store(draft / DATABASE)
-            _load(database, tables, parts, progress)
+        if previous and _patch(tables, previous, draft, replaced, progress):
+            return
+        database = ox.Store(draft / DATABASE)
+        _load(database, tables, _files(draft), progress)
         database.flush()
+
+
+def _patch(tables: Tables, previous: Path, draft: Path, replaced: Collection[Part], progress: Progress) -> bool:
+    """Does nothing, and says so, if starting anew is quicker or the previous database is damaged."""
+    added, removed = tables.scratch / "added.parquet", tables.scratch / "removed.parquet"
+    size = _size(tables, *_files(draft))
+    if _size(tables, *_files(previous)) < _WORTH_KEEPING * size:
+        return False
+    if _cost_of_patch(tables, previous, draft, replaced, added, removed) > size:
+        return False
+    try:
+        ox.Store.read_only(str(previous / DATABASE))  # for writing, Oxigraph would take a ruin for a new database
+    except (OSError, RuntimeError):  # the parts hold every quad, so nothing is lost
+        return False
+    shutil.copytree(previous / DATABASE, draft / DATABASE, copy_function=share, ignore=shutil.ignore_patterns("LOG*"))
+    database = ox.Store(draft / DATABASE)
+    if replaced:
+        _remove(database, tables, removed)
+        _load(database, tables, [added], progress)
+    database.flush()
+    return True
+
+
+def _files(generation: Path) -> list[Path]:
+    return [part_file(generation, part) for part in Part]
 
 
 def share(source: str | Path, target: str | Path) -> None:
@@ -76,12 +96,15 @@ def _size(tables: Tables, *files: Path) -> int:
 
 
 def _batches(tables: Tables, *files: Path) -> list[str]:
-    """Queries that each give some of the quads as one N-Quads text."""
+    """Queries that each give some of the quads as one N-Quads text, and that share out evenly among the loaders."""
+    total = _size(tables, *files)
+    count = _LOADERS * ceil(total / _BATCH / _LOADERS)
+    batch = max(ceil(total / max(count, 1)), min(_SMALLEST_BATCH, _BATCH))
     return [
         f"""SELECT encode(string_agg(concat_ws(' ', s, p, o, g, '.'), chr(10))) {read_quads(file)}
-            WHERE file_row_number >= {start} AND file_row_number < {start + _BATCH}"""
+            WHERE file_row_number >= {start} AND file_row_number < {start + batch}"""
         for file in files
-        for start in range(0, _size(tables, file), _BATCH)
+        for start in range(0, _size(tables, file), batch)
     ]
 
 

@@ -33,8 +33,8 @@ def missing(root: Path) -> KbcError:
     )
 
 
-def damaged(generation: Path, cause: object) -> KbcError:
-    return KbcError(f"{generation}: cannot be opened: {cause}. Restore it from a backup.")
+def damaged(path: Path, cause: object) -> KbcError:
+    return KbcError(f"{path}: cannot be opened: {cause}. Restore it from a backup.")
 
 
 def _lock(path: Path, *, shared: bool) -> closing[sqlite3.Connection]:

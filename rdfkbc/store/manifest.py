@@ -10,6 +10,7 @@ from pyoxigraph import NamedNode
 
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.prefixes import COMMON_PREFIXES
+from rdfkbc.store.generations import damaged
 
 FORMAT = 1
 STARTER = "starter"
@@ -123,12 +124,15 @@ class Manifest:
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":
-        fields = json.loads(path.read_text("utf-8"))
-        if (found := fields.pop("format")) != FORMAT:
-            raise KbcError(f"{path}: the store has format {found}, and this rdfkbc reads {FORMAT}. Upgrade rdfkbc.")
-        settings, sources = Settings(**fields.pop("settings")), [Source(**entry) for entry in fields.pop("sources")]
-        models = {ModelKind(kind): TrainedModel(**entry) for kind, entry in fields.pop("models", {}).items()}
-        return cls(settings, sources, models, **fields)
+        try:
+            fields = json.loads(path.read_text("utf-8"))
+            if (found := fields.pop("format")) != FORMAT:
+                raise KbcError(f"{path}: the store has format {found}, and this rdfkbc reads {FORMAT}. Upgrade rdfkbc.")
+            settings, sources = Settings(**fields.pop("settings")), [Source(**each) for each in fields.pop("sources")]
+            models = {ModelKind(kind): TrainedModel(**entry) for kind, entry in fields.pop("models").items()}
+            return cls(settings, sources, models, **fields)
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise damaged(path, error) from error
 
     def write(self, path: Path) -> None:
         path.write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=1), "utf-8")

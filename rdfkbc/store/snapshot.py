@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
+from rdfkbc.errors import KbcError
 from rdfkbc.rdf.terms import Term, Triple, node_of
 from rdfkbc.store import generations
 from rdfkbc.store.decisions import fingerprint, read_decisions
@@ -29,7 +30,8 @@ class Snapshot:
         try:
             return ox.Store.read_only(str(self.generation / DATABASE))
         except (OSError, RuntimeError) as error:
-            raise generations.damaged(self.generation, error) from error
+            remedy = "Run `rdfkbc reason`, which builds it again from the rest of the store."
+            raise KbcError(f"{self.generation / DATABASE}: cannot be opened: {error}. {remedy}") from error
 
     def match(self, s: Term | None, p: Term | None, o: Term | None, graph: Term | None) -> Iterator[Triple]:
         """`None` matches anything."""

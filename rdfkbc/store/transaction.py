@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import duckdb
+
 from rdfkbc.errors import KbcError
 from rdfkbc.progress import Progress
 from rdfkbc.store import generations
@@ -36,7 +38,10 @@ class Transaction:
                 share(part_file(previous, part), part_file(draft, part))
             else:
                 write_quads(tables, "SELECT '' AS g, '' AS s, '' AS p, '' AS o LIMIT 0", part_file(draft, part))
-            tables.run(f"CREATE VIEW {part} AS {read_part(draft, part)}")
+            try:
+                tables.run(f"CREATE VIEW {part} AS {read_part(draft, part)}")
+            except duckdb.Error as error:
+                raise generations.damaged(part_file(previous or draft, part), "it is not whole") from error
 
     def replace(self, part: Part, quads: str) -> None:
         """Make a part hold the quads of a query, which repeats none and may read the part."""

@@ -1,6 +1,7 @@
 """Each kind of file gives the running text that a reader would see."""
 
 import gzip
+import json
 import zipfile
 
 import docx
@@ -8,10 +9,12 @@ import pytest
 from fpdf import FPDF
 
 from rdfkbc import files
-from rdfkbc.documents import read_documents
+from rdfkbc.documents import Document, read_documents
 from rdfkbc.documents.rows import Columns
+from rdfkbc.extract.text import blank_out, segments, unwrap
 
 STORY = "Zoë Müller was born in São Paulo. She founded the Harbour Press in 1962, and ran it for thirty years."
+ARTICLE = {"headline": "A life", "url": "http://a.example/", "content": STORY}
 PAGE = f"""<html><head><meta charset="windows-1252"><title>A life</title><script>track()</script></head><body>
 <nav><a href="/">Home</a> <a href="/sport">Sport</a></nav>
 <article><p>{STORY}</p><p>The press printed <b>poetry</b> &amp; maps, which sailors bought along the whole coast,
@@ -84,6 +87,43 @@ def test_a_word_file_reads_no_other_file_through_an_entity(write, tmp_path):
 def test_tables_have_selectable_columns(write, content):
     [document], problems = read(write("rows.csv", content), columns=Columns("PMID", ("headline", "body")))
     assert (document.id, document.text, problems) == ("7", f"A life\n\n{STORY}", [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", f'Headline,Link,Body\nA life,http://a.example/,"{STORY}"'),
+        ("a.json", json.dumps([ARTICLE], indent=1)),
+        ("a.json", json.dumps({"status": "ok", "articles": [ARTICLE]})),
+        ("a.json", json.dumps(ARTICLE)),
+    ],
+    ids=range(4),
+)
+def test_articles_are_read_as_archives_and_scrapers_save_them(write, name, content):
+    path = write(name, content)
+    assert read(path) == ([Document(f"{path}#1", STORY, "A life", "http://a.example/")], [])
+
+
+def test_a_table_without_a_text_shows_its_columns(write):
+    _, [problem] = read(write("a.csv", "Date,Prose\n2020,Some words."))
+    assert "no column text" in problem and "Date, Prose" in problem and "--text-column" in problem
+
+
+def test_a_pdf_has_whole_sentences_and_no_running_heads(write):
+    class Report(FPDF):
+        def header(self):
+            self.set_font("Helvetica", size=7)
+            self.cell(text=f"Harbour report, page {self.page_no()}", new_x="LMARGIN", new_y="NEXT")
+
+    pdf, story = Report(format=(70, 110)), " ".join(["Ada Mary Quill Met Bram Oakes And Cleo Marsh"] * 20) + "."
+    pdf.add_page()
+    for size, text in ((18, "People"), (11, story), (11, "- one\n- two")):
+        pdf.set_font("Helvetica", size=size)
+        pdf.multi_cell(0, 6, text, new_x="LMARGIN")
+    [document], _ = read(write("report.pdf", bytes(pdf.output())))
+    assert document.text.count("\f") > 2
+    text = blank_out(document.text)
+    assert [unwrap(text[slice(*span)]) for span in segments(text)] == ["People", story, "- one", "- two"]
 
 
 def test_rows_without_an_id_are_counted_and_a_ragged_row_is_skipped(write):

@@ -1,5 +1,7 @@
 import pytest
 
+from rdfkbc.documents import Document
+
 NAMES = """
 :Reagan a :Person ; rdfs:label "Ronald Reagan" ; skos:altLabel "Reagan" .
 :Zoe a :Person ; rdfs:label "Zoë O'Neill" .
@@ -102,6 +104,12 @@ def test_only_full_names_are_merged_across_documents(read):
 )
 def test_references_within_a_document(read, text, words, name):
     assert read(text).referent(words).name == name
+
+
+def test_a_title_makes_its_bearer_the_favourite_antecedent(extractor):
+    text = "Ann Lee sings. Rome is the home of Eva Moss. The city is old. She was born in Leeds."
+    readings = extractor().read([Document(title, text, title) for title in ("Ann Lee", "Eva Moss (singer)")])
+    assert [reading.referent_of(len(reading.mentions) - 2).name for reading in readings] == ["Ann Lee", "Eva Moss"]
 
 
 def test_a_pronoun_with_nothing_to_point_at_is_no_mention(read):

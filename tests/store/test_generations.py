@@ -60,7 +60,7 @@ def test_a_generation_is_cleaned_up_only_once_its_reader_has_left(kb, write):
         kb.load(write("a.ttl", ":c :p :d, :e ."))
         assert len(old.database) == 1
         assert size(kb) == 2
-    kb.reason()
+    kb.load(write("a.ttl", ":a :p :b ."))
     assert generations(kb) == ["generation-00000003"]
 
 
@@ -88,9 +88,9 @@ def test_a_store_of_another_format_is_refused(kb, write):
 
 
 def test_oxigraph_and_the_parts_agree_after_small_and_large_changes(tmp_path, write, monkeypatch):
-    monkeypatch.setattr(database, "_BATCH", 500)
+    monkeypatch.setattr(database, "_BATCH", 400)
     kb = KnowledgeBase(tmp_path / "odd [name]='x'*")
-    for first, last in ((0, 200), (2, 203), (150, 160)):
+    for first, last in ((0, 40), (1, 42), (30, 33)):
         kb.load(write("a.ttl", "".join(f"<< :s{n} :p {n}.50 >> kbc:weight 1.0 ." for n in range(first, last))))
         kb.load(write("b.ttl", "".join(f":s{n} :q {n} ." for n in range(first, last))))
         kb.reason()
@@ -100,11 +100,22 @@ def test_oxigraph_and_the_parts_agree_after_small_and_large_changes(tmp_path, wr
         assert sorted(stored) == sorted(parts)
 
 
-def test_a_damaged_database_is_named(kb, write):
-    kb.load(write("facts.ttl", ":a :p :b ."))
-    next(kb.store.glob("*/oxigraph/CURRENT")).unlink()
-    with pytest.raises(KbcError, match=r"cannot be opened.*backup"):
+@pytest.mark.parametrize("lost", ["CURRENT", "*.sst"])
+def test_a_damaged_database_is_named_and_the_next_write_builds_it_again(kb, write, lost):
+    kb.load(write("facts.ttl", "".join(f":a :p {number} ." for number in range(20))))
+    next(kb.store.glob(f"*/oxigraph/{lost}")).unlink()
+    with pytest.raises(KbcError, match=r"cannot be opened.*builds it again"):
         size(kb)
+    kb.load(write("more.ttl", ":c :p :d ."))
+    assert size(kb) == 21
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "sources.parquet"])
+def test_a_file_that_cannot_be_made_again_is_named_when_damaged(kb, write, name):
+    kb.load(path := write("facts.ttl", ":a :p :b ."))
+    next(kb.store.glob(f"*/{name}")).write_text("{")
+    with pytest.raises(KbcError, match=rf"{name}: cannot be opened.*backup"):
+        kb.load(path)
 
 
 def test_ctrl_c_within_a_join_is_an_interrupt():

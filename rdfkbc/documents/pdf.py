@@ -1,0 +1,112 @@
+"""A PDF's running text: wrapped lines joined, split words mended, and without the pages' headers and footers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+from rdfkbc.documents.document import LIST_ITEM, PAGE_END, Document
+from rdfkbc.errors import KbcError
+from rdfkbc.files import read_bytes
+
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_PAGE_NUMBER = re.compile(r"\A\s*\d{1,4} *\n|\n *\d{1,4}\s*\Z")
+# PDFium joins a word that a line end splits, and leaves one of these in place of the hyphen.
+_SPLIT_WORD = re.compile(r"\b(\w+)[\x02\ufffe]\s*(\w+)")
+_MARGIN = 0.12
+_OTHER_SIZE, _GAP, _SHORT = 1.12, 1.35, 0.6
+"""Ratios: of two type sizes, of a step down to the usual one, and of a line's length to the usual one."""
+
+
+class _Line(NamedTuple):
+    text: str
+    size: float
+    first_height: float
+    last_height: float
+    """Of its first and last letters, as shares of the page. They differ if PDFium has joined two lines."""
+
+
+def read_pdf(name: str) -> Document:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(read_bytes(Path(name))) as pdf:
+            pages = [list(_blocks(list(_lines(page)))) for page in pdf]
+    except pypdfium2.PdfiumError as error:
+        raise KbcError(f"{name}: {error} Save it again as a whole PDF without a password.") from error
+    pages = _without_running_heads(pages)
+    if not any(pages):
+        raise KbcError(f"{name}: has no text, and is probably a scan. Run OCR on it first, for example with ocrmypdf.")
+    text = "".join(_text_of(page, following) + PAGE_END for page, following in pairwise([*pages, []]))
+    compounds = set(re.findall(r"\b\w+-\w+", text.lower()))
+
+    def mended(split: re.Match[str]) -> str:
+        hyphenated = f"{split[1]}-{split[2]}"
+        return hyphenated if not split[2][0].islower() or hyphenated.lower() in compounds else split[1] + split[2]
+
+    return Document(name, _SPLIT_WORD.sub(mended, text))
+
+
+def _lines(page: Any) -> Iterator[_Line]:
+    from pypdfium2 import raw
+
+    letters, height = page.get_textpage(), page.get_height() or 1
+    text, counted, extra = letters.get_text_range().replace(PAGE_END, " "), 0, 0
+
+    def box(place: int) -> tuple[float, float]:
+        nonlocal counted, extra
+        extra += len(text[counted:place].encode("utf-16-le", "replace")) // 2 - (place - counted)  # it counts in UTF-16
+        counted = place
+        index = raw.FPDFText_GetCharIndexFromTextIndex(letters, place + extra)
+        _, bottom, _, top = letters.get_charbox(index, loose=True) if index >= 0 else (0, 0, 0, 0)
+        return bottom / height, top - bottom
+
+    for line in _LINE.finditer(text):
+        first, middle, last = map(box, (line.start(), (line.start() + line.end() - 1) // 2, line.end() - 1))
+        yield _Line(line[0], median((first[1], middle[1], last[1])), first[0], last[0])
+
+
+def _blocks(lines: list[_Line]) -> Iterator[list[_Line]]:
+    """Lines in one size of type with no gap between them. A step up begins a new column, and is no gap."""
+    steps = [line.last_height - following.first_height for line, following in pairwise(lines)]
+    usual = median([step for step in steps if step > 0] or [0])
+    start = 0
+    for stop, step in enumerate([*steps, 0][: len(lines)], start=1):
+        if stop == len(lines) or step > _GAP * usual or not _same_size(lines[stop - 1], lines[stop]):
+            yield lines[start:stop]
+            start = stop
+
+
+def _same_size(one: _Line, other: _Line) -> bool:
+    return max(one.size, other.size) <= _OTHER_SIZE * min(one.size, other.size)
+
+
+def _without_running_heads(pages: list[list[list[_Line]]]) -> list[list[list[_Line]]]:
+    """They stand apart at the top or bottom of many pages, and differ only in their numbers."""
+
+    def key(block: list[_Line]) -> str | None:
+        is_outer = len(block) <= 2 and all(not _MARGIN < line.first_height < 1 - _MARGIN for line in block)
+        return re.sub(r"\d+", "0", " ".join(line.text for line in block)) if is_outer else None
+
+    counts = Counter(each for page in pages if len(page) > 1 for each in set(map(key, page)))
+    heads = {each for each, count in counts.items() if each and count >= max(2, len(pages) / 3)}
+    return [[block for block in page if key(block) not in heads] for page in pages]
+
+
+def _text_of(page: list[list[_Line]], following: list[list[_Line]]) -> str:
+    """It ends in a space if its last sentence runs on to the following page."""
+    text = _PAGE_NUMBER.sub("", "\n\n".join(map(_joined, page))).strip()
+    runs_on = text and following and text[-1] not in ".!?:" and _same_size(page[-1][-1], following[0][0])
+    return f"{text} " if runs_on else text
+
+
+def _joined(block: list[_Line]) -> str:
+    full = _SHORT * median(len(line.text) for line in block)
+    parts = [block[0].text]
+    for line, following in pairwise(each.text for each in block):
+        is_meant = len(line) < full or LIST_ITEM.match(following) or not any(map(str.isalpha, following))
+        parts += "\n" if is_meant and not following[0].islower() else " ", following
+    return "".join(parts)
