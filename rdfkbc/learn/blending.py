@@ -27,6 +27,9 @@ _FIRMNESS = np.array([5, 5, 30, 3, 3, 1])
 _INCOMPLETE = 0.03
 """What an example weighs where labels are incomplete, since there a scorer that is right may well seem wrong."""
 
+_LEAST_SAY = 1 / 3
+"""The reader's weight beside the classifier's. With less it adds too little to pay for calibrating on less text."""
+
 _OWN_BOUNDS = 0.01
 """Where both read the same words, the reader's bounds win. Labels cannot tell: their names are known already."""
 
@@ -56,8 +59,8 @@ def is_unseen(corpus: Corpus, occurrences: Ints) -> Bools:
     return np.asarray(np.take(answers, corpus.occurrences.sentence[occurrences]), bool)
 
 
-def blend(corpus: Corpus, supervision: Supervision, classified: Statements, read: Statements) -> Statements:
-    """The statements of both, each with one probability."""
+def blend(corpus: Corpus, supervision: Supervision, classified: Statements, read: Statements) -> Statements | None:
+    """The statements of both, each with one probability. None if the classifier is better left alone."""
     both = Statements.union(classified, read)
     by_classifier, by_reader = _nearest_odds(corpus, both, classified), _nearest_odds(corpus, both, read)
     same_claim, crosses = claims(corpus, both), corpus.crosses_sentences(both.occurrence)
@@ -79,6 +82,8 @@ def blend(corpus: Corpus, supervision: Supervision, classified: Statements, read
         return surprise(sigmoid(inputs[rows] @ x), truth, weight) + float(_FIRMNESS @ (x - _START) ** 2)
 
     fitted = minimize(loss, _START, method="L-BFGS-B", bounds=[(0, None)] * 3 + [(None, None)] * 3).x.round(2)
+    if fitted[1] < _LEAST_SAY * fitted[0]:
+        return None
     odds = (inputs @ fitted).clip(-12, 12).round(3)
     return both.with_probability(sigmoid(odds + _OWN_BOUNDS * both.among(read)))
 

@@ -104,7 +104,11 @@ class Estimator:
         if len(read):
             is_read = np.isin(scored.property, read.property)
             blended = blend(self._corpus, self.supervision, scored[is_read], read)
-            scored = without_rivals(self._corpus, Statements.union(scored[~is_read], blended), self._is_symmetric)
+            if blended is None:
+                read = read[:0]
+                estimate.notes.append("The reader added nothing on its held-out text, so its scores are unused.")
+            else:
+                scored = without_rivals(self._corpus, Statements.union(scored[~is_read], blended), self._is_symmetric)
         same_claim = claims(self._corpus, scored)
         is_best = same_claim.is_best(scored.probability)
         best = scored[is_best]

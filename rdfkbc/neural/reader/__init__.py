@@ -8,13 +8,14 @@ from rdfkbc.neural.encoder import DEFAULT_ENCODER, Encoder
 from rdfkbc.neural.material import Material, Trained
 from rdfkbc.neural.model_file import read_model, write_model
 from rdfkbc.neural.reader.fitting import fine_tune
-from rdfkbc.neural.reader.lessons import Course
 from rdfkbc.neural.reader.network import Network
 from rdfkbc.neural.reader.prediction import Model
 from rdfkbc.neural.training import seeded
 
 
 def train(material: Material) -> Trained:
+    from rdfkbc.neural.reader.lessons import Course  # it needs scikit-learn, which `extract` should not wait for
+
     progress = material.progress
     course = Course(material.knowledge, material.read(list(material.documents)), material.seed, progress)
     by_document = course.lessons()
