@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from ctypes import c_double
+from itertools import accumulate, pairwise
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -53,25 +54,26 @@ def read_pdf(name: str) -> Document:
 def _lines(page: Any) -> Iterator[_Line]:
     from pypdfium2 import raw
 
-    letters, height = page.get_textpage(), page.get_height() or 1
-    text, counted, extra = letters.get_text_range().replace(PAGE_END, " "), 0, 0
+    letters, page_height = page.get_textpage(), page.get_height() or 1
+    text = letters.get_text_range().replace(PAGE_END, " ")
+    places = [0, *accumulate(1 + (letter > "\uffff") for letter in text)]  # PDFium counts in UTF-16
 
-    def box(place: int) -> tuple[float, float]:
-        nonlocal counted, extra
-        extra += len(text[counted:place].encode("utf-16-le", "replace")) // 2 - (place - counted)  # it counts in UTF-16
-        counted = place
-        index = raw.FPDFText_GetCharIndexFromTextIndex(letters, place + extra)
-        _, bottom, _, top = letters.get_charbox(index, loose=True) if index >= 0 else (0, 0, 0, 0)
-        return bottom / height, top - bottom
+    def measure(place: int) -> tuple[float, float]:
+        if (index := raw.FPDFText_GetCharIndexFromTextIndex(letters, places[place])) < 0:
+            return 0, 0
+        raw.FPDFText_GetCharOrigin(letters, index, c_double(), baseline := c_double())
+        _, bottom, _, top = letters.get_charbox(index, loose=True)
+        return baseline.value / page_height, (top - bottom) / page_height
 
     for line in _LINE.finditer(text):
-        first, middle, last = map(box, (line.start(), (line.start() + line.end() - 1) // 2, line.end() - 1))
-        yield _Line(line[0], median((first[1], middle[1], last[1])), first[0], last[0])
+        visible = [place for place in range(*line.span()) if not text[place].isspace()]
+        heights, sizes = zip(*map(measure, [*visible[:: len(visible) // 5 + 1], visible[-1]]), strict=True)
+        yield _Line(line[0], median(sizes) or 1, heights[0], heights[-1])
 
 
 def _blocks(lines: list[_Line]) -> Iterator[list[_Line]]:
     """Lines in one size of type with no gap between them. A step up begins a new column, and is no gap."""
-    steps = [line.last_height - following.first_height for line, following in pairwise(lines)]
+    steps = [(line.last_height - following.first_height) / line.size for line, following in pairwise(lines)]
     usual = median([step for step in steps if step > 0] or [0])
     start = 0
     for stop, step in enumerate([*steps, 0][: len(lines)], start=1):

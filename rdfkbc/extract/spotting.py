@@ -222,7 +222,9 @@ class _Search:
         country = None if is_other else DEMONYMS.get(key) or COUNTRIES.get(key)
         if not spot.matches or (country and is_demonym and self._is_adjective(spot)):
             variants = self._lexicon.look_up_variants(spot.name) if country or not is_demonym else {}
-            if not variants and not country and LABEL_SORTS.get(spot.label, "person") == "person":
+            # One word is far more often something else than a known person's name, unless it seems a person's.
+            sort = LABEL_SORTS.get(spot.label, "person" if " " in spot.name else "")
+            if not variants and not country and sort == "person" and not spot.name.islower():
                 variants = self._lexicon.look_up_person(spot.name)
             if variants:
                 # A known country outweighs, as the meaning of an adjective, the language of the same name.

@@ -117,13 +117,13 @@ def test_a_pdf_has_whole_sentences_and_no_running_heads(write):
 
     pdf, story = Report(format=(70, 110)), " ".join(["Ada Mary Quill Met Bram Oakes And Cleo Marsh"] * 20) + "."
     pdf.add_page()
-    for size, text in ((18, "People"), (11, story), (11, "- one\n- two")):
+    for size, text in ((18, "People"), (11, story), (11, "- boats\n- maps")):
         pdf.set_font("Helvetica", size=size)
         pdf.multi_cell(0, 6, text, new_x="LMARGIN")
     [document], _ = read(write("report.pdf", bytes(pdf.output())))
     assert document.text.count("\f") > 2
     text = blank_out(document.text)
-    assert [unwrap(text[slice(*span)]) for span in segments(text)] == ["People", story, "- one", "- two"]
+    assert [unwrap(text[slice(*span)]) for span in segments(text)] == ["People", story, "- boats", "- maps"]
 
 
 def test_rows_without_an_id_are_counted_and_a_ragged_row_is_skipped(write):

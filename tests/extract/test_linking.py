@@ -73,6 +73,12 @@ def test_a_bare_surname_is_not_forced_onto_a_known_bearer(link):
     assert link("Mr. Kennedy was born in Leeds.").referent("Kennedy").meanings[0].is_new
 
 
+@pytest.mark.parametrize("text", ["The race was organised by USA Track and Field.", "Wildlife includes fox and wolf."])
+def test_a_word_that_seems_no_persons_name_is_no_surname(reader, text):
+    found = reader(':a a :Person ; rdfs:label "Sally Field" . :b a :Person ; rdfs:label "Dick Wolf" .')(text)
+    assert all(meaning.is_new for referent in found.reading.referents for meaning in referent.meanings)
+
+
 def test_only_full_names_are_merged_across_documents(read):
     assert read("Jane Richardson sings.").meaning("Jane Richardson") == read("I met Jane Richardson.").meaning(
         "Jane Richardson"
