@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, KBC
-from rdfkbc.results.facts import Evidence, Fact, model_name, read_fact
+from rdfkbc.results.facts import Evidence, Fact, model_name
 from rdfkbc.results.lookup import Lookup
 
 _MAX_STATEMENTS = 400
@@ -43,7 +43,7 @@ def explain(lookup: Lookup, subject: str, predicate: str, value: str) -> Explana
     near = (
         lookup.fact(triple)
         for thing in lookup.things(subject)
-        for triple in lookup.triples_about(thing)[:_SHOWN_NEIGHBOURS]
+        for triple in sorted(lookup.triples_about(thing))[:_SHOWN_NEIGHBOURS]
     )
     if shown := [Reason(1, _headline(fact), fact) for fact in near if fact]:
         reasons += [Reason(0, f"About {subject}:"), *shown]
@@ -70,7 +70,7 @@ def reasons_for(lookup: Lookup, fact: Fact) -> Iterator[Reason]:
 
 def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
     def statements(role: str, names: tuple[str, ...], *, expand: bool = True) -> Iterator[Reason]:
-        for other in sorted((read_fact(iri(name), lookup.describe) for name in names), key=str):
+        for other in sorted((lookup.read(iri(name)) for name in names), key=str):
             yield Reason(depth + 1, role + _headline(other), other) if expand else Reason(depth + 1, f"{role}{other}")
 
     def rule(name: str) -> str:
@@ -98,8 +98,8 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
             yield Reason(depth, "Its evidence is too weak." if fact.evidence else "The best world is without it.")
     for evidence in fact.evidence[:_SHOWN_EVIDENCE]:
         yield Reason(depth, _cited(evidence))
-    if len(fact.evidence) > _SHOWN_EVIDENCE:
-        yield Reason(depth, f"And {len(fact.evidence) - _SHOWN_EVIDENCE} more pieces of evidence.")
+    if fact.evidence_count > _SHOWN_EVIDENCE:
+        yield Reason(depth, f"And {fact.evidence_count - _SHOWN_EVIDENCE:,} more pieces of evidence.")
     is_told = fact.predicted and fact.rule == value_of(KBC.applyPrediction)
     if fact.rule and not is_told and (fact.premises or not fact.decision):
         yield Reason(
@@ -115,7 +115,7 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
 
 
 def _has_false_premise(lookup: Lookup, fact: Fact) -> bool:
-    return any(not read_fact(iri(premise), lookup.describe).holds for premise in fact.premises)
+    return any(not lookup.read(iri(premise)).holds for premise in fact.premises)
 
 
 def _given_chance(fact: Fact) -> float | None:

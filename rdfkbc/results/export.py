@@ -20,8 +20,21 @@ if TYPE_CHECKING:
     import rdflib
 
 _COLUMNS = (
-    *("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document", "page", "url"),
-    *("sources", "decision", "reviewed", "subject", "predicate", "object", "datatype", "id"),
+    *("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document"),
+    *(
+        "title",
+        "date",
+        "page",
+        "url",
+        "sources",
+        "decision",
+        "reviewed",
+        "subject",
+        "predicate",
+        "object",
+        "datatype",
+        "id",
+    ),
     *("predicted_by", "rests_on"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
@@ -82,7 +95,7 @@ def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:
         if fact.evidence:
             best = fact.evidence[0]
             fields |= {"quote": " ".join((best.quote or "").split())}
-            fields |= {"document": best.document, "page": best.page, "url": best.url}
+            fields |= {name: getattr(best, name) for name in ("document", "title", "date", "page", "url")}
         writer.writerow(as_text(fields.get(column)) for column in _COLUMNS)
     text.detach()
 

@@ -26,6 +26,7 @@ class Evidence:
     quote: str | None = None
     quote_start: int | None = None
     title: str | None = None
+    date: str | None = None
     url: str | None = None
     page: int | None = None
     models: tuple[str, ...] = ()
@@ -73,6 +74,8 @@ class Fact:
     confidence: float | None = None
     given_weight: float | None = None
     evidence: tuple[Evidence, ...] = ()
+    """The surest first. An explanation has only the best of very many."""
+    evidence_count: int = 0
     predicted: Guess | None = None
     rule: str | None = None
     premises: tuple[str, ...] = ()
@@ -122,7 +125,8 @@ def label_of(term: Term, describe: Describe) -> str:
     return short_name(term) if is_literal(term) else _one(describe(term), KBC.displayName) or short_name(term)
 
 
-def read_fact(statement: Term, describe: Describe, record: Description | None = None) -> Fact:
+def read_fact(statement: Term, describe: Describe, record: Description | None = None, evidence_count: int = 0) -> Fact:
+    """A `record` takes the place of the statement's description, and may leave out some of its evidence."""
     record = describe(statement) if record is None else record
     subject, predicate, value = (record[role][0] for role in (RDF.subject, RDF.predicate, RDF.object))
 
@@ -149,6 +153,7 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         confidence=_number(record, KBC.confidence),
         given_weight=_number(record, KBC.givenWeight),
         evidence=tuple(evidence),
+        evidence_count=evidence_count or len(evidence),
         predicted=_read_guess(record),
         rule=_one(record, KBC.rule),
         premises=many(KBC.premise),
@@ -182,6 +187,7 @@ def _read_evidence(record: Description, describe: Describe) -> Evidence:
         quote=_one(quote, OA.exact),
         quote_start=_span(quote)[0],
         title=_one(document, DCTERMS.title),
+        date=_one(document, DCTERMS.date),
         url=_one(document, KBC.url),
         page=int(value_of(record[KBC.page][0])) if KBC.page in record else None,
         models=tuple(sorted(map(value_of, record.get(PROV.wasAttributedTo, ())))),

@@ -1,5 +1,6 @@
 """Finding statements by what a user types: IRIs, prefixed names or labels."""
 
+from enum import Enum, auto
 from functools import cache
 from itertools import chain, product
 
@@ -7,9 +8,10 @@ from rdfkbc.errors import KbcError, require_utf8
 from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.spellings import parse_date, parse_number
-from rdfkbc.rdf.terms import Term, Triple, folded, iri, literal, node_of, short_name, value_of
+from rdfkbc.rdf.terms import Term, Triple, folded, iri, literal, node_of, short_name
 from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, RDF, XSD
 from rdfkbc.results.facts import Fact, label_of, read_fact
+from rdfkbc.store.index import Index, Summary
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
 from rdfkbc.store.snapshot import Snapshot
 
@@ -17,18 +19,32 @@ _ROLES = (RDF.subject, RDF.predicate, RDF.object)
 _NAMES = (KBC.displayName, *NAME_PROPERTIES)
 
 
+class Detail(Enum):
+    """How much of a fact's evidence is read. Thousands of passages may state a well-known fact."""
+
+    COUNT = auto()
+    BEST = auto()
+    ALL = auto()
+
+
 class Lookup:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
+    def __init__(self, snapshot: Snapshot, detail: Detail = Detail.ALL) -> None:
+        self._snapshot, self._detail, self._index = snapshot, detail, Index(snapshot.generation)
+        self._provenance = provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
         self.prefixes, self._namespaces = snapshot.manifest.prefixes, snapshot.manifest.namespaces
-        self.describe = cache(lambda node: snapshot.describe(node, self._provenance))
+        self.describe = cache(lambda node: snapshot.describe(node, provenance))
+
+    def read(self, statement: Term) -> Fact:
+        """Takes the name of a description."""
+        fact = self._described(statement)
+        assert fact
+        return fact
 
     def fact(self, triple: Triple) -> Fact | None:
         """What was recorded about the triple, or that it is simply in the world as it was loaded."""
         statement = self._snapshot.names.statement(triple)
-        if self.describe(statement):
-            return read_fact(statement, self.describe)
+        if fact := self._described(statement):
+            return fact
         if not any(self._snapshot.match(*triple, DEFAULT_GRAPH)):
             return None
         record = {role: [term] for role, term in zip(_ROLES, triple, strict=True)}
@@ -37,12 +53,12 @@ class Lookup:
     def statement(self, address: str) -> Fact | None:
         """The fact of this `iri`, under whatever base it was exported."""
         name = iri(f"{self._snapshot.names.base}statement/{address.rpartition('statement/')[2]}")
-        return read_fact(name, self.describe) if _is_valid(name) and self.describe(name) else None
+        return self._described(name) if _is_valid(name) else None
 
     def statements_about(self, thing: Term) -> list[Fact]:
         """The described ones, of which it is the subject or the object."""
         links = (link for role in _ROLES[::2] for link in self._snapshot.match(None, role, thing, self._provenance))
-        return [read_fact(statement, self.describe) for statement in sorted({link[0] for link in links})]
+        return [self.read(statement) for statement in sorted({link[0] for link in links})]
 
     def label(self, thing: Term) -> str:
         return label_of(thing, self._with_names)
@@ -54,24 +70,22 @@ class Lookup:
         triples = product(subjects, predicates, values + sorted(filter(None, literals)))
         if exact := [fact for triple in triples if (fact := self.fact(triple))]:
             return exact
-        near = (triple for thing in subjects for triple in self.triples_about(thing))
+        near = sorted(triple for thing in subjects for triple in self.triples_about(thing))
         fitting = (t for t in near if self._fits(t[1], predicate, predicates) and self._fits(t[2], value, values))
         return [fact for triple in fitting if (fact := self.fact(triple))]
 
-    def triples_about(self, subject: Term) -> list[Triple]:
+    def triple(self, statement: Term) -> Triple:
+        record = self._record(statement).record
+        return record[RDF.subject][0], record[RDF.predicate][0], record[RDF.object][0]
+
+    def triples_about(self, subject: Term) -> set[Triple]:
         """Those that hold, and those that were rejected."""
-        statements = (
-            self.describe(s) for s, _, _ in self._snapshot.match(None, RDF.subject, subject, self._provenance)
-        )
-        described = {(subject, record[RDF.predicate][0], record[RDF.object][0]) for record in statements}
-        return sorted(described | set(self._snapshot.match(subject, None, None, DEFAULT_GRAPH)))
+        statements = self._snapshot.match(None, RDF.subject, subject, self._provenance)
+        described = {self.triple(statement) for statement, _, _ in statements}
+        return described | set(self._snapshot.match(subject, None, None, DEFAULT_GRAPH))
 
     def things(self, name: str) -> list[Term]:
         if found := self._terms(name):
-            return found
-        # Only now is it worth reading all names.
-        names = (triple for predicate in _NAMES for triple in self._snapshot.match(None, predicate, None, None))
-        if found := sorted({thing for thing, _, text in names if folded(value_of(text)) == folded(name)}):
             return found
         raise KbcError(f"Nothing is called {name!r} in this store. Give an IRI, a prefixed name or a whole label.")
 
@@ -88,18 +102,34 @@ class Lookup:
             return found
         raise KbcError(f"Nothing is called {name!r} in this store. Check its spelling, or give a whole label.")
 
+    def _record(self, statement: Term) -> Summary:
+        if self._detail is not Detail.ALL and (summary := self._index.summary(statement)):
+            return summary
+        record = self.describe(statement)
+        return Summary(record, len(record.get(KBC.evidence, ())))
+
+    def _described(self, statement: Term) -> Fact | None:
+        record, count = self._record(statement)
+        if not record:
+            return None
+        shown = record | {KBC.evidence: []} if self._detail is Detail.COUNT else record
+        return read_fact(statement, self.describe, shown, count)
+
     def _terms(self, name: str) -> list[Term]:
+        """Letter case counts only where something has the name exactly."""
         require_utf8(name, "Set your terminal to it")
-        name = name.strip()
+        name, match = name.strip(), self._snapshot.match
         found = {RDF.type} if name == "a" else set()
         if ":" in name:
             found.update(filter(_is_valid, expansions(name, self._namespaces) or [iri(name.strip("<>"))]))
-        else:
+        elif " " not in name:
             local = filter(_is_valid, (iri(address + name) for _, address in self._namespaces))
-            found.update(term for term in local if any(self._snapshot.match(term, None, None, None)))
-        for tag, predicate in product(("", "@mul", f"@{self._snapshot.manifest.settings.language}"), _NAMES):
-            found.update(thing for thing, _, _ in self._snapshot.match(None, predicate, literal(name) + tag, None))
-        return sorted(found)
+            found.update(term for term in local if any(match(term, None, None, None)))
+        hits = self._index.called(name)
+        found.update(hit.thing for hit in hits if hit.name == name)
+        # Mentions and rules are not in the index.
+        found.update(thing for thing, _, _ in match(None, KBC.displayName, literal(name), self._provenance))
+        return sorted(found or {hit.thing for hit in hits})
 
     def _literals(self, text: str) -> set[Term | None]:
         """As Turtle would spell one, or an instant without its quotes."""

@@ -61,7 +61,7 @@ def _files(generation: Path) -> list[Path]:
 
 def share(source: str | Path, target: str | Path) -> None:
     """Link the files that never change. Not every file system can."""
-    if Path(source).suffix in (".sst", ".parquet", ".safetensors"):
+    if Path(source).suffix in (".sst", ".parquet", ".safetensors", ".sqlite"):
         with suppress(OSError):
             os.link(source, target)
             return

@@ -10,6 +10,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.progress import Progress
 from rdfkbc.store import generations
 from rdfkbc.store.database import share, write_database
+from rdfkbc.store.indexing import keep_index, write_index
 from rdfkbc.store.layout import Part
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.store.models import Models
@@ -62,6 +63,10 @@ def write(root: Path, progress: Progress, *, create: bool) -> Iterator[Transacti
             with scratch_tables(draft) as tables:
                 transaction = Transaction(previous, draft, tables)
                 yield transaction
+                if Part.RESULTS in transaction.replaced:
+                    write_index(tables, draft, transaction.manifest.settings.language)
+                else:
+                    keep_index(previous, draft)
             # The stage's tables are gone by now, which leaves their memory to Oxigraph.
             write_database(None if transaction.start_afresh else previous, draft, transaction.replaced, progress)
             transaction.manifest.write(draft / MANIFEST)

@@ -7,8 +7,8 @@ import pytest
 from rdfkbc import KnowledgeBase
 from rdfkbc.server.browser.examples import EXAMPLES
 from rdfkbc.server.browser.listings import PAGE_SIZE
-from rdfkbc.server.browser.names import NameIndex
-from rdfkbc.store import snapshot
+from rdfkbc.store import generations
+from rdfkbc.store.index import Index
 
 MARKUP = "<img src=x onerror=alert(1)></title><script>alert(1)</script>"
 TEXT = f"😀 {MARKUP}\n\n  Zoë Ångström hails from Tarn. That is all."
@@ -91,8 +91,7 @@ def test_odd_parameters(demo, status, path):
 
 
 def test_search_ignores_case_accents_and_order_and_puts_the_closest_first(odd_store):
-    with snapshot.read(odd_store) as current:
-        index = NameIndex(current)
+    index = Index(generations.latest(odd_store))
     for typed in ("zoe", "ÅNGSTRÖM Zoë", "zoe ang"):
         assert [hit.name for hit in index.search(typed, 5)] == ["Zoë Ångström"]
     assert [hit.name for hit in index.search("tarn", 2)] == ["Tarn", "Tarn fan 0"]

@@ -7,14 +7,13 @@ from itertools import chain, islice
 
 from rdfkbc.rdf.terms import Term, Triple, iri, is_literal, node_of, value_of
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, PROV, RDF
-from rdfkbc.results.facts import Fact, label_of, read_fact
-from rdfkbc.results.lookup import Lookup
+from rdfkbc.results.facts import Fact, label_of
+from rdfkbc.results.lookup import Detail, Lookup
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
 from rdfkbc.store.snapshot import Snapshot
 
 PAGE_SIZE = 25
-LISTED_EVIDENCE = 10
 
 _SHOWN_RIVALS = 5
 _WORDING = {*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES}
@@ -34,8 +33,8 @@ class Defeat:
 
 
 class Listings:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self.lookup = snapshot, Lookup(snapshot)
+    def __init__(self, snapshot: Snapshot, detail: Detail = Detail.COUNT) -> None:
+        self._snapshot, self.lookup = snapshot, Lookup(snapshot, detail)
         self._provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
 
     def with_status(self, status: str, number: int) -> Listing:
@@ -76,13 +75,12 @@ class Listings:
         return self._statements(islice(chain(fact.rivals, beaten), _SHOWN_RIVALS))
 
     def _statements(self, names: Iterable[str]) -> list[Fact]:
-        return sorted((self._brief(iri(name)) for name in names), key=str)
+        return sorted((self.lookup.read(iri(name)) for name in names), key=str)
 
     def _described(self, link: Term, value: Term) -> Iterator[Triple]:
         for statement, _, _ in self._snapshot.match(None, link, value, self._provenance):
             if any(self._snapshot.match(statement, RDF.type, RDF.Statement, self._provenance)):
-                record = self.lookup.describe(statement)
-                yield record[RDF.subject][0], record[RDF.predicate][0], record[RDF.object][0]
+                yield self.lookup.triple(statement)
 
     def _around(
         self, role: Term, thing: Term, pattern: tuple[Term | None, Term | None, Term | None]
@@ -98,18 +96,8 @@ class Listings:
 
     def _page(self, triples: Iterator[Triple], number: int) -> Listing:
         chosen = list(islice(triples, (number - 1) * PAGE_SIZE, number * PAGE_SIZE + 1))
-        facts = filter(None, map(self._listed, chosen[:PAGE_SIZE]))
+        facts = filter(None, map(self.lookup.fact, chosen[:PAGE_SIZE]))
         return Listing(sorted(facts, key=_reading_order), number, len(chosen) > PAGE_SIZE)
-
-    def _listed(self, triple: Triple) -> Fact | None:
-        statement = self._snapshot.names.statement(triple)
-        return self._brief(statement) if self.lookup.describe(statement) else self.lookup.fact(triple)
-
-    def _brief(self, statement: Term) -> Fact:
-        """With only some of its evidence, of which a well-known fact may have thousands of pieces."""
-        record = self.lookup.describe(statement)
-        some = record.get(KBC.evidence, [])[:LISTED_EVIDENCE]
-        return read_fact(statement, self.lookup.describe, record | {KBC.evidence: some})
 
 
 def is_term(text: str) -> bool:

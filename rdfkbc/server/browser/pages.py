@@ -17,20 +17,20 @@ from rdfkbc.report import Report
 from rdfkbc.results.explanation import reasons_for
 from rdfkbc.results.facts import label_of
 from rdfkbc.results.formats import FactStatus
-from rdfkbc.results.lookup import Lookup
+from rdfkbc.results.lookup import Detail, Lookup
 from rdfkbc.results.patterns import LearnedPattern, learned_patterns
 from rdfkbc.server import answers
 from rdfkbc.server.access import QUERY_PAGE
 from rdfkbc.server.browser import links
 from rdfkbc.server.browser.examples import EXAMPLES
 from rdfkbc.server.browser.listings import PAGE_SIZE, Listings, is_term
-from rdfkbc.server.browser.names import NameIndex
 from rdfkbc.server.browser.neighbourhood import neighbourhood
 from rdfkbc.server.browser.passages import is_known, marked_document
 from rdfkbc.server.browser.site import Site
 from rdfkbc.server.pool import Pool
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.documents import DETAILS
+from rdfkbc.store.index import Index
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, document_graph
 from rdfkbc.store.snapshot import Snapshot
 
@@ -60,7 +60,7 @@ class Pages:
         address = expand(text, snapshot.manifest.prefixes) or iri(text.strip("<>"))
         if is_term(address) and is_known(snapshot, address):
             return RedirectResponse(links.entity(value_of(address)), HTTPStatus.SEE_OTHER)
-        hits = self._site.once(NameIndex, snapshot).result().search(text, PAGE_SIZE + 1)
+        hits = Index(snapshot.generation).search(text, PAGE_SIZE + 1)
         classes = [_values(snapshot, hit.thing, (RDF.type,)) for hit in hits[:PAGE_SIZE]]
         label = Lookup(snapshot).label
         found = [(hit, sorted(map(label, its))) for hit, its in zip(hits, classes, strict=False)]
@@ -68,7 +68,8 @@ class Pages:
 
     def entity(self, request: Request) -> Response:
         snapshot, address = self._current(), request.query_params.get("iri", "")
-        thing, listings = iri(address), Listings(snapshot)
+        # A curator is offered the documents that speak of the entity.
+        thing, listings = iri(address), Listings(snapshot, Detail.BEST if self._site.settings.review else Detail.COUNT)
         if not is_term(thing) or not is_known(snapshot, thing):
             raise Refusal(HTTPStatus.NOT_FOUND, f"The results say nothing of {address}. Try the search.")
         about = listings.about(thing, _number(request, "about", 1))
@@ -91,13 +92,13 @@ class Pages:
 
     def fact(self, request: Request) -> Response:
         snapshot = self._current()
-        listings = Listings(snapshot)
-        fact = listings.fact(*(request.query_params.get(role, "") for role in "spo"))
-        return self._site.render("fact", snapshot, fact=fact, reasons=list(reasons_for(listings.lookup, fact))[1:])
+        fact = Listings(snapshot, Detail.ALL).fact(*(request.query_params.get(role, "") for role in "spo"))
+        reasons = list(reasons_for(Lookup(snapshot, Detail.BEST), fact))[1:]
+        return self._site.render("fact", snapshot, fact=fact, reasons=reasons)
 
     def document(self, request: Request) -> Response:
         snapshot, name = self._current(), request.query_params.get("id", "")
-        document, listings = document_graph(name), Listings(snapshot)
+        document, listings = document_graph(name), Listings(snapshot, Detail.BEST)
         if not (record := snapshot.describe(document, document)):
             raise Refusal(HTTPStatus.NOT_FOUND, f"No document has the id {name}.")
         details = {field: value_of(record[link][0]) if link in record else None for field, link in DETAILS.items()}

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -11,14 +10,11 @@ from typing import Any, Protocol, TypeVar
 import jinja2
 from starlette.responses import HTMLResponse
 
-from rdfkbc.errors import KbcError
 from rdfkbc.evaluation.scores import Evaluation
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, is_literal, short_name, value_of
 from rdfkbc.review.desk import Review
 from rdfkbc.server.browser import links
-from rdfkbc.server.browser.listings import LISTED_EVIDENCE
-from rdfkbc.server.browser.names import NameIndex
 from rdfkbc.server.browser.passages import marked_quote
 from rdfkbc.server.published import Published
 from rdfkbc.server.settings import ServerSettings
@@ -59,7 +55,6 @@ class Site:
         self.kb, self.settings, self.published = kb, settings, Published(kb.store)
         self._computed: dict[tuple[Snapshot, object], Future[Any]] = {}
         self._lock = threading.Lock()
-        self._is_visited = False
         self._templates = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__),
             autoescape=True,
@@ -70,7 +65,6 @@ class Site:
         )
         self._templates.globals |= {
             "links": links,
-            "listed_evidence": LISTED_EVIDENCE,
             "reviewing": settings.review,
             "store": kb.store.resolve().name,
         }
@@ -85,18 +79,14 @@ class Site:
             return self._computed[snapshot, compute]
 
     def follow(self) -> None:
-        """Let go of an outdated generation. Once the browser is in use, also get the new one ready for search."""
+        """Let go of an outdated generation."""
         with self._lock:
             self._computed = {key: value for key, value in self._computed.items() if self.published.holds(key[0])}
         self.published.release_outdated()
-        if self._is_visited:
-            with suppress(KbcError, OSError):
-                self.once(NameIndex, self.published.current())
 
     def render(
         self, template: str, snapshot: Snapshot | None, status: HTTPStatus = HTTPStatus.OK, /, **values: object
     ) -> HTMLResponse:
-        self._is_visited = True
         # Read anew, since a decision puts the results out of date without making a generation.
         values |= {"page": template, "manifest": snapshot and Snapshot(snapshot.generation).manifest}
         return HTMLResponse(self._templates.get_template(f"{template}.html").render(values), status)
