@@ -7,7 +7,7 @@ from rdfkbc.check.enforcement import FOREIGN_CONSTRAINTS, HINTS, Enforcement, Un
 from rdfkbc.check.findings import Findings, Opinion
 from rdfkbc.check.unsatisfiable import contradiction_in, unsatisfiable_classes
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.knowledge.graph import is_built_in
+from rdfkbc.knowledge.index import is_built_in
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.grounding import ground
 from rdfkbc.logic.rules import Rule, bundled_rules

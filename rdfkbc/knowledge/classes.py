@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import permutations
 
-from rdfkbc.knowledge.graph import Graph, is_built_in, reachable
+from rdfkbc.knowledge.index import TripleIndex, is_built_in, reachable
 from rdfkbc.rdf.terms import Term, is_literal
 from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS
 
@@ -22,7 +22,7 @@ class Classes:
     """Those declared to be subclasses of `kbc:Event`."""
 
     @classmethod
-    def build(cls, graph: Graph) -> "Classes":
+    def build(cls, graph: TripleIndex) -> "Classes":
         parents = defaultdict(set, graph.edges([RDFS.subClassOf], [OWL.equivalentClass]))
         for union, head in {*graph.pairs(OWL.unionOf), *graph.pairs(OWL.disjointUnionOf)}:
             for member in graph.members(head):

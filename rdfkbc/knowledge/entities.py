@@ -1,6 +1,6 @@
 """The things that the knowledge is about, and the facts that join them."""
 
-from rdfkbc.knowledge.graph import is_built_in
+from rdfkbc.knowledge.index import is_built_in
 from rdfkbc.knowledge.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, Triple, is_literal
 from rdfkbc.rdf.vocabulary import BLANK

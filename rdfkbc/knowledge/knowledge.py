@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError
 from rdfkbc.knowledge.classes import Classes
-from rdfkbc.knowledge.graph import Graph, is_built_in
+from rdfkbc.knowledge.index import TripleIndex, is_built_in
 from rdfkbc.knowledge.properties import Property, declared_properties, describe_properties
 from rdfkbc.knowledge.tags import classes_of_tags, with_classes
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, is_literal, value_of
@@ -69,7 +69,7 @@ class Knowledge:
     def build(
         cls, triples: Iterable[Triple], labelled: Iterable[Document], language: str, base: str = ""
     ) -> "Knowledge":
-        graph = Graph(triples, language)
+        graph = TripleIndex(triples, language)
         classes = Classes.build(graph)
         labelled = sorted(labelled, key=lambda document: document.id)
         tags = classes_of_tags(labelled, graph, classes, base)
@@ -156,7 +156,7 @@ def _closed_types(typings: Iterable[tuple[Term, Term]], classes: Classes) -> dic
     return types
 
 
-def _expressions(graph: Graph) -> tuple[tuple[Term, str], ...]:
+def _expressions(graph: TripleIndex) -> tuple[tuple[Term, str], ...]:
     expressions = tuple((subject, value_of(object_)) for subject, object_ in sorted(graph.pairs(KBC.mentionRegex)))
     for subject, expression in expressions:
         try:
@@ -169,7 +169,7 @@ def _expressions(graph: Graph) -> tuple[tuple[Term, str], ...]:
     return expressions
 
 
-def _digest_of(graph: Graph) -> str:
+def _digest_of(graph: TripleIndex) -> str:
     """A sum of hashes needs no sorting to be independent of order."""
     total = sum(
         int.from_bytes(hashlib.blake2b(f"{subject} {predicate} {object_}".encode(), digest_size=16).digest())

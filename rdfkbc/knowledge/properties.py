@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rdfkbc.knowledge.classes import Classes
-from rdfkbc.knowledge.graph import Graph, is_built_in, reachable
+from rdfkbc.knowledge.index import TripleIndex, is_built_in, reachable
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
 from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
@@ -52,7 +52,7 @@ class Property:
     """Itself included."""
 
 
-def declared_properties(graph: Graph) -> set[Term]:
+def declared_properties(graph: TripleIndex) -> set[Term]:
     characteristics = "Object Datatype Functional InverseFunctional Symmetric Asymmetric Transitive Irreflexive"
     found = graph.declared(RDF.Property, *(OWL[f"{name}Property"] for name in characteristics.split()))
     for predicate in (RDFS.domain, RDFS.range, KBC.examplePhrase):
@@ -63,7 +63,7 @@ def declared_properties(graph: Graph) -> set[Term]:
 
 
 def describe_properties(
-    iris: Iterable[Term], graph: Graph, classes: Classes, facts: Iterable[Triple]
+    iris: Iterable[Term], graph: TripleIndex, classes: Classes, facts: Iterable[Triple]
 ) -> dict[Term, Property]:
     usage: dict[Term, Counter[Kind]] = defaultdict(Counter)
     for _, predicate, object_ in facts:

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from rdfkbc.documents.document import TAG, Document
 from rdfkbc.knowledge.classes import Classes
-from rdfkbc.knowledge.graph import Graph
+from rdfkbc.knowledge.index import TripleIndex
 from rdfkbc.rdf.terms import Term, iri, short_name
 from rdfkbc.rdf.vocabulary import BLANK, NAME_PROPERTIES
 
 _SPELLED_OUT = {"per": "person", "org": "organisation organization", "loc": "location place"}
 
 
-def classes_of_tags(documents: Sequence[Document], graph: Graph, classes: Classes, base: str) -> dict[Term, Term]:
+def classes_of_tags(documents: Sequence[Document], graph: TripleIndex, classes: Classes, base: str) -> dict[Term, Term]:
     """A tag means the class that has it as its local name or label, and otherwise a new class under the base."""
     tags = {each.class_ for document in documents for each in document.mentions if each.class_}
     tags.update(term for document in documents for region in document.complete for term in region.terms)

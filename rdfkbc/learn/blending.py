@@ -7,11 +7,10 @@ held out, starting from equal trust.
 import numpy as np
 from scipy.optimize import minimize
 
-from rdfkbc.learn.arrays import Bools, Floats, Ints, join, logit, mix, sigmoid
+from rdfkbc.learn.arrays import Floats, Ints, join, logit, mix, sigmoid
 from rdfkbc.learn.calibration import surprise
 from rdfkbc.learn.context import claims
 from rdfkbc.learn.corpus import Corpus
-from rdfkbc.learn.folds import is_held_out
 from rdfkbc.learn.rivals import clusters
 from rdfkbc.learn.statements import Statements
 from rdfkbc.learn.supervision import Supervision
@@ -52,13 +51,6 @@ def read_statements(corpus: Corpus, properties: list[Term]) -> Statements:
     return Statements.union(found.with_probability(sigmoid(found.probability)))
 
 
-def is_unseen(corpus: Corpus, occurrences: Ints) -> Bools:
-    sentences = corpus.sentences
-    texts = (corpus.readings[document].document.text for document in sentences.document.tolist())
-    answers = [is_held_out(text, sentence.starts[0]) for text, sentence in zip(texts, sentences.items, strict=True)]
-    return np.asarray(np.take(answers, corpus.occurrences.sentence[occurrences]), bool)
-
-
 def blend(corpus: Corpus, supervision: Supervision, classified: Statements, read: Statements) -> Statements | None:
     """The statements of both, each with one probability. None if the classifier is better left alone."""
     both = Statements.union(classified, read)
@@ -74,7 +66,7 @@ def blend(corpus: Corpus, supervision: Supervision, classified: Statements, read
     elsewhere = same_claim.max(by_reader) - by_reader
     inputs = np.column_stack([by_classifier, by_reader, elsewhere, is_new, is_far, np.ones(len(both))])
 
-    rows = np.flatnonzero(is_unseen(corpus, both.occurrence) & same_claim.is_best(inputs @ _START))
+    rows = np.flatnonzero(corpus.is_unseen[both.occurrence] & same_claim.is_best(inputs @ _START))
     truth, weight = supervision.judge_all(both[rows])
     weight *= np.where(supervision.is_exhaustive[both.property[rows]], 1, _INCOMPLETE)
 

@@ -64,7 +64,7 @@ class Seed:
         salience = salience * np.where(is_variant[table.left[rows]] | is_variant[table.right[rows]], _VARIANT_NAME, 1)
         salience /= Groups(table.document[rows], aligned.property).max(salience)
         on_purpose = rate * salience
-        return aligned.with_probability(on_purpose / (on_purpose + (1 - rate) * np.sqrt(self.chance(aligned)) / 2))
+        return aligned.with_probability(on_purpose / (on_purpose + (1 - rate) * np.sqrt(self.chance(aligned))))
 
     def _chance(self, property_: int, occurrences: Ints, held: Bools) -> Floats:
         table = self._corpus.occurrences

@@ -1,27 +1,19 @@
-"""Scores each fact that a document may state, given the classifier's view of the whole document.
+"""Describes each fact that a document may state, given the classifier's view of the whole document.
 
-Boosted trees, shared by all properties, see a fact's best occurrence beside its other occurrences, its rivals for
-the same subject or object, how prominent its two sides are, and how they fare in other documents.
+A fact's best occurrence stands beside its other occurrences, its rivals for the same subject or object, how prominent
+its two sides are, and how they fare in other documents.
 """
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
 
-from rdfkbc.learn.arrays import Bools, Column, Floats, Groups, Ints, logit, lottery
+from rdfkbc.learn.arrays import Bools, Column, Floats, Groups, Ints, logit
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.entities import OBJECT, SUBJECT, Entities
-from rdfkbc.learn.examples import Examples
-from rdfkbc.learn.folds import ALL, FOLDS, Folds
 from rdfkbc.learn.rivals import clusters
 from rdfkbc.learn.statements import Statements
-from rdfkbc.learn.supervision import Verdicts
 
 _NO_RIVAL = -7.0
 _USUAL_BEST = 0.25
-_FEWEST_EXAMPLES = 30
-_MOST_EXAMPLES = 40_000
-_MOST_AVERAGED = 50_000
-_BINS = 62
 
 
 def claims(corpus: Corpus, statements: Statements) -> Groups:
@@ -120,40 +112,3 @@ def precedent(corpus: Corpus, best: Statements, truth: Floats, is_sure: Bools) -
         for each in (truth - best.probability, best.probability * (1 - best.probability))
     )
     return (surprise / (spread + 1)).round(4)
-
-
-def rescore(columns: dict[str, Column], best: Statements, verdicts: Verdicts, folds: Folds, seed: int) -> Floats:
-    """Held-out log-odds. Where there is nothing to tell apart, the classifier's own."""
-    examples = Examples.of(np.arange(len(best)), *verdicts)
-    importance = examples.weight * np.where(examples.is_true, 1000, 100)
-    examples = examples.sampled(importance, _MOST_EXAMPLES, lottery(best.keys()[examples.occurrence], seed))
-    held_out, scorer = folds.held_out[best.occurrence], folds.scorer[best.occurrence]
-    samples = [examples.chosen(held_out[examples.occurrence] != fold) for fold in range(FOLDS)]
-    if any(min(sample.is_true.sum(), (~sample.is_true).sum()) < _FEWEST_EXAMPLES for sample in samples):
-        return logit(best.probability)
-    if np.count_nonzero(scorer == ALL) > _MOST_AVERAGED:
-        scorer = held_out
-
-    matrix = np.column_stack([_binned(column, examples.occurrence) for column in columns.values()])
-    scores = np.zeros(len(best))
-    for fold, sample in enumerate(samples):
-        model = HistGradientBoostingClassifier(
-            learning_rate=0.08,
-            max_iter=75,
-            max_leaf_nodes=12,
-            l2_regularization=5,
-            max_features=0.3,
-            max_bins=_BINS,
-            monotonic_cst=[int(name.startswith("+")) for name in columns],
-            early_stopping=False,
-            random_state=seed,
-        ).fit(matrix[sample.occurrence], sample.is_true, sample_weight=sample.weight)
-        if len(rows := np.flatnonzero((scorer == fold) | (scorer == ALL))):
-            scores[rows] += model.decision_function(matrix[rows]) / np.where(scorer[rows] == ALL, FOLDS, 1)
-    return scores.round(3)
-
-
-def _binned(column: Column, examples: Ints) -> Column:
-    """The trees would bin it too, but far more slowly with weighted examples."""
-    edges = np.quantile(column[examples].astype(float), np.linspace(0, 1, _BINS + 1)[1:-1], method="lower")
-    return np.searchsorted(np.unique(edges), column).astype(np.uint8)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 
@@ -11,6 +12,12 @@ from rdfkbc.extract.reading import Modality, Occurrence, Reading
 from rdfkbc.learn.arrays import Bools, Codes, Floats, Groups, Ints, code, ints, mix
 
 _FAR = 8
+_PART_CHARACTERS, _ONE_HELD_OUT_IN = 4000, 12
+
+
+def is_held_out(text: str, offset: int) -> bool:
+    """Whether a place in a document is among those that the reader never learns from, so that it can be judged."""
+    return code(f"{offset // _PART_CHARACTERS} {text[:200]}") % _ONE_HELD_OUT_IN == 0
 
 
 def _shape(word: str) -> str:
@@ -146,6 +153,13 @@ class Corpus:
         """By occurrence, whether its document has labels."""
         self.fingerprint = ints(code(reading.document.text) for reading in self.readings)
         """Of each document's text. It assigns folds, which therefore keep exact copies together."""
+
+    @cached_property
+    def is_unseen(self) -> Bools:
+        """By occurrence, whether the reader holds its sentence out."""
+        texts = (self.readings[document].document.text for document in self.sentences.document.tolist())
+        answers = [is_held_out(text, each.starts[0]) for text, each in zip(texts, self.sentences.items, strict=True)]
+        return np.array(answers, bool)[self.occurrences.sentence]
 
     def locate(self, occurrence: int) -> tuple[Reading, Occurrence]:
         return self.readings[self.occurrences.document[occurrence]], self.occurrences.items[occurrence]

@@ -1,22 +1,23 @@
 """How likely each occurrence is to state each property, by the best method that the examples allow."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.alignment import Labels
 from rdfkbc.learn.arrays import Bools, Floats, Groups, logit, sigmoid
-from rdfkbc.learn.blending import blend, is_unseen, read_statements
+from rdfkbc.learn.blending import blend, read_statements
 from rdfkbc.learn.calibration import Bin, SeedEvidence, best_threshold, calibrated, reliability, with_seed
 from rdfkbc.learn.chance import SURE_LINK, Seed
 from rdfkbc.learn.classifier import Classifier
-from rdfkbc.learn.context import claims, describe, precedent, rescore
+from rdfkbc.learn.context import claims, describe, precedent
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.entities import Entities
 from rdfkbc.learn.features import Features
 from rdfkbc.learn.folds import Folds
 from rdfkbc.learn.patterns import score_by_patterns
+from rdfkbc.learn.rescoring import rescore
 from rdfkbc.learn.rivals import without_rivals
 from rdfkbc.learn.statements import Statements
 from rdfkbc.learn.supervision import Supervision, Verdicts
@@ -59,15 +60,24 @@ class Estimator:
     def __init__(self, knowledge: Knowledge, corpus: Corpus, entities: Entities, labels: Labels) -> None:
         self._knowledge, self._corpus, self._entities = knowledge, corpus, entities
         self._seed = Seed(knowledge, corpus, entities)
-        self.supervision = Supervision(corpus, entities, labels, self._seed.trust())
+        self._guesses, self._refuted = self._seed.trust(), Statements.of([])
+        self.supervision = Supervision(corpus, entities, labels, self._guesses)
         self._is_symmetric = np.array([each.symmetric for each in knowledge.properties.values()], bool)
 
+    def add_verdicts(self, confirmed: Statements, refuted: Statements) -> None:
+        """A curator's verdicts teach where examples are scarce. Elsewhere they would only shake every score."""
+        self._refuted = refuted
+        _, is_settled = self._methods()
+        if len(wanted := confirmed[~is_settled[confirmed.property]]):
+            labels = replace(self.supervision.labels, exact=Statements.union(self.supervision.labels.exact, wanted))
+            self.supervision = Supervision(self._corpus, self._entities, labels, self._guesses)
+
     def estimate(self, seed: int, progress: Progress) -> Estimate:
-        support = self.supervision.support
-        is_classified = (support >= _ENOUGH_PER_PROPERTY) & (support.sum() >= _ENOUGH_FOR_CLASSIFIER)
-        is_settled = is_classified & (support >= _ENOUGH_WITHOUT_PATTERNS)
+        support, (is_classified, is_settled) = self.supervision.support, self._methods()
         is_scarce = (support > 0) & ~is_settled
-        found = score_by_patterns(self._knowledge, self._corpus, self._entities, self.supervision, is_scarce)
+        found = score_by_patterns(
+            self._knowledge, self._corpus, self._entities, self.supervision, is_scarce, self._refuted
+        )
         read = self._entities.admitted(read_statements(self._corpus, list(self._knowledge.properties)), blind=False)
         unproven = read[~is_classified[read.property]]
         found = Statements.union(found, unproven.with_probability(sigmoid(logit(unproven.probability) - _UNPROVEN)))
@@ -87,6 +97,12 @@ class Estimator:
                 self._add_calibrated(estimate, self._in_context(alone, folds, seed), read[is_classified[read.property]])
         estimate.thresholds[is_scarce] = 0.5
         return estimate
+
+    def _methods(self) -> tuple[Bools, Bools]:
+        """By property, whether it has examples enough for the classifier, and enough to need nothing else."""
+        support = self.supervision.support
+        is_classified = (support >= _ENOUGH_PER_PROPERTY) & (support.sum() >= _ENOUGH_FOR_CLASSIFIER)
+        return is_classified, is_classified & (support >= _ENOUGH_WITHOUT_PATTERNS)
 
     def _in_context(self, alone: Statements, folds: Folds, seed: int) -> Statements:
         """A claim's best occurrence gets the score of the claim, and the others less, as the classifier ranks them."""
@@ -115,7 +131,7 @@ class Estimator:
         truth, weight = self.supervision.judge_all(best)
         is_fair = ~np.isin(best.property, read.property)
         if len(read):
-            is_fair |= is_unseen(self._corpus, best.occurrence)
+            is_fair |= self._corpus.is_unseen[best.occurrence]
         scores, is_exhaustive = logit(best.probability), self.supervision.is_exhaustive[best.property]
 
         probability = np.zeros(len(best))

@@ -5,7 +5,7 @@ So the scores of training text look like those of new text, and each later step 
 
 import numpy as np
 
-from rdfkbc.learn.arrays import Ints, code, mix
+from rdfkbc.learn.arrays import Ints, mix
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.supervision import Supervision
 
@@ -14,12 +14,6 @@ ALL = FOLDS
 """In place of a fold: the average of all the folds' models."""
 
 _LONGEST_PART = 30
-_PART_CHARACTERS, _ONE_HELD_OUT_IN = 4000, 12
-
-
-def is_held_out(text: str, offset: int) -> bool:
-    """Whether a place in a document is among those that the reader never learns from, so that it can be judged."""
-    return code(f"{offset // _PART_CHARACTERS} {text[:200]}") % _ONE_HELD_OUT_IN == 0
 
 
 class Folds:

@@ -1,21 +1,31 @@
 """SOFIE's way to learn, which needs only a handful of facts: a pattern that joins a fact's sides expresses it."""
 
+from collections import Counter
+
 import numpy as np
 
 from rdfkbc.extract.reading import Source
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.arrays import Bools, Floats, Groups, Ints, code, ints, mix
 from rdfkbc.learn.corpus import Corpus
-from rdfkbc.learn.entities import SUBJECT, Entities
+from rdfkbc.learn.entities import OBJECT, SUBJECT, Entities
 from rdfkbc.learn.statements import Statements
 from rdfkbc.learn.supervision import Supervision
 
 _DOUBT = 0.3
 """Weighs like this many counter-examples, so that one example gives 0.77 and three give 0.91."""
 
+_SMALL_SEED = 20
+"""In a seed of fewer facts, which were probably chosen to teach, a repeated value says little."""
+
 
 def score_by_patterns(
-    knowledge: Knowledge, corpus: Corpus, entities: Entities, supervision: Supervision, wanted: Bools
+    knowledge: Knowledge,
+    corpus: Corpus,
+    entities: Entities,
+    supervision: Supervision,
+    wanted: Bools,
+    refuted: Statements,
 ) -> Statements:
     """Each occurrence of a pattern is as likely as the pattern's examples outweigh its counter-examples."""
     if not wanted.any():
@@ -23,7 +33,7 @@ def score_by_patterns(
     table = corpus.occurrences
     examples = supervision.positive
     examples = examples[table.asserted[examples.occurrence] & ~corpus.crosses_sentences(examples.occurrence)]
-    credit = _credit(corpus, examples)
+    credit = _credit(corpus, examples) * _informativeness(knowledge, corpus, entities, supervision, examples)
     functional = [each.functional for each in knowledge.properties.values()]
     found = []
     for number in np.flatnonzero(wanted).tolist():
@@ -36,6 +46,7 @@ def score_by_patterns(
 
         has_other_value = (entities.seed_count(number, SUBJECT, elsewhere=False) > 0)[table.subject[rows]]
         is_ruled_out = np.isin(rows, supervision.labels.complete[number]) | np.isin(rows, examples.occurrence)
+        is_ruled_out |= np.isin(rows, refuted.occurrence[refuted.property == number])
         against = np.where(is_ruled_out, 1, has_other_value * (0.4 if functional[number] else 0.15)) * resemblance
         against *= table.asserted[rows] & ~np.isin(table.sentence[rows], table.sentence[taught])
         # A wording that joins the same two the other way round as well cannot tell subject from object.
@@ -61,6 +72,18 @@ def _credit(corpus: Corpus, examples: Statements) -> Floats:
     strength = facts * np.where(_has_content(corpus, pattern), 1, 0.3)
     explained = strength / Groups(fact).max(strength) * facts / Groups(rows).max(facts)
     return np.asarray(is_distinct * explained**2.5 * (strength / facts) ** 2)
+
+
+def _informativeness(
+    knowledge: Knowledge, corpus: Corpus, entities: Entities, supervision: Supervision, examples: Statements
+) -> Floats:
+    """Where most of the seed has one value, any wording that puts that value near a known name aligns."""
+    sizes, share = Counter(predicate for _, predicate, _ in knowledge.facts), np.zeros(len(examples))
+    iris, objects = list(knowledge.properties), corpus.occurrences.object[examples.occurrence]
+    for number, rows in examples.by_property():
+        facts = entities.seed_count(number, OBJECT, elsewhere=False)[objects[rows]]
+        share[rows] = np.maximum(facts - 1, 0) / (sizes[iris[number]] + _SMALL_SEED)
+    return np.where(examples.among(supervision.labels.positive), 1, 1 - 0.95 * share)
 
 
 def _has_content(corpus: Corpus, patterns: Ints) -> Bools:

@@ -45,14 +45,17 @@ def propose(
     progress("Aligning facts with the text")
     corpus = Corpus(readings)
     reviews = Reviews(corpus, list(knowledge.properties), reviewed)
-    labels = reviews.added_to(align_labels(knowledge, corpus))
+    labels = align_labels(knowledge, corpus)
     entities = Entities(knowledge, corpus)
     # These problems are too small to gain from threads, and one thread sums in one order on every machine.
     with threadpool_limits(1):
-        estimated = Estimator(knowledge, corpus, entities, labels).estimate(seed % 2**32, progress)
+        estimator = Estimator(knowledge, corpus, entities, labels)
+        estimator.add_verdicts(reviews.confirmed, reviews.refuted)
+        estimated = estimator.estimate(seed % 2**32, progress)
         guessed, notes = cold_start(
             knowledge, corpus, entities, examples, estimated, cache=cache, seed=seed, progress=progress
         )
+    labels = reviews.added_to(labels)
     proposals = Proposals(notes=estimated.notes + notes)
     handover = Handover(corpus, list(knowledge.properties), proposals)
     statements = _as_labelled(corpus, reviews.corrected(Statements.union(estimated.statements, guessed)), labels)

@@ -1,4 +1,4 @@
-"""The evidence that curators judged, as labels."""
+"""The evidence that curators judged, as labels and as a correction of each wording's scores."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,13 +37,13 @@ class Reviews:
                 )
             )
 
-        self._confirmed = judged(True)
+        self.confirmed = judged(True)
         # With an ambiguous mention, a passage may be wrong about one meaning and right about another.
-        self._refuted = (refuted := judged(False))[~refuted.among(self._confirmed)]
+        self.refuted = (refuted := judged(False))[~refuted.among(self.confirmed)]
 
     def added_to(self, labels: Labels) -> Labels:
         """A refuted occurrence is a complete region of its own, without the fact."""
-        refuted = self._refuted
+        refuted = self.refuted
         exact, loose, somewhere = (
             each[~each.among(refuted)] for each in (labels.exact, labels.loose, labels.somewhere)
         )
@@ -51,18 +51,18 @@ class Reviews:
             np.union1d(region, refuted.occurrence[refuted.property == number])
             for number, region in enumerate(labels.complete)
         ]
-        exact = Statements.union(exact, self._confirmed)
+        exact = Statements.union(exact, self.confirmed)
         return replace(labels, exact=exact, loose=loose, somewhere=somewhere, complete=complete)
 
     def corrected(self, scored: Statements) -> Statements:
         """Shift the log-odds of each wording until they agree with the verdicts on it.
 
-        Among thousands of examples from the seed a few verdicts move a classifier little, and a cold start reads
-        no labels at all. Where the scores have learned the lesson already, there is nothing left to shift.
+        Fitting the classifier again would let one rejection move unrelated facts, up as well as down, and it ranks
+        the remaining facts no better.
         """
-        is_right = scored.among(self._confirmed)
+        is_right = scored.among(self.confirmed)
         # Pairs across sentences share a pattern, but no wording.
-        judged = (is_right | scored.among(self._refuted)) & ~self._corpus.crosses_sentences(scored.occurrence)
+        judged = (is_right | scored.among(self.refuted)) & ~self._corpus.crosses_sentences(scored.occurrence)
         if not judged.any():
             return scored
         wordings = Groups(self._corpus.occurrences.pattern[scored.occurrence], scored.property).index
@@ -76,7 +76,7 @@ class Reviews:
         return scored.with_probability(np.where(shift[wordings] == 0, scored.probability, moved))
 
     def cited(self, statements: Statements) -> Statements:
-        return Statements.union(statements, self._refuted.with_probability(np.full(len(self._refuted), _CITED)))
+        return Statements.union(statements, self.refuted.with_probability(np.full(len(self.refuted), _CITED)))
 
 
 def _rows_about(corpus: Corpus, subjects: set[Term], objects: set[Term]) -> dict[Term, int]:

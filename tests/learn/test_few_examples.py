@@ -36,6 +36,14 @@ def test_a_pattern_goes_to_the_property_that_it_mostly_joins(learn):
     assert result.new == {("Carl Webb", "bornIn", "Rome"), ("Nina Fox", "livesIn", "Paris")}
 
 
+def test_the_value_that_most_of_the_seed_has_teaches_little(learn):
+    seed = [(f"Stranger Number{number}", "bornIn", "Lisbon") for number in range(300)]
+    texts = ["Ada Quill visited Lisbon.", "Eve Marsh visited Lisbon.", "Omar Reed was born in Madrid."]
+    texts += ["Nina Fox visited Paris.", "Carl Webb was born in Rome."]
+    result = learn(texts, [*seed, ADA, OMAR, ("Eve Marsh", "bornIn", "Lisbon")])
+    assert result.new == {("Carl Webb", "bornIn", "Rome")}
+
+
 def test_mere_neighbours_teach_nothing(learn):
     texts = ["Ada Quill and Omar Reed sang.", "Nina Fox and Carl Webb danced."]
     assert not learn(texts, [("Ada Quill", "spouse", "Omar Reed")]).new

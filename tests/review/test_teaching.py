@@ -135,7 +135,7 @@ def build(folder, write, turtle, texts):
     return kb, " ".join(report.notes)
 
 
-def test_rejections_teach_the_classifier(tmp_path, write):
+def test_rejections_sink_their_wording_and_leave_the_classifier_alone(tmp_path, write):
     """Some seed facts happen to be visits too, which makes visiting look like being born."""
     cities = ["Lisbon", "Madrid", "Paris", "Rome", "Berlin", "Vienna", "Oslo"]
     turtle = SEED.partition(":ada")[0] + "".join(f':{city} a :Place ; rdfs:label "{city}" .' for city in cities)
@@ -157,6 +157,8 @@ def test_rejections_teach_the_classifier(tmp_path, write):
     kb.reason()
     after = births(kb).keys()
     assert len(after & alike) < len(alike) / 2 and all(text in after for text in before if "born" in text)
+    others = {text: fact.confidence for text, fact in births(kb).items() if "visited" not in text}
+    assert others == pytest.approx({text: before[text].confidence for text in others}, abs=0.01)
 
 
 def test_rejections_teach_a_cold_start(tmp_path, write):

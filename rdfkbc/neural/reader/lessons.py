@@ -11,10 +11,9 @@ from rdfkbc.extract.predictions import segments_of
 from rdfkbc.extract.reading import Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.alignment import align_labels
-from rdfkbc.learn.corpus import Corpus
+from rdfkbc.learn.corpus import Corpus, is_held_out
 from rdfkbc.learn.entities import Entities
 from rdfkbc.learn.estimate import Estimator
-from rdfkbc.learn.folds import is_held_out
 from rdfkbc.learn.statements import Statements
 from rdfkbc.neural.reader.labelled import with_all_pairs
 from rdfkbc.neural.reader.lesson import Lesson

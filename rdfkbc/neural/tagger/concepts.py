@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rdfkbc.extract.english import FUNCTION_WORDS
 from rdfkbc.extract.names import stem, stem_key
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.knowledge.graph import Graph, is_built_in, reachable
+from rdfkbc.knowledge.index import TripleIndex, is_built_in, reachable
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name
 from rdfkbc.rdf.vocabulary import NAME_PROPERTIES, ONTOLEX, RDF, RDFS, SKOS
 
@@ -37,7 +37,7 @@ class ConceptGraph:
     @classmethod
     def build(cls, knowledge: Knowledge, lexical: Iterable[Triple]) -> "ConceptGraph":
         """`lexical` holds what was loaded about concepts, such as WordNet."""
-        graph = Graph(lexical, knowledge.language)
+        graph = TripleIndex(lexical, knowledge.language)
         bearers = _bearers(knowledge, graph)
         parents = _parents(knowledge, graph)
         named = {term for terms in bearers.values() for term in terms}
@@ -63,7 +63,7 @@ class ConceptGraph:
         return cls(list(numbers), {key: concepts for key, concepts in names.items() if concepts}, triples)
 
 
-def _bearers(knowledge: Knowledge, graph: Graph) -> dict[str, list[Term]]:
+def _bearers(knowledge: Knowledge, graph: TripleIndex) -> dict[str, list[Term]]:
     """By name; those that have it as a main name come first."""
     forms = graph.texts(ONTOLEX.writtenRep)
     entries = graph.edges([ONTOLEX.canonicalForm, ONTOLEX.otherForm])
@@ -86,7 +86,7 @@ def _bearers(knowledge: Knowledge, graph: Graph) -> dict[str, list[Term]]:
     return bearers
 
 
-def _parents(knowledge: Knowledge, graph: Graph) -> dict[Term, set[Term]]:
+def _parents(knowledge: Knowledge, graph: TripleIndex) -> dict[Term, set[Term]]:
     upward = [each for each in graph.by_predicate if each == RDFS.subClassOf or short_name(each) in _BROADER]
     parents = {
         term: {other for other in others if not is_built_in(other) and other not in ONTOLEX}

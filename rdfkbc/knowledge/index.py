@@ -23,7 +23,7 @@ def reachable(start: Term, edges: Mapping[Term, AbstractSet[Term]]) -> frozenset
     return frozenset(seen)
 
 
-class Graph:
+class TripleIndex:
     def __init__(self, triples: Iterable[Triple], language: str) -> None:
         self.language = language.lower()
         self.by_predicate: dict[Term, set[tuple[Term, Term]]] = defaultdict(set)
