@@ -105,6 +105,31 @@ def test_labels_iris_and_bare_phrases_give_the_property_and_its_direction(kb, wr
     assert any('"Y, X" taught nothing' in note for note in report.notes)
 
 
+def test_labels_alone_tell_the_properties_of_things_apart(kb, write):
+    ontology = """
+    :Film rdfs:label "film" . :Human rdfs:label "human" . :Country rdfs:label "country" .
+    :p1 rdfs:label "director" ; rdfs:domain :Film ; rdfs:range :Human .
+    :p2 rdfs:label "screenwriter" ; rdfs:domain :Film ; rdfs:range :Human .
+    :p3 rdfs:label "cast member" ; rdfs:domain :Film ; rdfs:range :Human .
+    :p4 rdfs:label "publication date" ; rdfs:domain :Film ; a owl:DatatypeProperty .
+    :p5 rdfs:label "country of origin" ; rdfs:domain :Film ; rdfs:range :Country .
+    """
+    texts = [
+        "The Silent Harbour is a 1951 French film directed by Emma Hart. The film stars David Lane and Grace Moore.",
+        "Winter Roses is a film directed by Henry Lewis. Later, Nova Corporation was directed by Ivan Reed.",
+    ]
+    kb.build(write("texts.jsonl", corpus(texts)), load=write("ontology.ttl", ontology))
+    assert accepted(kb) == {
+        "The Silent Harbour / director / Emma Hart",
+        "The Silent Harbour / cast member / David Lane",
+        "The Silent Harbour / cast member / Grace Moore",
+        "The Silent Harbour / publication date / 1951",
+        "The Silent Harbour / country of origin / France",
+        "Winter Roses / director / Henry Lewis",
+    }
+    assert max(fact.confidence for fact in kb.facts(status="accepted")) < 0.85
+
+
 def test_only_properties_without_facts_start_cold(kb, write):
     seed = ONTOLOGY + ":x :founder :y . :y :father :z ; :worksFor :x ."
     report = kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", seed))
@@ -179,6 +204,8 @@ def test_vectors_depend_on_neither_the_batch_nor_the_cache(tmp_path):
     alone = Encoder(None, silent)
     assert np.array_equal(together, [alone([text])[0] for text in texts])
     assert np.array_equal(together[::-1], Encoder(tmp_path, silent)(texts[::-1]))
+    (tmp_path / "vectors.sqlite").write_text("damaged")
+    assert np.array_equal(together[:1], Encoder(tmp_path, silent)(texts[:1]))
     assert together[0] @ together[1] > together[0] @ together[2]
 
 

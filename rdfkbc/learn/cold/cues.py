@@ -21,6 +21,7 @@ _BETWEEN_CLAUSES = frozenset(
 )
 _OPENERS = ("nsubj", "dobj", "of", "poss", "compound")
 _ATTRIBUTES = (">amod", ">compound", ">nmod")
+_MODIFIERS = (*_ATTRIBUTES, ">nummod")
 _HOLDING = (("<nsubj", "serve"), ("<nsubj", "work"), ("<dobj", "appoint"), ("<dobj", "elect"))
 """To serve as president is to be president."""
 _MOST_WORDS = 2
@@ -41,6 +42,10 @@ class Cue(NamedTuple):
     """How many links of the pattern were left out, each of which the parser may have got wrong."""
     words: int = 1
     """The pattern's verbs, nouns and adjectives that the text holds."""
+    defines: bool = False
+    """Whether its word says what the subject is: "X is a film by Y"."""
+    modifies: bool = False
+    """Whether the object only qualifies that word: "X is a 1950 film"."""
 
 
 class _Core(NamedTuple):
@@ -59,14 +64,17 @@ class Vocabulary:
         for sentence in sentences:
             uses.update(zip(sentence.lemmas, sentence.words, sentence.pos, sentence.tags, strict=True))
         ranked = sorted(uses, key=lambda use: (uses[use], use))
-        self.past = {lemma: word.lower() for lemma, word, _, tag in ranked if tag in ("VBN", "VBD")}
+        self._past = {lemma: word.lower() for lemma, word, _, tag in ranked if tag in ("VBN", "VBD")}
+        self._verbs = {lemma for lemma, _, pos, _ in ranked if pos == "VERB"}
         self.noun_in = cache(self._noun_in)
         self.pos = {word.lower(): pos for _, word, pos, _ in ranked if pos != "PROPN"}
 
     def spell(self, lemma: str, *, is_verb: bool) -> str:
         """A verb reads best in the past tense: "born", not "bear"."""
         word, _, particle = lemma.partition("_")
-        return f"{self.past.get(word, word) if is_verb else word} {particle}".strip()
+        if is_verb and (word in self._past or word in self._verbs):
+            word = self._past.get(word) or _regular_past(word)
+        return f"{word} {particle}".strip()
 
     def _noun_in(self, name: str) -> str:
         """The common noun that says what a name stands for: "bank" in "Royal Bank of Tarn"."""
@@ -87,7 +95,8 @@ class Cues:
             return None
         path, forwards, detours = core
         sides = reading.mentions[occurrence.left], reading.mentions[occurrence.right]
-        detours += _FAR_DETOUR * _is_set_apart(reading.sentences[sides[0].sentence], *sorted(sides))
+        sentence = reading.sentences[sides[0].sentence]
+        detours += _FAR_DETOUR * _is_set_apart(sentence, *sorted(sides))
         later = reading.referents[sides[forwards].referent]
         if sides[forwards].label == "NORP" and name_key(later.name) in COUNTRIES and path[-1] in _ATTRIBUTES:
             # "A French writer" is one. "The French Alps" and "a professor of French law" may not be.
@@ -101,12 +110,11 @@ class Cues:
             if place % 2:
                 is_verb = path[place - 1] in ("<nsubj", "<dobj", ">xcomp") or path[place + 1] in (">nsubj", ">dobj")
                 word = self.vocabulary.spell(step, is_verb=is_verb)
-                text.append(
-                    _qualified(word, step, reading.sentences[sides[0].sentence], sides) if len(path) == 3 else word
-                )
+                text.append(_qualified(word, step, sentence, sides, ">dobj" in path) if len(path) == 3 else word)
             elif step[0] == ">" and step[1:] not in _UNSPOKEN and (len(path) > 1 or step[1:] not in _PREPOSITIONS):
                 text.append(_PREPOSITIONS.get(step[1:], step[1:]))
-        return Cue(" ".join(text), forwards, detours, len(path) // 2)
+        defines = forwards and len(path) == 3 and path[0] == "=is"
+        return Cue(" ".join(text), forwards, detours, len(path) // 2, defines, defines and path[2] in _MODIFIERS)
 
     def object_noun(self, reading: Reading, occurrence: Occurrence) -> str:
         """What the object is: a noun in its name or just before it ("the river Tarn"), or its kind of value."""
@@ -117,6 +125,12 @@ class Cues:
         if mention.first and sentence.pos[mention.first - 1] == "NOUN" and sentence.pos[mention.first] == "PROPN":
             return sentence.lemmas[mention.first - 1]
         return self.vocabulary.noun_in(reading.referent_of(occurrence.right).name)
+
+
+def _regular_past(verb: str) -> str:
+    if re.fullmatch(r"[^aeiou]+[aeiou][^aeiouwxy]", verb):
+        return f"{verb}{verb[-1]}ed"
+    return re.sub(r"(?<=[^aeiou])y$", "i", verb).removesuffix("e") + "ed"
 
 
 def _core_of(pattern: str) -> _Core | None:
@@ -141,7 +155,7 @@ def _is_set_apart(sentence: Sentence, first: Mention, second: Mention) -> bool:
     return (";" in between and "(" not in between) or between.count(")") > between.count("(")
 
 
-def _qualified(word: str, lemma: str, sentence: Sentence, sides: tuple[Mention, Mention]) -> str:
+def _qualified(word: str, lemma: str, sentence: Sentence, sides: tuple[Mention, Mention], has_object: bool) -> str:
     """With the neighbour that the path passes by but the meaning needs: "vice president", "received degree"."""
     words, heads = sentence.words, [side.head for side in sides]
     places = (index for index, each in enumerate(sentence.lemmas) if each == lemma)
@@ -163,7 +177,7 @@ def _qualified(word: str, lemma: str, sentence: Sentence, sides: tuple[Mention, 
         if words[index].lower() in ROLES or (sentence.deps[index] == "compound" and not is_name):
             return f"{words[index].lower()} {word}"
     for index in dependents(place + 1, place + 8):
-        if sentence.deps[index] == "dobj" and sentence.pos[index] in ("NOUN", "PROPN"):
+        if sentence.deps[index] == "dobj" and sentence.pos[index] in ("NOUN", "PROPN") and not has_object:
             return f"{word} {sentence.lemmas[index]}"
     return word
 

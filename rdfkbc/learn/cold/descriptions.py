@@ -84,14 +84,16 @@ def names_of(term: Term, knowledge: Knowledge) -> tuple[str, ...]:
 
 
 def label_cues(iri: Term, knowledge: Knowledge, vocabulary: Vocabulary) -> Iterator[Cue]:
-    """A noun ("parent") says what the object is. A verb or a preposition ("owns", "part of") follows the subject."""
+    """A noun ("parent") says what the object is. Other labels ("owns", "part of", "award won") follow the subject."""
     for label in names_of(iri, knowledge):
         words = label.lower().split()
         words = words[len(words) > 1 and words[0] in ("has", "is", "was") :]
-        is_verb = vocabulary.pos.get(words[0]) == "VERB" or words[0].endswith("ed")
-        if is_verb and words[1:] == ["by"]:
+        is_verb = [vocabulary.pos.get(word) == "VERB" or word.endswith("ed") for word in words]
+        if not words:
+            continue
+        if is_verb[0] and words[1:] == ["by"]:
             yield Cue(words[0], forwards=False)
         else:
-            yield Cue(" ".join(words), forwards=is_verb or words[-1] in FUNCTION_WORDS)
+            yield Cue(" ".join(words), forwards=is_verb[0] or is_verb[-1] or words[-1] in FUNCTION_WORDS)
     if comment := knowledge.properties[iri].comment:
         yield Cue(comment.partition(". ")[0].lower().rstrip("."), forwards=False)

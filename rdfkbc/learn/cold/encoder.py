@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import sqlite3
-import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -16,6 +14,7 @@ from sklearn.preprocessing import normalize
 
 from rdfkbc.errors import KbcError
 from rdfkbc.learn.arrays import Floats, Ints, ints
+from rdfkbc.learn.vector_cache import VectorCache
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import digest
 
@@ -43,23 +42,19 @@ class Encoder:
         with self._files[1].open("rb") as network:
             self._version = hashlib.file_digest(network, "sha256").hexdigest()
         self._progress = progress
-        self._kept = sqlite3.connect(cache / "vectors.sqlite" if cache else ":memory:")
-        weakref.finalize(self, self._kept.close)
-        self._kept.executescript("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, data)")
+        self._cache = VectorCache(cache / "vectors.sqlite") if cache else None
+        self._known: dict[str, bytes] = {}
 
     def __call__(self, texts: Sequence[str]) -> Floats:
         """A unit vector for each text."""
-        keys = {text: digest(self._version, text) for text in texts}
-        kept = {
-            text: row[0]
-            for text, key in keys.items()
-            for row in self._kept.execute("SELECT data FROM vectors WHERE key = ?", [key])
-        }
-        if missing := [text for text in keys if text not in kept]:
-            kept.update(self._encode(missing))
-            with self._kept:
-                self._kept.executemany("REPLACE INTO vectors VALUES (?, ?)", ((keys[t], kept[t]) for t in missing))
-        return np.array([np.frombuffer(kept[text], np.float16) for text in texts], float)
+        wanted = {digest(self._version, text): text for text in texts if text not in self._known}
+        if wanted and self._cache:
+            self._known.update((wanted.pop(key), vector) for key, vector in self._cache.get(wanted).items())
+        if wanted:
+            self._known.update(self._encode(list(wanted.values())))
+            if self._cache:
+                self._cache.put({key: self._known[text] for key, text in wanted.items()})
+        return np.array([np.frombuffer(self._known[text], np.float16) for text in texts], float)
 
     @cached_property
     def _model(self) -> tuple[Any, Any]:

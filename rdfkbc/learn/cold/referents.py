@@ -9,6 +9,7 @@ from rdfkbc.extract.english import FEMININE, LEGAL_FORMS, MASCULINE, ROLES, SORT
 from rdfkbc.extract.names import name_key
 from rdfkbc.extract.reading import Source
 from rdfkbc.extract.schema import LABEL_SORTS
+from rdfkbc.knowledge.properties import kind_of
 from rdfkbc.learn.arrays import code
 from rdfkbc.learn.cold.cues import Vocabulary
 from rdfkbc.learn.cold.encoder import Encode
@@ -34,7 +35,7 @@ def defining_nouns(corpus: Corpus, vocabulary: Vocabulary) -> list[str]:
 
 
 def sorts_of(corpus: Corpus, defined: list[str], vocabulary: Vocabulary, encode: Encode) -> Iterator[str]:
-    """For each referent: "person", "organisation", "place", another "thing", a "value" or a common noun "phrase".
+    """For each referent: "person", "organisation", "place", another "thing", a noun "phrase", or a literal's kind.
 
     Where nothing tells, it is "listed" in the knowledge base, a capitalised "noun", or just a "name". What the text
     says counts for more than the recogniser's label: whoever is called "she" is a person, and "a party" is none.
@@ -50,7 +51,7 @@ def sorts_of(corpus: Corpus, defined: list[str], vocabulary: Vocabulary, encode:
     for index, (referent, source) in enumerate(zip(referents, map(Source, sources.tolist()), strict=True)):
         is_office = nouns[index] in ROLES and Source.NAME not in source and referent.label != "PERSON"
         if is_literal(referent.meanings[0].term):
-            yield "value"
+            yield kind_of(referent.meanings[0].term)
         elif index in people and (referent.label == "PERSON" or not nouns[index]):
             yield "person"
         elif not source & _NAMES or is_office:

@@ -5,30 +5,34 @@ import numpy as np
 from rdfkbc.extract.reading import Source
 from rdfkbc.extract.schema import Schema
 from rdfkbc.knowledge import Knowledge, Property
-from rdfkbc.learn.arrays import Floats, Ints, code, ints, ranges
+from rdfkbc.learn.arrays import Bools, Floats, Ints, code, ints, ranges
 from rdfkbc.learn.cold.cues import Vocabulary
-from rdfkbc.learn.cold.descriptions import readable
+from rdfkbc.learn.cold.descriptions import names_of, readable
 from rdfkbc.learn.cold.encoder import Encode, indexed
+from rdfkbc.learn.cold.nouns import sort_named
 from rdfkbc.learn.cold.referents import defining_nouns, sorts_of
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.entities import OBJECT, SUBJECT, Entities
 from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.vocabulary import OWL
 
 # The log-odds that each sort of mention loses on a side that is for another of the three sorts (people,
-# organisations, places), and on a side for anything else: films, drugs, languages.
+# organisations, places), on one for other things (films, drugs, languages), and on one of which nothing is known.
 _LOSSES = {
-    "value": (0.0, 0.0),
-    "listed": (1.0, 0.0),
-    "name": (1.2, 0.3),
-    "noun": (1.2, 0.3),
-    "thing": (2.5, 0.0),
-    "person": (2.5, 0.7),
-    "organisation": (2.5, 0.3),
-    "place": (2.5, 0.7),
-    "phrase": (4.0, 3.0),
+    "listed": (1.0, 0.0, 0.0),
+    "name": (1.2, 0.3, 0.3),
+    "noun": (1.2, 0.3, 0.3),
+    "thing": (2.5, 0.0, 0.0),
+    "person": (2.5, 1.5, 0.7),
+    "organisation": (2.5, 1.0, 0.3),
+    "place": (2.5, 1.5, 0.7),
+    "phrase": (4.0, 4.0, 3.0),
 }
+_VALUES, _THINGS = frozenset({"date", "number"}), frozenset({"thing"})
 _ASIDE = 1.0
 """What a subject of unknown sort loses if its sentence is about something else."""
+_STRANGER = 2.0
+"""What it loses by labels alone if it neither opens its document nor is said to be of the property's domain."""
 _PARTIAL = 1.5
 
 WORST_MISFIT = 3.0
@@ -52,6 +56,7 @@ class Sorts:
         mentions = corpus.mentions
         is_subject = np.isin(corpus.tokens.dep[mentions.head], [code("nsubj"), code("nsubjpass")])
         self._is_topic = is_subject | (mentions.first == corpus.sentences.first[mentions.sentence])
+        self._is_opening = _opening_referents(corpus)
         numbers: dict[tuple[str, frozenset[Term]], int] = {}
         self._profile = ints(
             numbers.setdefault((schema.sort_of(types) or sort, types), len(numbers))
@@ -62,9 +67,13 @@ class Sorts:
         table, meaning, partial = self._table, corpus.referents.meaning, _partial_names(corpus)
         self._base = np.where(meaning[table.subject] == meaning[table.object], np.inf, 0)
         self._base += partial[table.left] + partial[table.right]
+        self.wanted = {number: self._wanted(self._properties[number]) for number in readable(knowledge)}
+        """By property, the sorts of its subjects and of its objects."""
+        self.vague = [each for each in self.wanted if self.is_about_things(each) and not self._properties[each].phrases]
+        """The properties that neither example phrases nor the sorts of both sides pin down."""
         self.is_possible = np.zeros(len(table), bool)
         """By occurrence, whether it suits any property."""
-        for number in readable(knowledge):
+        for number in self.wanted:
             self.is_possible |= self.misfit(number, np.arange(len(table))) < WORST_MISFIT
 
     def misfit(self, number: int, rows: Ints) -> Floats:
@@ -75,43 +84,73 @@ class Sorts:
             (SUBJECT, property_.domains, table.subject[rows]),
             (OBJECT, property_.ranges, table.object[rows]),
         ):
-            wanted, profile = self.sorts_in(classes), self._profile[referents]
+            wanted, profile = self.wanted[number][side], self._profile[referents]
             loss = np.array([_loss(sort, wanted) for sort, _ in self._profiles], float)[profile]
-            if not wanted:
-                loss = loss + self._unlikeness(classes)[self._noun[referents]]
-                loss += _ASIDE * (side == SUBJECT) * ~self._is_topic[table.left[rows]]
+            if wanted <= _THINGS:
+                unlikeness = self._unlikeness(classes)[self._noun[referents]]
+                loss = loss + unlikeness
+                if side == SUBJECT:
+                    loss += _ASIDE * ~self._is_topic[table.left[rows]]
+                    if wanted and not property_.phrases:
+                        loss += _STRANGER * (~self._is_opening[referents] & (unlikeness >= 0))
             is_typed = np.array([bool(classes) and classes <= types for _, types in self._profiles], bool)[profile]
             with np.errstate(divide="ignore"):
                 total += np.where(is_typed, 0, loss) - np.log(self._entities.fit(number, side)[referents])
         return total
 
     def _unlikeness(self, classes: frozenset[Term]) -> Floats:
-        """By defining noun, from -1 to 1: what "is a novel" gains for the class "book", and what "is a river" loses."""
+        """By defining noun, what "is a river" loses for the class "book". What "is a novel" gains a little."""
         labels = [label for each in sorted(classes) for label in self._knowledge.labels.get(each, ())]
         unlikeness = np.zeros(len(self._noun_vectors))
         if labels:
             likeness = (self._noun_vectors[1:] @ self._encode(labels).T).max(axis=1).round(4)
-            unlikeness[1:] = np.clip((0.4 - likeness) / 0.2, -1, 1)
+            unlikeness[1:] = np.clip((0.4 - likeness) / 0.2, -0.3, 1)
         return unlikeness
 
-    def is_reversible(self, property_: Property) -> bool:
+    def is_about_things(self, number: int) -> bool:
+        """Whether a side takes what the entity recogniser cannot tell apart."""
+        return any(wanted <= _THINGS for wanted in self.wanted[number])
+
+    def is_reversible(self, number: int) -> bool:
         """Whether its subjects could as well be its objects, so that only the wording tells the direction."""
-        first, second = self.sorts_in(property_.domains), self.sorts_in(property_.ranges)
+        property_, (first, second) = self._properties[number], self.wanted[number]
         is_apart = first and second and first.isdisjoint(second)
         is_compatible = self._knowledge.classes.compatible(property_.domains, property_.ranges)
         return property_.kind in ("entity", "any") and is_compatible and not is_apart
 
-    def sorts_in(self, classes: frozenset[Term]) -> set[str]:
-        """The classes' own sort, or else those of their subclasses."""
+    def _wanted(self, property_: Property) -> tuple[set[str], set[str]]:
+        """Without a range, the property's own label may tell: "release date", "record label"."""
+        if property_.kind == "any":
+            objects = {sort_named(names_of(property_.iri, self._knowledge), self._encode)} - {"", "thing"}
+        else:
+            objects = {property_.kind} & _VALUES or self._sorts_in(property_.ranges)
+        return self._sorts_in(property_.domains), objects
+
+    def _sorts_in(self, classes: frozenset[Term]) -> set[str]:
+        """The classes' own sort, or else those of their subclasses, or else what their labels suggest."""
         if sort := self._schema.sort_of(classes):
             return {sort}
-        return {sort for sort, above in self._sorted_classes if classes and classes <= above}
+        if below := {sort for sort, above in self._sorted_classes if classes and classes <= above}:
+            return below
+        named = {sort_named(names_of(each, self._knowledge), self._encode) for each in classes if each != OWL.Thing}
+        return named - {"", "thing", *_VALUES} or named & _THINGS
 
 
 def _loss(sort: str, wanted: set[str]) -> float:
     if sort == "noun" and wanted == {"person"}:  # "Clerk" or "Second Deputy Speaker" names nobody
         sort = "phrase"
-    return 0 if sort in wanted else _LOSSES[sort][not wanted]
+    if sort in wanted or sort == "text" or (sort in _VALUES and not wanted):
+        return 0
+    if sort in _VALUES or wanted & _VALUES:  # a value where a name belongs, or the other way round
+        return np.inf
+    return _LOSSES[sort][2 if not wanted else 1 if wanted == _THINGS else 0]
+
+
+def _opening_referents(corpus: Corpus) -> Bools:
+    """By referent, whether it means what its document names first."""
+    mentions, things = corpus.mentions, corpus.things.number
+    opening = things[mentions.first == mentions.first[mentions.offsets[mentions.document]]]
+    return np.bincount(mentions.referent, np.isin(things, opening), len(corpus.referents.items)) > 0
 
 
 def _partial_names(corpus: Corpus) -> Floats:

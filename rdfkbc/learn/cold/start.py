@@ -9,7 +9,7 @@ import numpy as np
 
 from rdfkbc.extract.reading import Reading
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.learn.arrays import Groups, Ints, ints, mix
+from rdfkbc.learn.arrays import Groups, Ints, ints, logit, mix, sigmoid
 from rdfkbc.learn.cold.bootstrap import bootstrap
 from rdfkbc.learn.cold.cues import Cue, Cues, Vocabulary
 from rdfkbc.learn.cold.descriptions import MOST_PROPERTIES, example_occurrence, names_of, readable, untaught
@@ -27,6 +27,7 @@ from rdfkbc.rdf.terms import Term
 _CAUTION = 1.3
 """The log-odds that a guess loses for each reason to be careful, up to three."""
 
+_ECHO = 0.25
 _MOST_NAMED = 5
 
 
@@ -66,7 +67,9 @@ def cold_start(
     caution = _CAUTION * np.minimum(ints(reasons), 3)
     judged = Judge(knowledge, corpus, sorts, cues, encode).statements(shown, caution)
     judged = judged[np.array([iri in wanted for iri in knowledge.properties])[judged.property]]
+    judged = _without_echoes(corpus, judged, sorts.vague)
     found = bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, caution, seed, progress)
+    found = _tempered(_without_echoes(corpus, found, sorts.vague), sorts.vague)
     likely = learned.statements[learned.statements.probability > 0.5]
     is_new = ~np.isin(_pairs(corpus, found), _pairs(corpus, likely))
     return _without_inverses(knowledge, corpus, found[is_new]), notes
@@ -114,6 +117,22 @@ def _pairs(corpus: Corpus, statements: Statements) -> Ints:
     """A number for each statement's two mentions, in either order."""
     left, right = corpus.occurrences.left[statements.occurrence], corpus.occurrences.right[statements.occurrence]
     return mix(np.minimum(left, right), np.maximum(left, right))
+
+
+def _without_echoes(corpus: Corpus, statements: Statements, vague: list[int]) -> Statements:
+    """The labels of one field resemble each other's cues: "directed by" is near "screenwriter" too. Only the
+    likeliest property of two mentions stays likely.
+    """
+    probability = statements.probability
+    is_echo = np.isin(statements.property, vague) & (probability < Groups(_pairs(corpus, statements)).max(probability))
+    return statements.with_probability(np.where(is_echo, np.minimum(probability, _ECHO), probability))
+
+
+def _tempered(statements: Statements, vague: list[int]) -> Statements:
+    """With half the log-odds, where they are positive: far fewer of these are right than their scores claim."""
+    probability = statements.probability
+    halved = np.minimum(probability, sigmoid((logit(probability) / 2).round(2)))
+    return statements.with_probability(np.where(np.isin(statements.property, vague), halved, probability))
 
 
 def _without_inverses(knowledge: Knowledge, corpus: Corpus, statements: Statements) -> Statements:

@@ -1,9 +1,7 @@
 """What the pretrained encoder knows: a vector for each word, and two for each entity's text. It is never fine-tuned."""
 
 import hashlib
-import sqlite3
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import embedding_bag, normalize
 
+from rdfkbc.learn.vector_cache import VectorCache
 from rdfkbc.neural.encoder import Encoder, Pieces, in_fixed_shapes, padded
 from rdfkbc.neural.training import DEVICE
 from rdfkbc.progress import Progress
@@ -37,7 +36,7 @@ class Text(NamedTuple):
 
 class Language:
     def __init__(self, tensors: Mapping[str, Tensor], settings: Mapping[str, Any], cache: Path) -> None:
-        self.tensors, self.settings, self._cache = tensors, settings, cache / "descriptions.sqlite"
+        self.tensors, self.settings, self._cache = tensors, settings, VectorCache(cache / "descriptions.sqlite")
         self.width: int = settings["width"]
 
     @classmethod
@@ -67,13 +66,13 @@ class Language:
     def text_vectors(self, texts: Sequence[Text], progress: Progress) -> Floats:
         """For each text the mean state of all its pieces, then that of its name's, both of unit length."""
         keys = [digest(self.settings["digest"], ascii(tuple(text))) for text in texts]
-        found = self._remembered(set(keys))
+        found = self._cache.get(keys)
         missing = sorted({key: text for key, text in zip(keys, texts, strict=True) if key not in found}.items())
         for start in range(0, len(missing), _CHUNK):
             progress("Encoding names and descriptions", start, len(missing))
             chunk = dict(missing[start : start + _CHUNK])
             encoded = dict(zip(chunk, self._encode(list(chunk.values())), strict=True))
-            self._remember(encoded)
+            self._cache.put(encoded)
             found |= encoded
         vectors = np.frombuffer(b"".join(map(found.__getitem__, keys)), "<f2")
         return vectors.reshape(len(texts), 2, self.width).astype(np.float32)
@@ -102,18 +101,3 @@ class Language:
             return [each.tobytes() for each in means.numpy().astype("<f2")]
 
         return in_fixed_shapes(list(zip(texts, pieces, strict=True)), [len(each.ids) for each in pieces], run)
-
-    def _remembered(self, keys: set[str]) -> dict[str, bytes]:
-        """The cache only saves time, so one that is missing, damaged or read-only is done without."""
-        size = 2 * self.width * np.dtype("<f2").itemsize
-        with suppress(sqlite3.Error), closing(sqlite3.connect(self._cache, timeout=60)) as database:
-            rows = database.execute("SELECT key, vector FROM vectors WHERE length(vector) = ?", [size])
-            return {key: vector for key, vector in rows if key in keys}
-        return {}
-
-    def _remember(self, vectors: Mapping[str, bytes]) -> None:
-        with suppress(sqlite3.Error, OSError):
-            self._cache.parent.mkdir(exist_ok=True)
-            with closing(sqlite3.connect(self._cache, timeout=60)) as database, database:
-                database.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
-                database.executemany("REPLACE INTO vectors VALUES (?, ?)", vectors.items())
