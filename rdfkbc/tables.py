@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -92,10 +93,10 @@ class Tables:
         with TemporaryDirectory(dir=self.scratch) as folder:
             path = Path(folder, "rows")
             with path.open("wb") as file:
-                for row in rows:
-                    size = file.write(f"{_SEPARATOR.join(row)}\n".encode())
-                    if size > longest:
-                        longest = size
+                remaining = iter(rows)
+                while lines := list(map(str.encode, map(_SEPARATOR.join, islice(remaining, 1000)))):
+                    longest = max(longest, *map(len, lines))
+                    file.write(b"\n".join([*lines, b""]))
             types = ", ".join(": ".join(map(quote, column.split())) for column in columns.split(", "))
             options = f"delim = '{_SEPARATOR}', quote = '', escape = '', header = false, auto_detect = false"
             shape = f"columns = {{{types}}}, max_line_size = {longest + 100_000}"

@@ -7,6 +7,7 @@ import marshal
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 from rdfkbc.documents.document import Document, Span
@@ -17,6 +18,10 @@ from rdfkbc.rdf.terms import digest
 
 Parses = dict[Span, list[Sentence]]
 """The segments of one text that have been parsed so far."""
+
+_MODALITIES = {modality.value: modality for modality in Modality}
+_source = cache(Source)
+_new = tuple.__new__  # a third of the time that a named tuple's constructor takes
 
 _SET_UP = """
 PRAGMA secure_delete = ON;
@@ -59,13 +64,12 @@ def pack_reading(reading: Reading) -> bytes:
 
 def unpack_reading(document: Document, content: bytes) -> Reading:
     sentences, mentions, referents, occurrences, predictions = marshal.loads(content)
-    modalities = {modality.value: modality for modality in Modality}
     return Reading(
         document,
         tuple(map(Sentence._make, sentences)),
-        tuple(Mention._make((*place, Source(source), *rest)) for place, source, rest in mentions),
+        tuple([_new(Mention, (*place, _source(source), *rest)) for place, source, rest in mentions]),
         tuple(Referent._make((*naming, tuple(map(Meaning._make, meanings)))) for naming, meanings in referents),
-        tuple(Occurrence(left, right, path, modalities[name], flag) for left, right, path, name, flag in occurrences),
+        tuple([_new(Occurrence, (a, b, path, _MODALITIES[name], flag)) for a, b, path, name, flag in occurrences]),
         {model: unpack_predictions(found) for model, found in predictions.items()},
     )
 

@@ -47,7 +47,7 @@ class WordRules:
             self._analyses, self._ruled = {}, {}
             self._lemmatizer.cache.clear()
         if new := list(set(tokens).difference(self._analyses)):
-            words = [_JOINTLY.sub("", word) for word, _, _ in new]
+            words = [_JOINTLY.sub("", word) if "-" in word else word for word, _, _ in new]
             ruled = self._rule([(self._stand_in(word), *token[1:]) for word, token in zip(words, new, strict=True)])
             doc = self._lemmatizer(Doc(self._vocabulary, words).from_array(_RULED, ruled))
             for (word, tag, dep), token in zip(new, doc, strict=True):

@@ -142,7 +142,7 @@ class _Encoder:
         self._embed_new({word for segment in segments for word in segment})
         padding = [0] * len(self._layers)  # as far as a token sees
         rows = padding.copy()
-        for segment in segments:
+        for segment in filter(None, segments):
             rows += map(self._rows.__getitem__, segment)
             rows += padding
         numbers = np.array([0, *rows, *[0] * (-len(rows) % _STEP), 0])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Flag, StrEnum, auto
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -157,26 +158,27 @@ class Reading:
         (a, b), (c, d) = self.mentions[occurrence.left].span, self.mentions[occurrence.right].span
         return f"<urn:rdfkbc:occurrence:{_key(self.document.id)}:{a}-{b}:{c}-{d}>"
 
-    def occurrence_triples(self, occurrence: Occurrence) -> Iterator[Triple]:
+    def occurrence_triples(self, occurrence: Occurrence) -> list[Triple]:
         """What rules read about an occurrence."""
-        term = self.occurrence_term(occurrence)
-        yield pattern_term(occurrence.pattern), KBC.occurs, term
-        yield term, KBC.left, self.referent_of(occurrence.left).term
-        yield term, KBC.right, self.referent_of(occurrence.right).term
-        if occurrence.modality is not Modality.ASSERTED:
-            yield term, KBC.modality, KBC[occurrence.modality]
+        left, right, pattern, modality, _ = occurrence
+        term, mentions, referents = self.occurrence_term(occurrence), self.mentions, self.referents
+        triples = [
+            (pattern_term(pattern), _OCCURS, term),
+            (term, _LEFT, referents[mentions[left].referent].term),
+            (term, _RIGHT, referents[mentions[right].referent].term),
+        ]
+        return triples if modality is _ASSERTED else [*triples, (term, KBC.modality, KBC[modality])]
 
     def triples(self) -> Iterator[Triple]:
         """The document's graph: every occurrence, and the meanings of the referents in them."""
-        used: dict[int, None] = {}
-        for occurrence in self.occurrences:
-            yield from self.occurrence_triples(occurrence)
-            used[self.mentions[occurrence.left].referent] = used[self.mentions[occurrence.right].referent] = None
-        for index in used:
-            yield from referent_triples(self.referents[index])
+        paired = {side for occurrence in self.occurrences for side in occurrence[:2]}
+        used = [self.referents[index] for index in sorted({self.mentions[side].referent for side in paired})]
+        return chain(*map(self.occurrence_triples, self.occurrences), *map(referent_triples, used))
 
 
 _key = lru_cache(maxsize=1)(digest)
+# Looked up once, for millions of occurrences.
+_OCCURS, _LEFT, _RIGHT, _ASSERTED = KBC.occurs, KBC.left, KBC.right, Modality.ASSERTED
 
 
 @lru_cache(maxsize=1 << 16)

@@ -18,7 +18,8 @@ _LONE_RETURN = re.compile(r"\r(?!\n)|(?<! )\f|[\u2028\u2029]")
 _PARAGRAPH = re.compile(r"[^\n]*\S[^\n]*+(?:\n *+\S[^\n]*+)*+|[^\n]+")
 # Only the certain ends. After a short or dotted word, which may be an abbreviation, the parser decides.
 _SENTENCE_END = re.compile(
-    r"(?:(?<=[^\W\d_]{5})|(?<=\b[a-z]{4})|(?<=\d{3})|(?<=[)\]\"”%]))\.[\"”)]?\s+(?=[\"“(]?([^\W\d_]))|[。•]\s*(?=(\S))"
+    r"\.(?:(?<=[^\W\d_]{5}.)|(?<=\b[a-z]{4}.)|(?<=\d{3}.)|(?<=[)\]\"”%].))[\"”)]?\s+(?=[\"“(]?([^\W\d_]))"
+    r"|。\s*(?=\S)|•\s*(?=\S)"
 )
 _GAP = re.compile(r"(?<=\w-)(?P<hyphenated> *\n\s*)|\s+")
 

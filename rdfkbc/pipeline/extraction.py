@@ -143,7 +143,7 @@ class Library:
         due = [document for document in self.documents if relink or document.id in self._unwritten]
         if due:
             readings = self._extractor.read(due, self._crew, self._progress, skip)
-            with transaction.tables.spooled(QUAD_COLUMNS, _quads(readings)) as extracted:
+            with uncollected(), transaction.tables.spooled(QUAD_COLUMNS, _quads(readings)) as extracted:
                 unchanged = f"FROM documents WHERE g NOT IN (SELECT g {extracted} WHERE p = {quote(KBC.id)})"
                 transaction.replace(Part.DOCUMENTS, f"{unchanged} UNION ALL {extracted}")
             transaction.manifest.extractor = self._extractor.fingerprint
