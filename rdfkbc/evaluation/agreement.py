@@ -1,10 +1,9 @@
 """When a result says what a gold fact says."""
 
 from collections.abc import Iterator, Mapping
-from decimal import Decimal, InvalidOperation
 
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.knowledge.properties import kind_of, plain_number
 from rdfkbc.rdf.terms import Term, folded, iri, is_literal, literal, short_name, value_of
 from rdfkbc.results.facts import Fact
 
@@ -49,8 +48,5 @@ class Agreement:
 def _value_key(value: Term) -> str:
     kind, text = kind_of(value), value_of(value)
     if kind == "number":
-        try:
-            return f"{Decimal(text).normalize():f}"
-        except InvalidOperation:
-            return text
+        return plain_number(text)
     return text.partition("T")[0].removesuffix("Z") if kind == "date" else folded(text)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
 from typing import Literal
 
 from rdfkbc.knowledge.classes import Classes
@@ -22,6 +23,14 @@ _DATATYPE_KINDS: dict[Term, Kind] = {
 
 def kind_of(term: Term) -> Kind:
     return _DATATYPE_KINDS.get(datatype_of(term), "text") if is_literal(term) else "entity"
+
+
+def plain_number(text: str) -> str:
+    """One spelling for each value, whatever its datatype."""
+    try:
+        return f"{Decimal(text).normalize():f}"
+    except InvalidOperation:
+        return text
 
 
 @dataclass(frozen=True, slots=True)

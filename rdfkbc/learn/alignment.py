@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
 
 import numpy as np
 
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.reading import Referent
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.knowledge.properties import kind_of, plain_number
 from rdfkbc.learn.arrays import Bools, Floats, Ints, ints
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.statements import Statements
@@ -24,10 +23,7 @@ def _key(term: Term) -> str:
         return term
     kind, text = kind_of(term), value_of(term)
     if kind == "number":
-        try:
-            return f"{Decimal(text).normalize():f}"
-        except InvalidOperation:
-            return text
+        return plain_number(text)
     return text[0:1] + text[1:].partition("-")[0] if kind == "date" else text.casefold()
 
 

@@ -1,7 +1,7 @@
 """Grouping and hashing on NumPy columns, so that no Python loop runs over occurrences."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -18,11 +18,8 @@ _ODD = np.int64(-0x61C8864680B583EB)
 class Codes(dict[str, int]):
     """Hashes strings, each once, to the same numbers in every process."""
 
-    def __init__(self, view: Callable[[str], str] = str) -> None:
-        self.view = view
-
     def __missing__(self, text: str) -> int:
-        self[text] = value = code(self.view(text))
+        self[text] = value = code(text)
         return value
 
     def of(self, texts: Iterable[str]) -> Ints:

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from rdfkbc.learn.arrays import Ints, sigmoid
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.examples import Examples, draw_examples
-from rdfkbc.learn.features import BITS, Features
+from rdfkbc.learn.features import BITS, Features, narrowed
 from rdfkbc.learn.folds import FOLDS, Folds
 from rdfkbc.learn.scoring import scores_of
 from rdfkbc.learn.statements import Statements
@@ -55,7 +55,7 @@ class Classifier:
             progress("Learning weights", index, len(samples))
             rows = matrix[np.searchsorted(used, sample.occurrence)]
             columns = _useful_columns(rows, sample)
-            rows = rows[:, columns]
+            rows = narrowed(rows, columns)
             for fold in range(FOLDS):
                 seen = folds.held_out[sample.occurrence] != fold
                 fitted, biases[fold, index] = _fit(rows[seen], sample.chosen(seen), seed)

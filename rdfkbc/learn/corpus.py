@@ -1,9 +1,10 @@
 """All readings as columns. Tokens, sentences, mentions, referents and occurrences are numbered across documents."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from operator import attrgetter
 
 import numpy as np
@@ -46,17 +47,22 @@ class Sentences:
 
 
 class Tokens:
-    """Strings are held as hashes."""
+    """Strings are held as hashes, in 32 bits because there are so many."""
 
     def __init__(self, sentences: Sentences) -> None:
         def column(name: str) -> Iterable[str]:
             return chain.from_iterable(map(attrgetter(name), sentences.items))
 
         _, self.sentence = _layout(sentence.words for sentence in sentences.items)
-        self.word = Codes(str.lower).of(column("words"))
-        self.shape = Codes(_shape).of(column("words"))
-        self.suffix = Codes(lambda word: word[-3:].lower()).of(column("words"))
-        self.lemma, self.pos, self.dep = (Codes().of(column(name)) for name in ("lemmas", "pos", "deps"))
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        word = ints(map(numbers.__getitem__, column("words")))
+        self.word, self.shape, self.suffix = (
+            np.fromiter(map(code, map(view, numbers)), np.uint32)[word]
+            for view in (str.lower, _shape, lambda word: word[-3:].lower())
+        )
+        self.lemma, self.pos, self.dep = (
+            np.fromiter(map(Codes().__getitem__, column(name)), np.uint32) for name in ("lemmas", "pos", "deps")
+        )
         self.head = ints(chain.from_iterable(each.heads for each in sentences.items)) + sentences.first[self.sentence]
 
     def is_pos(self, *names: str) -> Bools:
@@ -159,7 +165,7 @@ class Corpus:
         """By occurrence, whether the reader holds its sentence out."""
         texts = (self.readings[document].document.text for document in self.sentences.document.tolist())
         answers = [is_held_out(text, each.starts[0]) for text, each in zip(texts, self.sentences.items, strict=True)]
-        return np.array(answers, bool)[self.occurrences.sentence]
+        return np.asarray(np.take(answers, self.occurrences.sentence), bool)
 
     def locate(self, occurrence: int) -> tuple[Reading, Occurrence]:
         return self.readings[self.occurrences.document[occurrence]], self.occurrences.items[occurrence]

@@ -121,7 +121,7 @@ class Estimator:
             is_read = np.isin(scored.property, read.property)
             blended = blend(self._corpus, self.supervision, scored[is_read], read)
             if blended is None:
-                read = read[:0]
+                read = Statements.of([])
                 estimate.notes.append("The reader added nothing on its held-out text, so its scores are unused.")
             else:
                 scored = without_rivals(self._corpus, Statements.union(scored[~is_read], blended), self._is_symmetric)

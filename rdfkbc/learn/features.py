@@ -49,7 +49,16 @@ class _Rows:
         return csr_array((np.ones(len(rows), bool), (rows, columns)), (len(self._every), 2**BITS)).astype(np.float32)
 
 
-def _step(values: Ints) -> Ints:
+def narrowed(matrix: Any, columns: Ints) -> Any:
+    """`matrix[:, columns]`, without SciPy's passes over all of the millions of them."""
+    places = np.zeros(matrix.shape[1], np.int32)
+    places[columns] = np.arange(1, len(columns) + 1)
+    moved = places[matrix.indices]
+    starts = np.concatenate([[0], np.cumsum(moved > 0)])[matrix.indptr].astype(np.int32)
+    return csr_array((matrix.data[moved > 0], moved[moved > 0] - 1, starts), (matrix.shape[0], len(columns)))
+
+
+def _step(values: Column) -> Ints:
     return np.searchsorted(_STEPS, values, side="right")
 
 
@@ -71,12 +80,12 @@ class Features:
         is_name = self._plain != tokens.lemma
         counts = ~(is_name & (self._plain == np.roll(self._plain, 1))) & ~tokens.is_pos("DET", "ADJ", "ADV")
         self._running_wording = np.concatenate([[0], np.cumsum(np.where(counts, mix(self._plain, 0), 0))])
-        self._running_names = np.concatenate([[0], np.cumsum(is_name & counts)])
-        self._running_verbs = np.concatenate([[0], np.cumsum(tokens.is_pos("VERB", "AUX"))])
+        self._running_names = np.cumsum(np.append(False, is_name & counts), dtype=np.int32)
+        self._running_verbs = np.cumsum(np.append(False, tokens.is_pos("VERB", "AUX")), dtype=np.int32)
 
-        def latest(chosen: Column) -> Ints:
+        def latest(chosen: Column) -> Column:
             """For each token, the last chosen one before it."""
-            return np.concatenate([[-1], np.maximum.accumulate(np.where(chosen, places, -1))])
+            return np.concatenate([[-1], np.maximum.accumulate(np.where(chosen, places, -1))], dtype=np.int32)
 
         self._last_cue = latest(~is_name & ~tokens.is_pos("PUNCT", "CCONJ", "DET", "ADJ"))
         self._last_verb = latest(tokens.is_pos("VERB"))
@@ -107,7 +116,7 @@ class Features:
     def matrix(self, occurrences: Ints) -> Any:
         return sum(block.matrix[block.item] for block in self.blocks(occurrences))
 
-    def _at(self, column: Ints, places: Ints, sentence: Ints) -> Ints:
+    def _at(self, column: Column, places: Ints, sentence: Ints) -> Ints:
         """The column's values, or 0 outside the sentence."""
         sentences = self._corpus.sentences
         is_inside = (sentences.first[sentence] <= places) & (places < sentences.stop[sentence])
@@ -120,7 +129,7 @@ class Features:
         source = self._entities.source[chosen]
         out = _Rows(side, len(chosen))
 
-        def at(column: Ints, places: Ints) -> Ints:
+        def at(column: Column, places: Ints) -> Ints:
             return self._at(column, places, sentence)
 
         out.add("kind", kind)

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from rdfkbc.learn.arrays import Floats, Ints, logit, mix, sigmoid
 from rdfkbc.learn.cold.sorts import WORST_MISFIT, Sorts
 from rdfkbc.learn.corpus import Corpus
-from rdfkbc.learn.features import BITS, Features
+from rdfkbc.learn.features import BITS, Features, narrowed
 from rdfkbc.learn.scoring import scores_of
 from rdfkbc.learn.statements import Statements
 from rdfkbc.progress import Progress
@@ -84,7 +84,7 @@ def _fit(features: Features, samples: list[tuple[Ints, Floats]]) -> tuple[Any, F
         coefficients, bias = np.zeros(len(columns)), 0.0
         if is_true.any() and not is_true.all():
             model = LogisticRegression(C=0.1, solver="liblinear", tol=0.03, random_state=0)
-            model.fit(sample[:, columns], is_true, np.where(np.isnan(guess), _UNJUDGED, 1))
+            model.fit(narrowed(sample, columns), is_true, np.where(np.isnan(guess), _UNJUDGED, 1))
             coefficients, bias = model.coef_[0], model.intercept_[0]
         weights.append(csr_array((coefficients, columns, [0, len(columns)]), (1, 2**BITS)))
         biases.append(bias)
