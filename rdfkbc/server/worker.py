@@ -9,7 +9,7 @@ import signal
 import struct
 import sys
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from rdfkbc.errors import KbcError
 from rdfkbc.server import answers  # noqa: F401  Loaded before the first query needs it.
@@ -25,8 +25,10 @@ def main(store: Path, server: int) -> None:
     published = Published(store)
     end_with(server, published.release_outdated)
     try:
-        while True:
-            _send(_outcome(published, *pickle.load(sys.stdin.buffer)))
+        # Buffered whatever the environment says, so that a small answer wakes the server only once.
+        with os.fdopen(sys.stdout.fileno(), "wb") as output:
+            while True:
+                _send(_outcome(published, *pickle.load(sys.stdin.buffer)), output)
     except (EOFError, BrokenPipeError):
         os._exit(0)
 
@@ -38,10 +40,9 @@ def _outcome(published: Published, task: Any, arguments: tuple[Any, ...]) -> byt
         return pickle.dumps(Refusal.of(error))
 
 
-def _send(outcome: bytes) -> None:
-    sys.stdout.buffer.write(LENGTH.pack(len(outcome)))
-    sys.stdout.buffer.write(outcome)
-    sys.stdout.buffer.flush()
+def _send(outcome: bytes, output: IO[bytes]) -> None:
+    output.writelines((LENGTH.pack(len(outcome)), outcome))
+    output.flush()
 
 
 if __name__ == "__main__":

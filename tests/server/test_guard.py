@@ -1,8 +1,9 @@
-"""Every address in these queries is that of the test's own listener."""
+"""Every address in these queries is that of the test's own listener, or leads nowhere."""
 
 import os
 import random
-from contextlib import suppress
+import re
+from collections import Counter
 
 import pyoxigraph as ox
 import pytest
@@ -35,7 +36,14 @@ MENTIONS = [
     "FILTER('\\\\u0053ervice' != '\\u0053ERVICE')",
 ]
 NOISE = [*" \n\r\t#'\"\\<>{}().;,:?_-1", "'''", '"""', "<<", ">>", "true", "a", "SERVICE", "service:", "SILENT", "?v"]
+NOISE += ["\\u0053", "\\u0022", "\\U0000000A", "\0", "\N{LATIN SMALL LETTER LONG S}", "\N{LINE SEPARATOR}", "(" * 70]
 FUZZ_ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1500))
+EMPTY = ox.Store()
+KEYWORD = re.compile(
+    "".join(rf"(?:{letter}|\\u0*(?:{ord(letter):x}|{ord(letter.upper()):x}))" for letter in "service")
+    + r"((\s|#[^\r\n]*)*+silent)?",
+    re.IGNORECASE,
+)
 
 
 def query_with(pattern, url):
@@ -71,23 +79,39 @@ def test_a_loaded_prefix_may_hold_the_word():
         guard.check("ASK { ?s myService:x ?o }", {})
 
 
-def test_no_mutant_that_makes_oxigraph_call_out_passes(listener):
-    """Oxigraph itself is the oracle. Noise goes in before the addresses do, so it cannot change them."""
-    rng, store, called, passed = random.Random(0), ox.Store(), 0, 0
-    store.add(ox.Quad(*[ox.NamedNode(listener.url)] * 2, ox.Literal(True)))
-    for _ in range(FUZZ_ROUNDS):
-        letters = list(" ".join(rng.sample(CALLS + MENTIONS * 2, rng.randint(1, 3))).replace("<@", "\0"))
-        for _ in range(rng.randint(0, 3)):
-            place = rng.randrange(len(letters))
-            letters[place : place + rng.randint(0, 1)] = [rng.choice([*NOISE, ""])]
-        query = query_with("".join(letters).replace("\0", "<@"), listener.url)
-        listener.requests.clear()
-        with suppress(SyntaxError, OSError, RuntimeError):
-            list(store.query(query))
+def parses(query):
+    """Oxigraph objects to this dataset after it has parsed the query, and before it evaluates anything."""
+    with pytest.raises((SyntaxError, ValueError)) as raised:
+        EMPTY.query(query, default_graph=ox.DefaultGraph(), use_default_graph_as_union=True)
+    return raised.type is ValueError
+
+
+def names_a_service(query):
+    """Whether the parser takes the word, at one of its places, for a keyword that stands where GRAPH could."""
+
+    def parses_with(word, match):
+        return parses(f"{query[: match.start()]}{word}{query[match.end() :]}")
+
+    return any(parses_with(" GRAPH ", each) and not parses_with("sxrvice", each) for each in KEYWORD.finditer(query))
+
+
+def mutant(rng):
+    letters = list(query_with(" ".join(rng.sample(CALLS + MENTIONS * 2, rng.randint(1, 3))), "urn:nowhere:"))
+    for _ in range(rng.randint(0, 4)):
+        place, other = rng.randrange(len(letters)), rng.randrange(len(letters))
+        new = rng.choice([[rng.choice(NOISE)], [rng.choice(NOISE)], [], letters[other : other + rng.randint(1, 12)]])
+        letters[place : place + rng.randint(0, 1)] = new
+    return "".join(letters)
+
+
+def test_the_guard_refuses_just_the_mutants_that_name_a_service():
+    rng, seen = random.Random(0), Counter()
+    for query in (mutant(rng) for _ in range(FUZZ_ROUNDS)):
         refused = is_refused(query)
-        assert refused or not listener.requests, query
-        called, passed = called + bool(listener.requests), passed + (not refused)
-    assert min(called, passed) > FUZZ_ROUNDS / 20
+        if parses(query):
+            assert refused == names_a_service(query), query
+            seen[refused] += 1
+    assert min(seen[True], seen[False]) > FUZZ_ROUNDS / 20
 
 
 def test_deep_nesting_is_refused_but_brackets_in_text_are_not(demo):
