@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
+from sys import intern
 
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.errors import KbcError
@@ -51,12 +52,13 @@ def unpack_predictions(content: bytes) -> Predictions:
 
 
 def pack_reading(reading: Reading) -> bytes:
+    """`marshal` interns again what was interned, so the readings of a corpus share their patterns."""
     return marshal.dumps(
         (
             [tuple(sentence) for sentence in reading.sentences],
             [(mention[:-3], mention.source.value, mention[-2:]) for mention in reading.mentions],
             [(referent[:-1], [tuple(each) for each in referent.meanings]) for referent in reading.referents],
-            [(*each[:3], str(each.modality), each.for_reader) for each in reading.occurrences],
+            [(a, b, intern(path), intern(str(mood)), flag) for a, b, path, mood, flag in reading.occurrences],
             {model: pack_predictions(found) for model, found in reading.predictions.items()},
         )
     )

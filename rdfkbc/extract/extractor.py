@@ -63,7 +63,7 @@ class Extractor:
         _check_base(base)
         self._knowledge, self._model, self._base = knowledge, model or default_model(knowledge.language), base
         here = Path(__file__).parent
-        parsers = (here / f"{name}.py" for name in ("text", "parser", "network", "lemmas"))
+        parsers = (here / f"{name}.py" for name in ("text", "parser", "network", "products", "lemmas"))
         parsing = digest(identify_model(self._model), code_version(parsers))
         code = code_version([*here.glob("*.py"), here.parent / "rdf" / "spellings.py"])
         self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.version for each in predictors))

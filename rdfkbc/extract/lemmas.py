@@ -16,7 +16,7 @@ Analysis = tuple[str, str, str, str, str]
 
 PIPES = ["attribute_ruler", "lemmatizer"]
 
-_RULED = ["LEMMA", "POS", "MORPH"]
+_RULED: list[int | str] = ["LEMMA", "POS", "MORPH"]
 _ANY_WORD = "xyzzy"
 _JOINTLY = re.compile("^[Cc]o-(?=.)")  # "co-founded" is a kind of "founded"
 _MOST_REMEMBERED = 300_000
@@ -25,8 +25,8 @@ _MOST_REMEMBERED = 300_000
 class WordRules:
     def __init__(self, nlp: Language) -> None:
         self._vocabulary = nlp.vocab
-        self._ruler: Any = nlp.get_pipe(PIPES[0])
-        self._lemmatizer: Any = nlp.get_pipe(PIPES[1])
+        pipes: list[Any] = list(map(nlp.get_pipe, PIPES))
+        self._ruler, self._lemmatizer = pipes
         index = self._lemmatizer.lookups.get_table("lemma_index", {})
         for part, words in list(index.items()):
             index[part] = frozenset(words)  # spaCy searches lists

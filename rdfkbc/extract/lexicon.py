@@ -207,7 +207,7 @@ class Lexicon:
             yield " ".join([*words[:index], corrected, *words[index + 1 :]])
 
     def _find_near_words(self, word: str) -> list[str]:
-        slips = []
+        slips: list[str] = []
         for cut in range(1, len(word) - 1):
             before, after, rest = word[:cut], word[cut:], word[cut + 1 :]
             slips += before + rest, before + after[1] + after[0] + after[2:]

@@ -10,7 +10,7 @@ WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\xad])*(?:[+#]+(?
 """Letters and digits with their combining marks. C, C++ and C# are three words."""
 
 _ACCENTS = re.compile(r"[\u0300-\u036f\xad]")
-_INFLECTION = re.compile(r"(?<=\w{3})(?:ies|(?<=ss|sh|ch)es|(?<![sui])s|y|ie)$")
+_INFLECTION = re.compile(r"(?<=\w{3})(?:ies|(?<=ss|sh|ch)es|(?<![sui])s|ie)$")
 _FILLERS = ARTICLES | {"of"}
 _BRITISH = re.compile(r"[ao](?=e\w{3})|(?<=\w{3})o(?=ea)|(?<=\w{2}o)u(?=r$)")
 
@@ -25,7 +25,10 @@ def fold(word: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
     """Folded, and also without number and the British spellings: "Tumours" meets "tumor"."""
-    return _BRITISH.sub("", _INFLECTION.sub(lambda ending: "y" if ending[0][0] in "iy" else "", fold(word)))
+    word = fold(word)
+    if word.endswith(("s", "ie")) and (ending := _INFLECTION.search(word, max(len(word) - 3, 0))):
+        word = word[: ending.start()] + "y" * (ending[0][0] == "i")
+    return _BRITISH.sub("", word) if "ae" in word or "oe" in word or word.endswith("our") else word
 
 
 @lru_cache(maxsize=1 << 12)

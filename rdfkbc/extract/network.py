@@ -12,20 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import NumpyOps
 
 from rdfkbc.extract._network import Moves, add_layer
+from rdfkbc.extract.products import STEP, Floats, aligned_product, period, product
 
-Floats = NDArray[np.float32]
 Entity = tuple[int, int, str]
 Word = tuple[int, int, int]
 """All that a token's embedding depends on: the values of `WORD`."""
 
-WORD = ["ORTH", "NORM", "SPACY"]
+WORD: list[int | str] = ["ORTH", "NORM", "SPACY"]
 
 _MOST_WORDS = 1 << 17
-_SMALL_PRODUCT = 1_000_000
-_STEP = 48
 _EMBEDDING = {"@architectures": "spacy.MultiHashEmbed.v2"}
 _LEXICAL = {*WORD, "LOWER", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE"}
 _ENCODING = {"@architectures": "spacy.MaxoutWindowEncoder.v2", "window_size": 1}
@@ -37,25 +34,6 @@ _TRANSITIONS = {
     "maxout_pieces": 2,
     "use_upper": True,
 }
-
-
-def product(x: Floats, y: Floats) -> Floats:
-    """BLAS rounds small products and leftover rows differently, and a parse must not depend on its batch."""
-    rows = len(x)
-    if missing := -(-max(rows, _SMALL_PRODUCT // max(y.size, 1) + 1) // _STEP) * _STEP - rows:
-        x = np.concatenate([x, np.zeros((missing, x.shape[1]), x.dtype)])
-    return (x @ y)[:rows]
-
-
-class Arithmetic(NumpyOps):  # type: ignore[misc]
-    """For the layers that spaCy runs itself. NumPy's BLAS is over twice as fast as the one that spaCy brings."""
-
-    def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
-        result = product(x.T if trans1 else x, y.T if trans2 else y)
-        if out is None:
-            return result
-        out[:] = result
-        return out
 
 
 class Grammar:
@@ -143,14 +121,15 @@ class _Encoder:
         padding = [0] * len(self._layers)  # as far as a token sees
         rows = padding.copy()
         for segment in filter(None, segments):
+            rows += [0] * (-len(rows) % period())
             rows += map(self._rows.__getitem__, segment)
             rows += padding
-        numbers = np.array([0, *rows, *[0] * (-len(rows) % _STEP), 0])
-        vectors = self._embeddings[numbers]
+        numbers = np.array([0, *rows, *[0] * (-len(rows) % STEP), 0])
+        vectors: Floats = self._embeddings[numbers]
         for weights, bias, gain, shift in self._layers:
             windows = np.concatenate([vectors[:-2], vectors[1:-1], vectors[2:]], axis=1)
-            add_layer(vectors[1:-1], product(windows, weights).reshape(-1, *bias.shape), bias, gain, shift)
-        return vectors[numbers > 0]
+            add_layer(vectors[1:-1], aligned_product(windows, weights).reshape(-1, *bias.shape), bias, gain, shift)
+        return vectors.compress(numbers > 0, axis=0)
 
     def _embed_new(self, words: set[Word]) -> None:
         if len(self._rows) + len(words) >= _MOST_WORDS:

@@ -11,13 +11,14 @@ import numpy as np
 import spacy
 from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.tokenizer import Tokenizer
+from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
 from rdfkbc.errors import KbcError
 from rdfkbc.extract.lemmas import PIPES, Analysis, WordRules
-from rdfkbc.extract.network import WORD, Arithmetic, Entity, Grammar, Recogniser
+from rdfkbc.extract.network import WORD, Entity, Grammar, Recogniser
+from rdfkbc.extract.products import Arithmetic
 from rdfkbc.extract.reading import Sentence
 from rdfkbc.extract.text import unwrap, unwrapped_offsets
 

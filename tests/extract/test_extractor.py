@@ -96,7 +96,8 @@ def test_more_names_need_no_parsing(extractor, tmp_path, monkeypatch):
     assert len({before.fingerprint, after.fingerprint, extractor(base="urn:other/").fingerprint}) == 3
 
 
-def test_cached_readings_need_no_spacy(tmp_path):
+def test_cached_readings_need_no_spacy(extractor, tmp_path):
+    (reading,) = extractor(ontology="", cache=tmp_path).read([Document("d", STORY)])
     script = f"""
 import sys
 from pathlib import Path
@@ -104,12 +105,10 @@ from rdfkbc.documents import Document
 from rdfkbc.extract import Extractor
 from rdfkbc.knowledge import Knowledge
 extractor = Extractor(Knowledge.build([], [], "en"), Path({str(tmp_path)!r}), base="urn:new/")
-print("spacy" in [list(extractor.read([Document("d", {STORY!a})])), *sys.modules])
-print(ascii(list(next(extractor.read([Document("d", {STORY!a})])).triples())))
+print(ascii(list(next(extractor.read([Document("d", {STORY!a})])).triples())), "spacy" in sys.modules)
 """
-    first, second = (subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() for _ in range(2))
-    assert (first[0], second[0]) == ("True", "False")
-    assert first[1] == second[1] != "[]"
+    assert reading.occurrences
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == f"{list(reading.triples())!a} False\n"
 
 
 def test_keep_only_erases_the_other_texts_from_the_disk(extractor, tmp_path):
@@ -126,7 +125,8 @@ def test_keep_only_erases_the_other_texts_from_the_disk(extractor, tmp_path):
     assert b"keptname" in on_disk()
 
 
-def test_a_text_longer_than_spacy_allows_keeps_its_offsets(extractor):
+def test_a_text_longer_than_spacy_allows_keeps_its_offsets(extractor, monkeypatch):
+    monkeypatch.setattr("rdfkbc.extract.extractor._WORTH_WORKERS", 2_000_000)
     text = "Ann Lee founded Acme." + " " * 1_000_000 + "\N{GRINNING FACE}\n\nBob Ray was born in Leeds."
     (reading,) = extractor().read([Document("long", text)])
     assert [text[slice(*mention.span)] for mention in reading.mentions] == ["Ann Lee", "Acme", "Bob Ray", "Leeds"]

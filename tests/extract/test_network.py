@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import pytest
 from spacy.tokens import Doc
+from threadpoolctl import threadpool_limits
 
 from rdfkbc.extract import network
 from rdfkbc.extract.lemmas import WordRules
@@ -66,6 +67,18 @@ def test_a_pipeline_of_another_kind_is_left_to_spacy(parser, monkeypatch):
     [[theirs]], [[ours]] = Parser(FOLDER).parse(pieces), parser.parse(pieces)
     assert theirs._replace(entities=()) == ours._replace(entities=())
     assert (0, 2, "PERSON") in theirs.entities
+
+
+def test_not_one_bit_of_a_score_depends_on_the_batch(parser, texts):
+    grammar = parser._grammar
+    words = [list(map(tuple, parser._nlp.make_doc(text).to_array(network.WORD).tolist())) for text in texts[:30]]
+
+    def features(segments):
+        grammar._encoder._rows = {}
+        with threadpool_limits(1):
+            return grammar._parser.features(grammar._encoder.encode(segments)).tobytes()
+
+    assert features(words) == b"".join(features([each]) for each in words)
 
 
 def test_forgetting_the_embeddings_changes_nothing(parser, texts, monkeypatch):

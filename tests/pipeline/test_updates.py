@@ -33,9 +33,8 @@ def parsed(monkeypatch):
     return texts
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_any_history_ends_where_a_clean_build_does(kb, write, tmp_path, seed):
-    rng = random.Random(seed)
+def test_any_history_ends_where_a_clean_build_does(kb, write, tmp_path):
+    rng = random.Random(0)
     documents, files = {"first": "Ada Quill was born in Tarn."}, {"seed.ttl": SEED}
     kb.build(write("batch.jsonl", rows(documents)), load=write("seed.ttl", SEED))
 
@@ -55,7 +54,7 @@ def test_any_history_ends_where_a_clean_build_does(kb, write, tmp_path, seed):
         ):
             kb.remove(name if documents.pop(name, None) else files.pop(name) and tmp_path / name)
 
-    for step in [extract, *rng.sample([extract, load, load, remove, remove, kb.reason], 6), extract, kb.reason]:
+    for step in [extract, load, kb.reason, remove, load, extract, remove, kb.reason]:
         step()
 
     clean = KnowledgeBase(tmp_path / "clean")

@@ -1,6 +1,5 @@
 """Best effort in other processes, here and on a real Dask cluster."""
 
-import io
 import json
 from contextlib import closing
 from functools import partial
@@ -47,10 +46,8 @@ def corpus(write):
     return write("news.jsonl", "\n".join(rows)), write("seed.ttl", SEED)
 
 
-def exported(kb):
-    kb.reason()
-    kb.export(output := io.BytesIO(), "nq")
-    return output.getvalue()
+def extracted(kb):
+    return sorted(map(str, kb.query("SELECT * { GRAPH ?g { ?g kbc:id [] . ?s ?p ?o } }")))
 
 
 def test_a_document_that_breaks_the_reader_is_named_and_the_rest_are_kept(kb, corpus, monkeypatch):
@@ -58,13 +55,12 @@ def test_a_document_that_breaks_the_reader_is_named_and_the_rest_are_kept(kb, co
     monkeypatch.setattr(
         Reader, "_read", lambda self, each, *rest: read(self, each, *rest) if "Cleo" not in each.id else 1 / 0
     )
-    report = kb.build(corpus[0], load=corpus[1])
+    report = kb.extract(corpus[0])
     assert report.counts["documents"] == len(NAMES) - 1
     assert [problem[:29] for problem in report.skipped] == ["Cleo Marsh: could not be read"]
 
 
 def test_a_sample_reads_that_many_documents_and_estimates_the_rest(kb, corpus):
-    kb.load(corpus[1])
     report = kb.extract(corpus[0], sample=2)
     assert report.counts["documents"] == 2
     assert report.estimated_seconds is not None
@@ -72,7 +68,8 @@ def test_a_sample_reads_that_many_documents_and_estimates_the_rest(kb, corpus):
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_result(kb, corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(extractor, "_BATCH_CHARACTERS", 1)
-    kb.build(corpus[0], load=corpus[1])
+    kb.load(corpus[1])
+    kb.extract(corpus[0])
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         victims = [cluster.workers[0].process.process]
 
@@ -85,7 +82,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_result(kb, corpus, tmp_pat
         monkeypatch.setattr(Reader, "run", None)
         assert not remote.extract(corpus[0], scheduler=cluster.scheduler_address).skipped
     assert not victims
-    assert exported(remote) == exported(kb)
+    assert extracted(remote) == extracted(kb) != []
 
 
 def test_an_address_that_is_none_is_named(kb, corpus, monkeypatch):

@@ -91,8 +91,8 @@ def test_oxigraph_and_the_parts_agree_after_small_and_large_changes(tmp_path, wr
     monkeypatch.setattr(database, "_BATCH", 400)
     kb = KnowledgeBase(tmp_path / "odd [name]='x'*")
     for first, last in ((0, 40), (1, 42), (30, 33)):
-        kb.load(write("a.ttl", "".join(f"<< :s{n} :p {n}.50 >> kbc:weight 1.0 ." for n in range(first, last))))
-        kb.load(write("b.ttl", "".join(f":s{n} :q {n} ." for n in range(first, last))))
+        candidates = write("a.ttl", "".join(f"<< :s{n} :p {n}.50 >> kbc:weight 1.0 ." for n in range(first, last)))
+        kb.load(candidates, write("b.ttl", "".join(f":s{n} :q {n} ." for n in range(first, last))))
         kb.reason()
         with snapshot.read(kb.store) as current, scratch_tables() as tables:
             parts = [quad for part in Part for quad in tables.rows(read_part(current.generation, part))]
