@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
+from operator import itemgetter
 
 from rdfkbc.rdf.terms import Term, Triple, is_literal, language_of, value_of
 from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, VAR, XSD
@@ -66,11 +67,14 @@ class TripleIndex:
         """The strings in the chosen language by subject: in the predicates' order, then alphabetically."""
         texts: dict[Term, list[str]] = defaultdict(list)
         for predicate in predicates:
-            for subject, object_ in sorted(pair for pair in self.pairs(predicate) if of is None or pair[0] in of):
+            pairs = [pair for pair in self.pairs(predicate) if of is None or pair[0] in of]
+            for subject, object_ in sorted(pairs, key=itemgetter(1)):
                 if is_literal(object_) and self._in_language(object_) and (text := value_of(object_).strip()):
                     texts[subject].append(text)
         return {subject: tuple(dict.fromkeys(texts[subject])) for subject in sorted(texts)}
 
     def _in_language(self, literal: Term) -> bool:
+        if literal[-1] == '"':
+            return True
         tag = language_of(literal).lower()
         return tag in ("", "mul", self.language) or tag.startswith(f"{self.language}-")

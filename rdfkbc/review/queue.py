@@ -23,6 +23,9 @@ _LEAST_DOUBT = 0.02
 _CONTESTED = 0.25
 """What a conflict adds to a fact's doubt, which is 1 at even odds."""
 
+_ACROSS_SENTENCES = "%20...%20"
+"""In the IRI of a pattern such as `X ... later Y`, whose facts share no wording."""
+
 
 @dataclass(frozen=True)
 class Item:
@@ -93,6 +96,7 @@ _WEIGHED = f"""
         SELECT DISTINCT waiting.s, md5, doubt, property.o AS property, pattern.o AS pattern
         FROM waiting JOIN {_having(RDF.predicate)} property USING (s) JOIN {_having(KBC.evidence)} evidence USING (s)
         JOIN {_having(KBC.pattern)} pattern ON pattern.s = evidence.o
+        WHERE NOT contains(pattern.o, {quote(_ACROSS_SENTENCES)})
     ), teachers AS (
         SELECT arg_max(s, (doubt, md5)) AS s, count(*) - 1 AS alike FROM wordings GROUP BY property, pattern
     )

@@ -2,19 +2,20 @@
 
 import json
 import random
-import subprocess
-import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from sklearn.calibration import calibration_curve
+from typer.testing import CliRunner
 
 from rdfkbc import KbcError, KnowledgeBase
+from rdfkbc.cli.main import app
 from rdfkbc.evaluation.plots import svg_plot, text_plot
 from rdfkbc.evaluation.scores import Bin, Case, Evaluation
 
 ONTOLOGY = """
+@prefix : <http://ex/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
 :spouse a owl:SymmetricProperty ; rdfs:label "spouse" .
 :parent owl:inverseOf :child .
 :born a owl:FunctionalProperty ; rdfs:range xsd:date .
@@ -33,9 +34,13 @@ CANDIDATES = """subject,predicate,object,confidence
 """
 
 
-@pytest.fixture
-def weighed(kb, write):
-    kb.load(write("ontology.ttl", ONTOLOGY), write("candidates.csv", CANDIDATES))
+@pytest.fixture(scope="module")
+def weighed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("weighed")
+    (folder / "ontology.ttl").write_text(ONTOLOGY)
+    (folder / "candidates.csv").write_text(CANDIDATES)
+    kb = KnowledgeBase(folder / "kb")
+    kb.load(folder / "ontology.ttl", folder / "candidates.csv")
     kb.reason()
     return kb
 
@@ -45,8 +50,7 @@ def counts(scores):
 
 
 def run(store, *arguments):
-    command = [Path(sys.executable).with_name("rdfkbc"), *arguments, "--store", store]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    return CliRunner().invoke(app, [*map(str, arguments), "--store", str(store)])
 
 
 def test_triples_match_through_axioms_and_finer_dates(weighed, write):
@@ -97,7 +101,7 @@ def test_the_command_prints_a_table_json_and_a_plot(weighed, write, tmp_path):
     assert len(ElementTree.parse(tmp_path / "plot.svg").findall("{*}circle")) == 2
     answer = json.loads(run(weighed.store, "evaluate", gold, "--format", "json").stdout)
     assert answer["calibration_error"] == pytest.approx((0.1 + 0.8) / 2)
-    assert run(weighed.store, "evaluate", gold, "--plot", "plot.png").returncode == 2
+    assert run(weighed.store, "evaluate", gold, "--plot", "plot.png").exit_code == 2
 
 
 def test_bins_agree_with_scikit_learn():

@@ -30,23 +30,23 @@ def test_a_fact_that_a_better_pattern_explains_teaches_no_other(learn):
     assert [each.quote for each in result.facts[ADA].evidence] == [TEACHING]
 
 
-def test_a_pattern_goes_to_the_property_that_it_mostly_joins(learn):
+def test_a_pattern_goes_to_the_property_that_it_mostly_joins(likely):
     texts = [TEACHING, "Omar Reed was born in Madrid.", "Carl Webb was born in Rome.", "Ada Quill lives in Lisbon."]
-    result = learn([*texts, "Nina Fox lives in Paris."], [ADA, OMAR, ("Ada Quill", "livesIn", "Lisbon")])
+    result = likely([*texts, "Nina Fox lives in Paris."], [ADA, OMAR, ("Ada Quill", "livesIn", "Lisbon")])
     assert result.new == {("Carl Webb", "bornIn", "Rome"), ("Nina Fox", "livesIn", "Paris")}
 
 
-def test_the_value_that_most_of_the_seed_has_teaches_little(learn):
+def test_the_value_that_most_of_the_seed_has_teaches_little(likely):
     seed = [(f"Stranger Number{number}", "bornIn", "Lisbon") for number in range(300)]
     texts = ["Ada Quill visited Lisbon.", "Eve Marsh visited Lisbon.", "Omar Reed was born in Madrid."]
     texts += ["Nina Fox visited Paris.", "Carl Webb was born in Rome."]
-    result = learn(texts, [*seed, ADA, OMAR, ("Eve Marsh", "bornIn", "Lisbon")])
+    result = likely(texts, [*seed, ADA, OMAR, ("Eve Marsh", "bornIn", "Lisbon")])
     assert result.new == {("Carl Webb", "bornIn", "Rome")}
 
 
-def test_mere_neighbours_teach_nothing(learn):
+def test_mere_neighbours_teach_nothing(likely):
     texts = ["Ada Quill and Omar Reed sang.", "Nina Fox and Carl Webb danced."]
-    assert not learn(texts, [("Ada Quill", "spouse", "Omar Reed")]).new
+    assert not likely(texts, [("Ada Quill", "spouse", "Omar Reed")]).new
 
 
 def test_a_symmetric_fact_is_stated_once(learn):
@@ -56,26 +56,26 @@ def test_a_symmetric_fact_is_stated_once(learn):
     assert sum(len(fact.evidence) for fact in stated) == 1
 
 
-def test_a_year_in_the_seed_aligns_with_a_day_in_the_text(learn):
+def test_a_year_in_the_seed_aligns_with_a_day_in_the_text(likely):
     texts = ["Ada Quill died on 3 May 1950.", "Omar Reed died on 4 June 1961."]
-    result = learn(texts, [("Ada Quill", "died", '"1950"^^xsd:gYear')])
-    assert ("Omar Reed", "died", "1961-06-04") in result.new
+    result = likely(texts, [("Ada Quill", "died", '"1950"^^xsd:gYear')])
+    assert ("Omar Reed", "died", "4 June 1961") in result.new
 
 
 @pytest.mark.parametrize(
     ("subject", "value"), [([0, 9], [22, 28]), ("http://ex/ada", "http://ex/lisbon"), ([0, 9], "http://ex/lisbon")]
 )
-def test_one_label_teaches_as_spans_or_as_entities(learn, subject, value):
+def test_one_label_teaches_as_spans_or_as_entities(likely, subject, value):
     row = {"text": TEACHING, "facts": [{"subject": subject, "predicate": "http://ex/bornIn", "object": value}]}
     names = ':ada rdfs:label "Ada Quill" . :lisbon rdfs:label "Lisbon" .'
-    result = learn([row, "Omar Reed was born in Madrid."], turtle=names)
+    result = likely([row, "Omar Reed was born in Madrid."], turtle=names)
     assert result.new == {ADA, OMAR}
-    assert result.facts[ADA].confidence > 0.99 > result.facts[OMAR].confidence
+    assert result.weights[ADA] > 5 > result.weights[OMAR]
 
 
-def test_a_complete_region_without_the_fact_rules_it_out(learn):
+def test_a_complete_region_without_the_fact_rules_it_out(likely):
     row = {"text": "Omar Reed was born in Madrid.", "complete": [{"span": [0, 29], "for": ["http://ex/bornIn"]}]}
-    assert OMAR not in learn([TEACHING, row], [ADA]).new
+    assert OMAR not in likely([TEACHING, row], [ADA]).new
 
 
 def test_what_is_not_asserted_is_only_recorded(learn):
@@ -90,9 +90,9 @@ def test_what_is_not_asserted_is_only_recorded(learn):
     assert "Negated" in str(rows[0]["mood"])
 
 
-def test_a_labelled_span_overrules_the_modality(learn):
+def test_a_labelled_span_overrules_the_modality(likely):
     fact = {"subject": [0, 9], "predicate": "http://ex/bornIn", "object": [32, 38]}
-    assert learn([{"text": "Ada Quill was allegedly born in Lisbon.", "facts": [fact]}]).new == {ADA}
+    assert likely([{"text": "Ada Quill was allegedly born in Lisbon.", "facts": [fact]}]).new == {ADA}
 
 
 def test_copies_are_cited_but_count_once(learn):
@@ -107,7 +107,7 @@ def test_two_stories_beat_many_copies_of_one(learn):
     assert learn([TEACHING, *truth, *["Omar Reed was born in Paris."] * 20], [ADA]).new == {OMAR}
 
 
-def test_a_seed_that_no_sentence_mentions_is_reported(learn):
-    result = learn(["Nina Fox visited Paris."], [ADA])
+def test_a_seed_that_no_sentence_mentions_is_reported(likely):
+    result = likely(["Nina Fox visited Paris."], [ADA])
     assert not result.new
     assert "No seed fact or labelled fact was found in the documents" in result.notes

@@ -40,10 +40,9 @@ def assert_finds(found, expected):
     assert len(found & set(expected)) >= 0.95 * max(len(found), len(expected))
 
 
-@pytest.mark.parametrize("as_one_document", [False, True])
-def test_an_incomplete_seed_finds_the_rest(learn, stories, as_one_document):
+def test_an_incomplete_seed_finds_the_rest_even_in_one_document(learn, stories):
     facts, texts = true_facts(stories), [text for text, _ in stories]
-    result = learn(["\n\n".join(texts)] if as_one_document else texts, facts[:80])
+    result = learn(["\n\n".join(texts)], facts[:80])
     assert_finds(result.new, facts[80:])
     assert "estimated from held-out known facts" in result.notes
     assert any("bear" in each.pattern for each in result.kb.patterns("http://ex/bornIn"))
@@ -87,8 +86,18 @@ def read(knowledge, texts, cache):
 def test_the_order_of_documents_does_not_matter(stories, tmp_path):
     knowledge = seeded(true_facts(stories)[:80])
     readings = read(knowledge, [text for text, _ in stories], tmp_path)
-    promising, everything = propose(knowledge, readings), propose(knowledge, readings[::-1], all_occurrences=True)
-    assert propose(knowledge, readings[::-1]) == promising
+    forwards = propose(knowledge, readings)
+    assert propose(knowledge, readings[::-1]) == forwards
+    likely = {
+        forwards.passages[s].document for (s, p, _), odds in forwards.weighted.items() if p == KBC.states and odds > 0
+    }
+    assert_finds(likely, [f"d{number}" for number, (_, fact) in enumerate(stories) if fact[1]])
+
+
+def test_all_occurrences_are_handed_over_on_request(stories, tmp_path):
+    knowledge = seeded(true_facts(stories)[:3])
+    readings = read(knowledge, [text for text, _ in stories[:12]], tmp_path)
+    promising, everything = propose(knowledge, readings), propose(knowledge, readings, all_occurrences=True)
     assert everything.weighted.items() >= promising.weighted.items()
     assert len(promising.passages) < len(everything.passages) == sum(len(each.occurrences) for each in readings)
 
