@@ -74,14 +74,14 @@ def remarks(report: Report) -> list[str]:
     return [*report.gaps, *report.memories, *lines, *report.notes, *filter(None, [report.advice])]
 
 
-def summarise(report: Report) -> None:
+def summarise(report: Report, next_steps: str | None = None) -> None:
     """Ends the command with status 3 if documents were skipped."""
     for problem in report.skipped:
         say(f"Skipped {problem}")
     say(counted(report, TEXT_STAGES))
     if not report.out_of_date:
         say(counted(report, REASONING_STAGES))
-    for line in remarks(report):
+    for line in filter(None, [*remarks(report), next_steps]):
         say(line)
     if (seconds := report.estimated_seconds) is not None:
         amount = f"{seconds / 3600:.1f} hours" if seconds > 7200 else f"{max(seconds / 60, 0.1):.1f} minutes"

@@ -38,11 +38,14 @@ def query(
 ) -> None:
     """Run a SPARQL query. The default graph is the selected world; GRAPH reaches everything else."""
     kb = KnowledgeBase(store)
-    warn_if_out_of_date(kb.status())
+    warn_if_out_of_date(report := kb.status())
     # Oxigraph does not return to Python until it has an answer, so Ctrl-C must end the process.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with kb.query_results(sys.stdin.read() if sparql == "-" else sparql) as results:
-        print_answer(results, format, kb.status().prefixes)
+    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        with kb.query_results(sys.stdin.read() if sparql == "-" else sparql) as results:
+            print_answer(results, format, report.prefixes)
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def explain(subject: str, predicate: str, object: str, store: Store = DEFAULT_STORE) -> None:

@@ -1,5 +1,6 @@
 """The commands that change the store."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +16,9 @@ Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documen
 
 
 def load(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="RDF, CSV, TSV, or the word starter.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="RDF, a table, a Wikidata download, or the word starter.")
+    ],
     store: Store = DEFAULT_STORE,
     base: Base = None,
     language: Language = None,
@@ -112,4 +115,12 @@ def build(
             time_limit=time_limit,
             seed=seed,
         )
-    summarise(report)
+    summarise(report, _next_steps(store) if report.counts.get("accepted") else None)
+
+
+def _next_steps(store: Path) -> str:
+    where = "" if store == DEFAULT_STORE else f" --store {shlex.quote(str(store))}"
+    return (
+        f"`rdfkbc export --status accepted --output facts.csv{where}` writes the new facts and their quotes as a"
+        f" spreadsheet, and `rdfkbc serve{where}` shows them in a browser."
+    )

@@ -230,7 +230,8 @@ class KnowledgeBase:
                 syntax = format or kind_of(Path(output))
                 return self.export(file, syntax, status=status, min_confidence=min_confidence, property=property)
         if format and format not in list(ExportFormat):
-            raise KbcError(f"There is no export format {format!r}. Choose one of {', '.join(ExportFormat)}.")
+            choices = ", ".join(ExportFormat)
+            raise KbcError(f"There is no export format {format!r}. Choose one of {choices}. Excel opens csv.")
         with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
             export(selection, ExportFormat(format or "trig"), current.manifest.prefixes, output)
             return selection.size

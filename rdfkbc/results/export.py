@@ -20,22 +20,9 @@ if TYPE_CHECKING:
     import rdflib
 
 _COLUMNS = (
-    *("subject_label", "predicate_label", "object_label", "status", "confidence", "quote", "document"),
-    *(
-        "title",
-        "date",
-        "page",
-        "url",
-        "sources",
-        "decision",
-        "reviewed",
-        "subject",
-        "predicate",
-        "object",
-        "datatype",
-        "id",
-    ),
-    *("predicted_by", "rests_on"),
+    *("subject_label", "predicate_label", "object_label", "status", "confidence"),
+    *("quote", "document", "title", "date", "page", "url", "sources", "decision", "reviewed"),
+    *("subject", "predicate", "object", "datatype", "id", "predicted_by", "rests_on"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 # Where the list separator is not a comma, spreadsheets split a row at these places instead.

@@ -66,7 +66,7 @@ class Records:
             yield (
                 f"The seed conflicts with itself, the rules or a curator, so {count:,} of its facts had to go: "
                 f"{listing}{'; and more' if count > _NAMED_REPAIRS else ''}."
-                " `rdfkbc explain` says why. `rdfkbc export --status rejected` lists them, but for mentions' meanings."
+                " `rdfkbc explain` says why, and `rdfkbc export --status rejected --format csv` lists what lost."
             )
 
     def quads(self, decisions: Iterable[Triple]) -> str:

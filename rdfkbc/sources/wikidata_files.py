@@ -49,14 +49,16 @@ def _triples(path: Path) -> Iterator[Triple] | None:
         return None
     for cells in top_rows(path):
         columns = [cell.removeprefix("?") for cell in cells]
-        if len(columns) > 1 and re.fullmatch(r"\w+", columns[0]):
-            return None if _is_table_of_facts(columns) else _Answer(path, columns).triples(_rows(path, cells))
+        if len(columns) > 1 and all(re.fullmatch(r"\w+", column) for column in columns[:2]):
+            return None if _is_another_table(columns) else _Answer(path, columns).triples(_rows(path, cells))
     return None
 
 
-def _is_table_of_facts(columns: list[str]) -> bool:
-    names = set(map(str.lower, columns))
-    return {"subject", "predicate", "object"} <= names and ("confidence" in names or "subjectlabel" not in names)
+def _is_another_table(columns: list[str]) -> bool:
+    """Tables of facts, names and pairs may use Wikidata's addresses too."""
+    names = [column.lower() for column in columns]
+    is_theirs = {"subject", "predicate", "object"} <= set(names) or names[0].endswith(("id", "iri", "uri"))
+    return is_theirs and ("confidence" in names or f"{names[0]}label" not in names)
 
 
 def _rows(path: Path, header: list[str]) -> Iterator[dict[str, str]]:
@@ -85,14 +87,14 @@ def _records(value: Any) -> Iterable[dict[str, Any]]:
     if isinstance(value, list):
         return value
     if "results" in value:
-        # The first column names the subject, and a row's own fields come in any order.
+        # The order of the columns counts, and a row's own fields come in any.
         columns, rows = value["head"]["vars"], value["results"]["bindings"]
         return ({column: row[column]["value"] if column in row else "" for column in columns} for row in rows)
     return value["entities"].values() if "entities" in value else [value]
 
 
 class _Answer:
-    """A row is about the item in its first column, and each other column is a property.
+    """A row is about its `item`, or else its first column, and each other column is a property.
 
     A column of properties takes the next one as its values. `xLabel`, `xAltLabel` and `xDescription` describe `x`.
     """
@@ -100,7 +102,7 @@ class _Answer:
     def __init__(self, path: Path, columns: Iterable[str]) -> None:
         self._path = path
         self._variables: dict[str, dict[str, str]] = {}
-        for column in filter(None, columns):
+        for column in sorted(filter(None, columns), key=lambda column: column != "item"):
             match = _ABOUT.fullmatch(column)
             variable, role = (match[1], match[2].lower().replace("_", "")) if match else (column, "value")
             self._variables.setdefault(variable, {})[role] = column

@@ -1,4 +1,4 @@
-"""The installed command: streams and exit statuses."""
+"""The command's streams and exit statuses."""
 
 import json
 import os
@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from rdfkbc.cli.main import main
+
 COMMAND = Path(sys.executable).with_name("rdfkbc")
 DOCUMENTS = [
     {"id": "known", "text": "Ada Quill was born in Tarn."},
-    {"id": "new", "text": "Café talk 😀. Bram Oakes was born in Leeds.", "url": "https://example.org/new"},
+    {"id": "new", "text": "Café talk 😀. Bram Oakes was born in Leeds.", "title": "Talk", "date": "2020-01-02"},
 ]
 SEED = """
 :birthPlace a owl:ObjectProperty ; rdfs:label "place of birth" ; rdfs:domain :Person ; rdfs:range :Place .
@@ -21,16 +23,31 @@ SEED = """
 
 
 @pytest.fixture
-def run(tmp_path):
-    def run(*arguments, status=0, **environment):
-        done = subprocess.run(
-            [COMMAND, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True, env=os.environ | environment
-        )
-        assert "Traceback" not in done.stderr
-        assert done.returncode == status, done.stderr
-        return done
+def run(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("RDFKBC_STORE", raising=False)
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["rdfkbc", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        streams = capfd.readouterr()
+        assert ended.value.code == status, streams.err
+        return streams
 
     return run
+
+
+def test_the_installed_command_names_a_failure_without_a_traceback(tmp_path):
+    environment = os.environ | {"RDFKBC_STORE": "elsewhere"}
+    done = subprocess.run([COMMAND, "status"], cwd=tmp_path, capture_output=True, text=True, env=environment)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.startswith("Error: elsewhere: there is no store")
+
+
+def test_no_description_of_a_command_is_cut_short(run):
+    for text in (run("--help").out, run("review", "--help").out):
+        assert "..." not in text.partition("Commands:")[2] != ""
 
 
 def test_documents_become_facts_with_their_places_in_the_text(run, write):
@@ -38,11 +55,12 @@ def test_documents_become_facts_with_their_places_in_the_text(run, write):
     write("seed.ttl", SEED)
 
     built = run("build", "documents.jsonl", "--load", "seed.ttl", "--base", "https://news.example/", status=3)
-    assert built.stdout == ""
-    assert "Skipped documents.jsonl, line 3" in built.stderr
-    assert "documents: 2" in built.stderr and "accepted: 1" in built.stderr
+    assert built.out == ""
+    assert "Skipped documents.jsonl, line 3" in built.err
+    assert "rdfkbc export --status accepted --output facts.csv" in built.err
+    assert "documents: 2" in built.err and "accepted: 1" in built.err
 
-    facts = {fact["status"]: fact for fact in map(json.loads, run("export", "--format", "jsonl").stdout.splitlines())}
+    facts = {fact["status"]: fact for fact in map(json.loads, run("export", "--format", "jsonl").out.splitlines())}
     [evidence] = facts["accepted"]["evidence"]
     text = DOCUMENTS[1]["text"]
     assert facts["known"]["subject"] == "http://ex/ada"
@@ -50,22 +68,23 @@ def test_documents_become_facts_with_their_places_in_the_text(run, write):
     assert [text[slice(*evidence[role])] for role in ("subject", "object")] == ["Bram Oakes", "Leeds"]
     assert (evidence["document"], evidence["quote"]) == ("new", "Bram Oakes was born in Leeds.")
 
-    assert "“Bram Oakes was born in Leeds.”" in run("explain", "Bram Oakes", "place of birth", "Leeds").stdout
-    assert len(run("export", "--format", "nt").stdout.splitlines()) == 3  # the fact, and Bram's name and type
+    assert "“Bram Oakes was born in Leeds.”" in run("explain", "Bram Oakes", "place of birth", "Leeds").out
+    sheet = run("export", "--format", "csv", "--status", "accepted").out
+    assert "Bram Oakes was born in Leeds.,new,Talk,2020-01-02," in sheet
+    assert len(run("export", "--format", "nt").out.splitlines()) == 3  # the fact, and Bram's name and type
     answer = run("query", "--format", "json", "SELECT ?name { ?who a :Person ; rdfs:label ?name } ORDER BY ?name")
-    assert [row["name"]["value"] for row in json.loads(answer.stdout)["results"]["bindings"]] == [
+    assert [row["name"]["value"] for row in json.loads(answer.out)["results"]["bindings"]] == [
         "Ada Quill",
         "Bram Oakes",
     ]
-    assert "up to date" in run("status").stdout
+    assert "up to date" in run("status").out
 
 
 def test_failures_name_their_place_and_wrong_usage_has_its_own_status(run, write):
-    assert "elsewhere: there is no store" in run("status", status=1, RDFKBC_STORE="elsewhere").stderr
-    assert "absent.txt: no such file" in run("extract", "absent.txt", status=1).stderr
+    assert "absent.txt: no such file" in run("extract", "absent.txt", status=1).err
     run("export", "--format", "pdf", status=2)
-    assert run("--version").stdout.strip() == version("rdfkbc")
+    assert run("--version").out.strip() == version("rdfkbc")
     run("load", write("seed.ttl", SEED))
-    assert "Run `rdfkbc reason` first" in run("export", status=1).stderr
-    assert "error at 1:" in run("query", "SELECT ?x { ]", status=1).stderr
-    assert "Ran dry at documents" in run("reason").stderr
+    assert "Run `rdfkbc reason` first" in run("export", status=1).err
+    assert "error at 1:" in run("query", "SELECT ?x { ]", status=1).err
+    assert "Ran dry at documents" in run("reason").err

@@ -1,8 +1,12 @@
 """Finding a fact by what a user types, and saying why it lost."""
 
+from dataclasses import replace
+
 import pytest
+import rdflib
 
 from rdfkbc import KbcError
+from rdfkbc.store.index import BEST_EVIDENCE
 
 SPELLINGS = {
     "1e3": ["1e3", "1000", '"1000"^^xsd:double'],
@@ -49,3 +53,25 @@ def test_a_loser_names_the_facts_and_the_odds_that_it_ran_into(kb, reasoned):
     assert {facts["a in b"], facts["b in c"]} <= shown
     _, cause, consequence = kb.explain("x", "wed", "y").reasons
     assert "too unlikely" in cause.text and consequence.text == "y / wed / x"
+
+
+def test_letter_case_counts_only_between_two_names(kb, reasoned):
+    reasoned(""":who rdfs:label "WHO" ; :in :ch .  :band rdfs:label "Who" ; :in :ch .  :ch rdfs:label "Genève"@en .""")
+    assert [fact.subject for fact in kb.explain("WHO", "IN", "genève").facts] == ["http://ex/who"]
+    assert len(kb.explain("who ", "in", "Genève").facts) == 1  # the local name
+    assert len(kb.explain("wHo", "in", "Genève").facts) == 2
+
+
+def test_of_very_much_evidence_only_the_best_is_read(kb, reasoned):
+    occurrences = "".join(
+        f""":born kbc:occurs :o{n} .  :o{n} kbc:left :l{n} ; kbc:right :r{n} .  :r{n} kbc:means :tarn .
+            << :l{n} kbc:means :ada >> kbc:confidence {0.55 + n / 100} ."""
+        for n in range(BEST_EVIDENCE + 5)
+    )
+    whole = reasoned(f":born kbc:isPatternFor :birthPlace . {occurrences}")["ada birthPlace tarn"]
+    kb.load(graphs={"later": rdflib.Graph().add((rdflib.RDF.nil,) * 3)})  # a generation that inherits its index
+    explanation = kb.explain("ada", "birthPlace", "tarn")
+    [brief] = explanation.facts
+    assert replace(brief, evidence=whole.evidence) == whole
+    assert [each.confidence for each in brief.evidence] == [each.confidence for each in whole.evidence[:BEST_EVIDENCE]]
+    assert "And 10 more pieces of evidence." in str(explanation)

@@ -7,6 +7,7 @@ import pytest
 import rdflib
 
 from rdfkbc import KbcError, KnowledgeBase
+from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.export import as_text
 
 EX = rdflib.Namespace("http://ex/")
@@ -20,9 +21,16 @@ CANDIDATES = """
 """
 
 
-@pytest.fixture
-def filled(kb, reasoned):
-    reasoned(ONTOLOGY + CANDIDATES)
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    """The tests only read it."""
+    file = tmp_path_factory.mktemp("filled") / "input.ttl"
+    spaces = {"": EX, "kbc": KBC.address, "owl": rdflib.OWL, "rdfs": rdflib.RDFS, "xsd": rdflib.XSD}
+    file.write_text(
+        "".join(f"@prefix {name}: <{address}> ." for name, address in spaces.items()) + ONTOLOGY + CANDIDATES
+    )
+    kb = KnowledgeBase(file.with_name("kb"))
+    kb.build(load=file)
     return kb
 
 
@@ -79,6 +87,11 @@ def test_a_failed_export_leaves_the_old_file(filled, write):
     assert old.read_text() == "precious"
 
 
+def test_a_workbook_is_refused_with_the_way_to_a_spreadsheet(filled, tmp_path):
+    with pytest.raises(KbcError, match=r"no export format 'xlsx'.*Excel opens csv"):
+        filled.export(tmp_path / "facts.xlsx")
+
+
 def test_a_mistyped_property_is_no_empty_export(filled):
     with pytest.raises(KbcError, match="Nothing is called ':brithPlace'"):
         exported(filled, "nt", property=["age", ":brithPlace"])
@@ -92,10 +105,8 @@ def test_a_file_is_compressed_if_its_name_says_so(filled, tmp_path):
 
 def test_results_do_not_depend_on_order_or_history(filled, write, tmp_path):
     other = KnowledgeBase(tmp_path / "other")
-    other.load(write("b.ttl", CANDIDATES + ":ada :birthPlace :hull ."))
-    other.reason()
-    other.load(write("a.ttl", ONTOLOGY), write("b.ttl", CANDIDATES))
-    other.reason()
+    other.build(load=write("b.ttl", CANDIDATES + ":ada :birthPlace :hull ."))
+    other.build(load=[write("a.ttl", ONTOLOGY), write("b.ttl", CANDIDATES)])
     assert exported(other, "nq") == exported(filled, "nq")
 
 
@@ -121,8 +132,7 @@ def test_a_graph_loads_like_its_file_and_is_replaced_by_name(kb, write, tmp_path
     candidate = '[] rdf:subject :ada ; rdf:predicate :motto ; rdf:object "a\\n\\"b"@en-GB ; kbc:confidence 0.90 .'
     file = write("input.ttl", ONTOLOGY + candidate)
     from_file = KnowledgeBase(tmp_path / "other")
-    from_file.load(file)
-    from_file.reason()
+    from_file.build(load=file)
 
     old = rdflib.Dataset()
     old.graph(EX.graph).add((EX.eve, EX.birthPlace, EX.hull))

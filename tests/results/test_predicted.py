@@ -41,8 +41,7 @@ def test_every_view_names_the_model_and_the_words(kb, reasoned, write, tmp_path)
         assert "oracle" in exported(kb, format) and "born in Tarn" in exported(kb, format)
 
     other = KnowledgeBase(tmp_path / "other")
-    other.load(write("again.nt", exported(kb, "nt")))
-    other.reason()
+    other.build(load=write("again.nt", exported(kb, "nt")))
     assert [fact.predicted for fact in other.facts()] == [facts["Ada born Tarn"].predicted]
 
 

@@ -128,7 +128,7 @@ def chromium():
         yield browser
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def page(chromium):
-    with closing(chromium.new_page()) as page:
-        yield page
+    """One for a module's tests, since each new page starts processes of its own."""
+    return chromium.new_page()

@@ -35,7 +35,7 @@ def start_endless(server, eventually):
 
 
 def test_a_slow_query_is_killed_even_if_it_has_rows_already(serving, demo_store, eventually):
-    with serving(demo_store, "--time-limit", "1.5") as server:
+    with serving(demo_store, "--time-limit", "1") as server:
         eventually(lambda: server.ask(ONE).status == 200)
         [worker] = server.workers()
         reply = server.ask(f"SELECT * {{ {{ BIND(1 AS ?early) }} UNION {{ {ENDLESS} }} }}")
@@ -45,7 +45,7 @@ def test_a_slow_query_is_killed_even_if_it_has_rows_already(serving, demo_store,
 
 
 def test_a_greedy_query_is_killed(serving, demo_store):
-    with serving(demo_store, "--memory-limit", "120") as server:
+    with serving(demo_store, "--memory-limit", "100") as server:
         for query in (f"SELECT * {PRODUCT}", f"SELECT * {PRODUCT} ORDER BY ?a"):
             reply = server.ask(query)
             assert (reply.status, "--memory-limit" in reply.text) == (507, True)

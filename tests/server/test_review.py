@@ -113,13 +113,20 @@ def test_a_decision_needs_a_post_from_these_pages(server, review):
     assert review.decisions() == []
 
 
-def test_a_decision_on_a_facts_page_is_applied_without_a_restart(server, review, page, eventually):
-    employers = f"SELECT ?employer {{ <{ADA}> :worksFor ?employer }}"
-    assert server.rows(employers)
-    page.goto(f"{server.url}/entity?iri={ADA}")
-    page.get_by_role("row").filter(has_text="works for").get_by_role("link", name="quote").click()
-    page.get_by_role("button", name="Reject").click()
-    page.get_by_text("out of date").wait_for()
-    page.get_by_role("button", name="Apply decisions").click()
-    page.get_by_text("out of date").wait_for(state="detached", timeout=120_000)
-    eventually(lambda: not server.rows(employers))
+def test_a_decision_on_a_facts_page_is_applied_without_a_restart(kb, reasoned, serving, page, eventually):
+    """The one fact is a prediction, which every page marks."""
+    fact = reasoned("""[] rdf:subject :Ada ; rdf:predicate :born ; rdf:object :Tarn ; kbc:confidence 0.7 ;
+                          kbc:predictedBy :oracle ; kbc:restsOn "born in <Tarn>" .""")["Ada born Tarn"]
+    places = "SELECT ?place { :Ada :born ?place }"
+    with serving(kb.store, "--review") as server:
+        replies = [server.get("/"), server.get("/review"), server.get("/entity", iri=fact.subject)]
+        for reply in (*replies, server.get("/fact", **dict(zip("spo", fact.triple, strict=True)))):
+            assert ">predicted</span>" in reply.text and "oracle from the words “born in &lt;Tarn&gt;”" in reply.text
+        assert server.rows(places)
+        page.goto(f"{server.url}/entity?iri={fact.subject}")
+        page.get_by_role("link", name="why").click()
+        page.get_by_role("button", name="Reject").click()
+        page.get_by_text("out of date").wait_for()
+        page.get_by_role("button", name="Apply decisions").click()
+        page.get_by_text("out of date").wait_for(state="detached", timeout=120_000)
+        eventually(lambda: not server.rows(places))

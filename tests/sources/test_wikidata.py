@@ -69,6 +69,8 @@ DOWNLOADS = {
     "verbose.tsv": table([[f"?{each}" for each in COLUMNS], *(map(verbose, row) for row in ROWS)], "\t"),
     "query.json": json.dumps(RECORDS),
     "verbose.json": json.dumps({"head": {"vars": COLUMNS}, "results": {"bindings": BINDINGS}}),
+    "sorted.json": json.dumps(RECORDS, sort_keys=True),
+    "titled.csv": "People,,,,,\n" + table([COLUMNS, *ROWS]),
     "api.json": json.dumps({"entities": {each["id"]: each for each in ENTITIES}}, indent=1),
     "dump.json": "[\n" + ",\n".join(map(json.dumps, ENTITIES)) + "\n]\n",
     "head-of-dump.json": "[\n" + "".join(f"{json.dumps(each)},\n" for each in ENTITIES),
@@ -124,6 +126,7 @@ def test_a_column_is_known_by_its_name_and_its_values(columns, cells, expected, 
     [
         ("facts.csv", f"subject,predicate,object\n{WD}Q1,{WDT}P19,{WD}Q7\n"),
         ("names.csv", f"id,prefLabel,source\nD1,Aspirin,{WD}Q1\n"),
+        ("list.csv", f"id,name,synonyms\n{WD}Q1,Ada,A|B\n"),
         ("linked.json", json.dumps({"@id": f"{WD}Q1", "urn:p": 1})),
     ],
 )
