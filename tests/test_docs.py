@@ -12,15 +12,21 @@ Expected lines appear in order, but others may come between. Spacing is ignored,
 Other blocks, such as `sh` for installing, benchmarks and servers, are not run.
 """
 
+import io
 import os
 import re
 import shlex
 import subprocess
 import sys
 import textwrap
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
+
+from rdfkbc import KbcError
+from rdfkbc.cli.main import app
 
 ROOT = Path(__file__).parent.parent
 README = ROOT / "README.md"
@@ -28,6 +34,13 @@ PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)```(?P<info>[^\n`]*)\n(?P<body>.*?)^\1``` *$", re.MULTILINE | re.DOTALL)
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+
+
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("RDFKBC_STORE", raising=False)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
 
 
 def is_whole(command):
@@ -49,13 +62,25 @@ def commands(session):
         yield command, lines
 
 
-def run(command, folder, status=0):
-    environment = {name: value for name, value in os.environ.items() if name != "RDFKBC_STORE"}
-    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    done = subprocess.run(command, shell=True, cwd=folder, env=environment, encoding="utf-8", **pipes)
-    assert done.returncode == status, f"`{command}` exited with {done.returncode}:\n{done.stdout}"
-    return done.stdout
+def run(command, status):
+    """Both streams together. `rdfkbc` runs in this process, which has imported spaCy already."""
+    words = shlex.split(command.replace("\\\n", " "), comments=True)
+    if words[0] == "rdfkbc" and not {"|", "<", ">", "&&"}.intersection(words):
+        done = CliRunner().invoke(app, words[1:])
+        if not isinstance(done.exception, KbcError | SystemExit | None):
+            raise done.exception
+        code = done.exit_code
+        output = done.output + (f"Error: {done.exception}" if isinstance(done.exception, KbcError) else "")
+    else:
+        code, output = subprocess.getstatusoutput(command, encoding="utf-8")
+    assert code == status, f"`{command}` exited with {code}:\n{output}"
+    return output
+
+
+def printed_by(script):
+    with redirect_stdout(io.StringIO()) as output:
+        exec(script, {"__name__": "__main__"})
+    return output.getvalue()
 
 
 def expect(lines, output):
@@ -66,20 +91,19 @@ def expect(lines, output):
         rest = rest[found.end() :]
 
 
-def follow(markdown, folder):
+def follow(markdown):
     output = ""
     for block in FENCE.finditer(markdown):
         info, body = block["info"].strip(), textwrap.dedent(block["body"])
         if title := re.search(r'title="(.+?)"', info):
-            (folder / title[1]).parent.mkdir(parents=True, exist_ok=True)
-            (folder / title[1]).write_text(body, "utf-8")
+            Path(title[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(title[1]).write_text(body, "utf-8")
         elif info == "console":
             for command, lines in commands(body):
                 status = re.search(r"# exit (\d+)$", command)
-                expect(lines, run(command, folder, int(status[1]) if status else 0))
+                expect(lines, run(command, int(status[1]) if status else 0))
         elif info == "python":
-            (folder / "_example.py").write_text(body, "utf-8")
-            output = run(shlex.join([sys.executable, "_example.py"]), folder)
+            output = printed_by(body)
         elif info == "text output":
             expect(body.splitlines(), output)
 
@@ -90,8 +114,8 @@ def linked_files(page):
 
 
 @each_page
-def test_examples_do_what_the_page_shows(page, tmp_path):
-    follow(page.read_text("utf-8"), tmp_path)
+def test_examples_do_what_the_page_shows(page):
+    follow(page.read_text("utf-8"))
 
 
 @each_page
@@ -110,13 +134,13 @@ def test_the_readme_links_to_every_page():
         "```console\n$ true  # exit 1\n```",
         "```console\n$ echo 'one\n  two'\ntwo\none\n```",
         '```text title="a/b.txt"\none\n```\n```console\n$ cat \\\n  a/b.txt\no...t\n```',
-        "```python\nraise ValueError\n```",
+        "```console\n$ rdfkbc status\n```",
         "```python\nprint(1)\n```\n```text output\n2\n```",
     ],
 )
-def test_a_wrong_example_fails(markdown, tmp_path):
+def test_a_wrong_example_fails(markdown):
     with pytest.raises(AssertionError, match=r"exited with|is missing"):
-        follow(markdown, tmp_path)
+        follow(markdown)
 
 
 def test_ci_runs_the_test_command_of_the_readme():
