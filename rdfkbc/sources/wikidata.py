@@ -28,7 +28,7 @@ _ANY_PROPERTY = Namespace("http://www.wikidata.org/prop/")
 _WIKIBASE = Namespace("http://wikiba.se/ontology#")
 _UNKNOWN = Namespace("http://www.wikidata.org/.well-known/genid/")
 _NODES = [Namespace(f"http://www.wikidata.org/{kind}/") for kind in ("entity/statement", "reference", "value")]
-_MIDNIGHT = re.compile(r"\+?(-?\d{4,})-(\d\d)-(\d\d)T00:00:00Z")
+_MIDNIGHT = re.compile(r"\+?(-?\d{4,})-(\d\d)-(\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:?00)?")
 
 
 def date_of(text: str) -> Term | None:

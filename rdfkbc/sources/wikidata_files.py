@@ -23,10 +23,11 @@ _HEAD_BYTES = 2**16
 _ID = re.compile(r"<?(?:https?://www\.wikidata\.org/(?:entity|wiki|prop/direct)/|wdt?:)?([QP][1-9]\d*)>?")
 _ABOUT = re.compile(r"(.+?)_?(alt_?label|label|description)", re.IGNORECASE)
 _FIRST_ITEM = re.compile(r'[\r\n]["<]?https?://www\.wikidata\.org/entity/Q')
-_FIRST_LABEL = re.compile(r"\W*(itemLabel|(\w+)\W+\2Label)\b")
+_FIRST_LABEL = re.compile(r".*\bitemLabel\b|\W*(\w+)\W+\1Label\b")
 _JSON_ANSWER = re.compile(r'"http:\\?/\\?/www\.wikidata\.org\\?/entity\\?/Q|"itemLabel"')
 _JSON_ENTITY = re.compile(r'"type"\s*:\s*"(item|property)"')
 _TEXTS = {"labels": RDFS.label, "aliases": SKOS.altLabel, "descriptions": SCHEMA_HTTP.description}
+_DATE_LIKE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}([T ]\d.*)?")
 _YEAR_PRECISION = 9
 
 
@@ -109,10 +110,12 @@ class _Answer:
 
     def triples(self, rows: Iterable[Mapping[str, str]]) -> Iterator[Triple]:
         is_named = False
-        for row in rows:
-            for triple in self._row_triples(row):
+        try:
+            for triple in chain.from_iterable(map(self._row_triples, rows)):
                 is_named |= triple[1] == RDFS.label or triple[0] in CELL
                 yield triple
+        except ValueError as error:
+            raise KbcError(f"{self._path}: {error}. Load the file as it was downloaded.") from error
         if not is_named:
             raise KbcError(
                 f"{self._path}: no item has a name, so no text can be linked to it. Add ?itemLabel beside each ?item"
@@ -154,6 +157,8 @@ def _value(cell: str, *, is_name: bool) -> Term | None:
         return ENTITY[match[1]]
     if value := date_of(cell):
         return value
+    if not is_name and _DATE_LIKE.fullmatch(cell) and not parse_date(cell):
+        raise ValueError(f"the date {cell:.40} can be read in more than one way, or in none")
     if not cell or re.match(r"<?https?://|Point\(|t\d+$", cell):
         return None
     if is_name:

@@ -71,6 +71,8 @@ DOWNLOADS = {
     "verbose.json": json.dumps({"head": {"vars": COLUMNS}, "results": {"bindings": BINDINGS}}),
     "sorted.json": json.dumps(RECORDS, sort_keys=True),
     "titled.csv": "People,,,,,\n" + table([COLUMNS, *ROWS]),
+    "reversed.csv": table(row[::-1] for row in [COLUMNS, *ROWS]),
+    "pandas.csv": table([COLUMNS, *ROWS]).replace("T00:00:00Z", " 00:00:00+00:00"),
     "api.json": json.dumps({"entities": {each["id"]: each for each in ENTITIES}}, indent=1),
     "dump.json": "[\n" + ",\n".join(map(json.dumps, ENTITIES)) + "\n]\n",
     "head-of-dump.json": "[\n" + "".join(f"{json.dumps(each)},\n" for each in ENTITIES),
@@ -138,6 +140,7 @@ def test_other_files_are_left_to_their_readers(name, content, write):
     ("name", "content", "message"),
     [
         ("query.csv", f"item,spouse\n{WD}Q1,{WD}Q2\n", r"query.csv: no item has a name.*\?itemLabel"),
+        ("query.csv", f"item,itemLabel,dob\n{WD}Q1,Ada,03/04/1950\n", "query.csv: the date 03/04/1950 can be read in"),
         ("query.json", DOWNLOADS["query.json"][:-20], "query.json: is not JSON as Wikidata writes it"),
         ("dump.json", json.dumps([item("Q 1>", "Ada")]), "dump.json: is not JSON as Wikidata writes it"),
     ],
