@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
+from pyoxigraph import NamedNode
+
 from rdfkbc.rdf import vocabulary
-from rdfkbc.rdf.terms import Term, iri, is_literal, value_of
+from rdfkbc.rdf.terms import Term, is_literal, value_of
 
 COMMON_PREFIXES = {
     name: getattr(vocabulary, name.upper()).address
@@ -13,7 +15,10 @@ COMMON_PREFIXES = {
 
 def expand(name: str, prefixes: Mapping[str, str]) -> Term | None:
     prefix, colon, rest = name.partition(":")
-    return iri(prefixes[prefix] + rest) if colon and prefix in prefixes and " " not in rest else None
+    try:
+        return str(NamedNode(prefixes[prefix] + rest)) if colon and prefix in prefixes else None
+    except ValueError:  # such as a space or a quotation mark
+        return None
 
 
 def expansions(name: str, namespaces: Iterable[tuple[str, str]]) -> list[Term]:

@@ -1,6 +1,7 @@
 """NELL's beliefs, as concepts: its own table of beliefs, or a folder such as NELL-995 in OpenKE's numbered form."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
@@ -56,7 +57,8 @@ def _beliefs(file: Path) -> Iterator[tuple[str, str, str]]:
             if not line.strip():
                 continue
             try:
-                subject, relation, value, _, probability, *_ = line.decode(errors="replace").split("\t")
+                cells = unicodedata.normalize("NFC", line.decode(errors="replace")).split("\t", 5)
+                subject, relation, value, _, probability, *_ = map(str.strip, cells)
                 is_likely = float(probability) >= LEAST_PROBABILITY
             except ValueError as error:
                 raise KbcError(f"{file}, line {number}: the fifth cell is no probability. Correct the row.") from error

@@ -17,7 +17,7 @@ from owlready2.base import OwlReadyOntologyParsingError
 from owlready2.owlxml_2_ntriples import parse as owlready2_parse
 
 from rdfkbc.rdf.prefixes import COMMON_PREFIXES
-from rdfkbc.rdf.terms import Term, Triple, iri, literal, value_of
+from rdfkbc.rdf.terms import Term, Triple, iri, is_literal, literal, value_of
 from rdfkbc.rdf.vocabulary import OWL, RDF, RDFS, XSD
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
@@ -52,6 +52,8 @@ def read_owl_xml(stream: IO[bytes], base: str, prefixes: dict[str, str], skipped
                 prefixes[element.attrib["name"]] = reader.prefixes[element.attrib["name"]] = element.attrib["IRI"]
                 continue
             reader.read(element, ontology)
+            if any(is_literal(subject) or predicate[0] != "<" for subject, predicate, _ in reader.triples):
+                raise ValueError("a value in the place of an IRI")
         except (OwlReadyOntologyParsingError, LookupError, ValueError, RecursionError):
             reader.triples = []
         if not reader.triples:
@@ -151,20 +153,22 @@ class _Reader:
         triples: list[Triple] = []
 
         def term(text: str) -> Term:
-            return self._terms[int(text.removeprefix(_PLACEHOLDER))] if text.startswith(_PLACEHOLDER) else iri(text)
+            is_operand = text.startswith(_PLACEHOLDER)
+            return self._terms[int(text.removeprefix(_PLACEHOLDER))] if is_operand else str(ox.NamedNode(text))
 
         def add(subject: str, predicate: str, value: str, datatype: str = "") -> None:
             triples.append((term(subject), term(predicate), literal(value, iri(datatype)) if datatype else term(value)))
 
         document = BytesIO(f'<part xmlns="{OWL.address}">{xml}</part>'.encode())
         owlready2_parse(document, add, add, lambda: self._placeholder(self._blank()))
-        if any(subject[0] == '"' or predicate[0] == '"' for subject, predicate, _ in triples):
-            raise ValueError("a literal in the place of an IRI")
         return triples
 
     def _resolved(self, relative: str) -> str:
-        # `urljoin` leaves a reference alone if it does not know the base's scheme.
-        return self._base.partition("#")[0] + relative if relative[:1] in "#" else urljoin(self._base, relative)
+        if relative[:1] in "#":  # `urljoin` leaves a reference alone if it does not know the base's scheme
+            return self._base.partition("#")[0] + relative
+        # Protégé shortens an IRI by cutting off the base, wherever that ends.
+        is_cut = self._base.endswith(("#", "/")) != relative.startswith("/")
+        return self._base + relative if is_cut and not relative.startswith(".") else urljoin(self._base, relative)
 
     def _placeholder(self, term: Term) -> str:
         self._terms.append(term)

@@ -58,6 +58,7 @@ def _parse(
     path: Path, stream: IO[bytes], syntax: ox.RdfFormat, base: str, prefixes: dict[str, str]
 ) -> Iterator[Triple]:
     parser = ox.parse(stream, syntax, base_iri=base)
+    quad = None
     try:
         for quad in parser:
             if isinstance(value := quad.object, ox.Triple):
@@ -68,6 +69,8 @@ def _parse(
         is_shorthand = str(error.args[0]).endswith(": a is not a valid RDF object")
         remedy = "In a rule's atom, write rdf:type for `a`" if is_shorthand else "Correct it and load it again"
         raise KbcError(f"{path}: is not valid {syntax.name}. {error.args[0]}. {remedy}.") from error
+    if quad is None and syntax == ox.RdfFormat.JSON_LD:  # any JSON is valid JSON-LD
+        raise KbcError(f"{path}: is JSON without a single triple. Give it an @context, or save the facts as CSV.")
     prefixes.update(parser.prefixes)
 
 

@@ -38,6 +38,8 @@ def is_wordnet(path: Path) -> bool:
 
 def read_wordnet(folder: Path) -> Iterator[Triple]:
     """A word is a label of its commonest sense, and an alternative label of the others."""
+    if not next(_lines(folder / "data.noun"), None):
+        raise KbcError(f"{folder / 'data.noun'}: is empty. Install WordNet again.")
     for part, letter in _PARTS_OF_SPEECH.items():
         irregular = defaultdict(list)
         for _, (form, *lemmas) in _lines(folder / f"{part}.exc"):

@@ -94,6 +94,21 @@ def test_owl_xml_gives_the_standard_triples(axiom, tmp_path, parse):
     assert isomorphic(graph_of(found), graph_of(parse(f":o a owl:Ontology . {AXIOMS[axiom]}"))), found
 
 
+@pytest.mark.parametrize(
+    ("base", "relative", "meant"),
+    [
+        ("http://x/o.owl#", "A", "http://x/o.owl#A"),
+        ("http://x/o", "/A", "http://x/o/A"),
+        ("http://x/o/", "A", "http://x/o/A"),
+        ("http://x/o/", "../A", "http://x/A"),
+        ("http://x/o", "A", "http://x/A"),
+    ],
+)
+def test_a_relative_iri_means_what_protege_means(base, relative, meant, write):
+    text = OWL_XML.replace("urn:x:o", base).format(xml("Declaration", f'<Class IRI="{relative}"/>'))
+    assert list(read_rdf(write("a.owx", text), "urn:base:", {}, Counter()))[-1][0] == f"<{meant}>"
+
+
 def test_skipped_axioms_are_named_and_leave_nothing_behind(tmp_path):
     rule = xml("DLSafeRule", xml("Body", xml("ClassAtom", xml("ObjectUnionOf", C("A"), C("B")), N("a"))))
     unknown = xml("SubClassOf", C("A"), xml("ObjectSomeValuesFrom", P("p"), xml("Novel", C("B"))))

@@ -9,6 +9,7 @@ from rdfkbc.files import read_text
 RULE = ":r a kbc:Rule ; kbc:weight 1 ; kbc:if (var:x :p var:y) ; "
 STATEMENT = ":s rdf:subject :a ; rdf:predicate :p ; rdf:object :b ; "
 BROKEN = {
+    "plain.json": ('[{"a": 1}]', "without a single triple"),
     "syntax.ttl": ("\n:a :p :b .\n:a :p ;; :oops :", r"line 3"),
     "unsafe.ttl": (RULE + "kbc:then (var:x :q var:z) .", r"rule <http://ex/r> is unsafe: nothing binds var:z"),
     "negated.ttl": (RULE + "kbc:ifNot (var:x :r var:w) ; kbc:then (var:x :q var:y) .", r"nothing binds var:w"),

@@ -44,11 +44,17 @@ def example_documents(knowledge: Knowledge) -> list[Document]:
         sorts = schema.sort_of(property_.domains), schema.sort_of(property_.ranges) or property_.kind
         names = {letter: _STAND_INS.get(sorts[side], _OTHER_NAMES)[side] for side, letter in enumerate("XY")}
         for phrase in property_.phrases:
-            is_adjective = sorts[1] == "place" and re.search(r"\ban? Y \w", phrase)
-            text, spans = _filled(phrase, names | {"Y": "Canadian"} if is_adjective else names)
+            text, spans = _filled(phrase, names | {"Y": _inflected(names["Y"], sorts[1], phrase)})
             fact = LabelledFact(spans["X"], property_.iri, spans["Y"])
             documents.append(Document(f"{value_of(property_.iri)} {phrase}", text, title=phrase, facts=(fact,)))
     return documents
+
+
+def _inflected(name: str, sort: str, phrase: str) -> str:
+    if sort == "place" and re.search(r"\ban? Y \w", phrase):
+        return "Canadian"
+    # The recogniser may take "Delta Systems won Orion Group" for one name.
+    return f"the {name}" if sort == "entity" and re.fullmatch(r"X \w+ Y", phrase) else name
 
 
 def _filled(phrase: str, names: dict[str, str]) -> tuple[str, dict[str, Span]]:

@@ -32,7 +32,7 @@ _VALUES, _THINGS = frozenset({"date", "number"}), frozenset({"thing"})
 _ASIDE = 1.0
 """What a subject of unknown sort loses if its sentence is about something else."""
 _STRANGER = 2.0
-"""What it loses by labels alone if it neither opens its document nor is said to be of the property's domain."""
+"""What a thing loses if it neither opens its document nor is said to be of the domain. Example phrases halve it."""
 _PARTIAL = 1.5
 
 WORST_MISFIT = 3.0
@@ -91,8 +91,8 @@ class Sorts:
                 loss = loss + unlikeness
                 if side == SUBJECT:
                     loss += _ASIDE * ~self._is_topic[table.left[rows]]
-                    if wanted and not property_.phrases:
-                        loss += _STRANGER * (~self._is_opening[referents] & (unlikeness >= 0))
+                    is_stranger = bool(wanted) & ~self._is_opening[referents] & (unlikeness >= 0)
+                    loss += _STRANGER / (2 if property_.phrases else 1) * is_stranger
             is_typed = np.array([bool(classes) and classes <= types for _, types in self._profiles], bool)[profile]
             with np.errstate(divide="ignore"):
                 total += np.where(is_typed, 0, loss) - np.log(self._entities.fit(number, side)[referents])
