@@ -127,5 +127,5 @@ def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Document]:
 def _document(record: object, place: str, skip: Skip) -> Iterator[Document]:
     try:
         yield from_record(record)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         skip(KbcError(f"{place}: {error}."))

@@ -1,6 +1,7 @@
 """Runs a spaCy pipeline over segments of text and keeps its results as plain columns."""
 
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -37,6 +38,7 @@ class Parser:
     def __init__(self, folder: Path) -> None:
         self._nlp = nlp = _load(folder)
         self._threads = ThreadpoolController()
+        self._lock = threading.Lock()  # the threads of a Dask worker share one parser, and what it remembers
         self._recogniser, self._word_rules = None, None
         finders = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
         if finders == ["ner"] and not {"PERSON", "PER"}.isdisjoint(nlp.pipe_labels["ner"]) and Recogniser.fits(nlp):
@@ -49,7 +51,7 @@ class Parser:
 
     def parse(self, segments: Sequence[tuple[str, int]]) -> list[list[Sentence]]:
         """The sentences of each segment, given as its blanked-out text and its offset in the document."""
-        with self._threads.limit(limits=1):
+        with self._lock, self._threads.limit(limits=1):
             batches = (segments[first : first + _BATCH] for first in range(0, len(segments), _BATCH))
             return [sentences for batch in batches for sentences in self._parse_batch(batch)]
 

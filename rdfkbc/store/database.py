@@ -27,8 +27,13 @@ _WORTH_KEEPING = 0.1  # a smaller share of the quads is loaded again sooner than
 def write_database(previous: Path | None, draft: Path, replaced: Collection[Part], progress: Progress) -> None:
     progress("Writing the store")
     with scratch_tables(draft) as tables:
-        if previous and _patch(tables, previous, draft, replaced, progress):
-            return
+        try:
+            if previous and _patch(tables, previous, draft, replaced, progress):
+                return
+        except RuntimeError as error:
+            if not str(error).startswith("Corruption"):
+                raise
+        shutil.rmtree(draft / DATABASE, ignore_errors=True)
         database = ox.Store(draft / DATABASE)
         _load(database, tables, _files(draft), progress)
         database.flush()

@@ -110,6 +110,15 @@ def test_a_damaged_database_is_named_and_the_next_write_builds_it_again(kb, writ
     assert size(kb) == 21
 
 
+def test_a_write_that_meets_overwritten_data_builds_the_database_again(kb, write):
+    kb.load(write("facts.ttl", "".join(f":a{number} :p :b ." for number in range(1000))))
+    for file in kb.store.glob("*/oxigraph/*.sst"):
+        if len(content := file.read_bytes()) > 5000:
+            file.write_bytes(content[:100] + b"x" * 2000 + content[2100:])
+    kb.load(write("facts.ttl", "".join(f":a{number} :p :b ." for number in range(100, 1000))))
+    assert len(kb.query("SELECT * { GRAPH ?g { ?s ?p ?o } } LIMIT 2000")) == 900
+
+
 @pytest.mark.parametrize("name", ["manifest.json", "sources.parquet"])
 def test_a_file_that_cannot_be_made_again_is_named_when_damaged(kb, write, name):
     kb.load(path := write("facts.ttl", ":a :p :b ."))
