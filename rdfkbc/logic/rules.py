@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.bundled import bundled_rule_files, bundled_triples
@@ -72,12 +73,13 @@ def variables_of(atoms: Iterable[Triple]) -> list[Term]:
     return list(dict.fromkeys(term for atom in atoms for term in atom if term in VAR))
 
 
-def bundled_rules() -> list[Rule]:
-    return [
+@cache
+def bundled_rules() -> tuple[Rule, ...]:
+    return tuple(
         replace(rule, axiomatic=name == _AXIOM_RULES)
         for name in bundled_rule_files()
         for rule in parse_rules(bundled_triples("rules", name), name)
-    ]
+    )
 
 
 def parse_rules(triples: Iterable[Triple], file: str, prefixes: Mapping[str, str] = COMMON_PREFIXES) -> list[Rule]:
@@ -140,12 +142,11 @@ class _RuleReader:
                 found = f"({' '.join(map(self._show, items))})" if items is not None else self._show(head)
                 raise self._error(f"has {found} as {self._show(part)}. Write three terms: (subject predicate object)")
             subject, predicate, value = items
-            shown = f"{self._show(part)} ({' '.join(map(self._show, items))})"
             if (predicate in COMPARATORS) != (part == KBC.where):
                 comparators = ", ".join(map(self._show, COMPARATORS))
-                raise self._error(f"has {shown}. kbc:where, and nothing else, compares with {comparators}")
+                raise self._bad_atom(part, items, f"kbc:where, and nothing else, compares with {comparators}")
             if is_literal(predicate) or (is_literal(subject) and part != KBC.where):
-                raise self._error(f"has {shown}. Only the object of an atom can be a literal")
+                raise self._bad_atom(part, items, "Only the object of an atom can be a literal")
             atoms.append((subject, predicate, value))
         return tuple(sorted(set(atoms)))
 
@@ -175,6 +176,9 @@ class _RuleReader:
 
     def _show(self, term: Term) -> str:
         return "[]" if term in BLANK else abbreviate(term, self.prefixes)
+
+    def _bad_atom(self, part: Term, items: list[Term], remedy: str) -> KbcError:
+        return self._error(f"has {self._show(part)} ({' '.join(map(self._show, items))}). {remedy}")
 
     def _error(self, problem: str) -> KbcError:
         name = self.name if self.name not in BLANK else "without a name"

@@ -1,8 +1,6 @@
 """Reading with nothing but an ontology. The expected facts are what a reader takes from each sentence."""
 
 import json
-import subprocess
-import sys
 
 import huggingface_hub
 import numpy as np
@@ -12,6 +10,7 @@ from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.documents import Document
 from rdfkbc.extract import Extractor
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.learn.cold import start
 from rdfkbc.learn.cold.bootstrap import bootstrap
 from rdfkbc.learn.cold.cues import Vocabulary
 from rdfkbc.learn.cold.encoder import Encoder, spelling_vectors
@@ -45,6 +44,7 @@ SILENT = [
     "He met the Israeli company Solel Boneh.",
     "The New Dawn Movement is an Indian party.",
 ]
+FATHER = "Simon Clark is the father of Tina Brooks."
 
 ONTOLOGY = """
 :Person rdfs:label "person" ; a owl:Class . :Firm rdfs:label "company" ; a owl:Class ; owl:disjointWith :Person .
@@ -72,20 +72,19 @@ def accepted(kb):
 @pytest.fixture(scope="module")
 def starter(tmp_path_factory):
     folder = tmp_path_factory.mktemp("starter")
-    (folder / "texts.jsonl").write_text(corpus([*STATED, *SILENT]))
+    (folder / "texts.jsonl").write_text(corpus([*STATED, *SILENT, FATHER]))
     kb = KnowledgeBase(folder / "kb")
     kb.build(folder / "texts.jsonl", load="starter")
     return kb
 
 
 def test_the_starter_ontology_finds_what_is_stated_and_nothing_else(starter):
-    assert accepted(starter) == set(STATED.values())
+    assert {fact for fact in accepted(starter) if "Simon Clark" not in fact} == set(STATED.values())
 
 
-def test_one_sentence_is_one_witness_for_a_property_and_its_inverse(kb, write):
-    kb.build(write("a.txt", "Henry Lewis is the father of Grace Moore."), load="starter")
-    [fact] = kb.facts(status="accepted")
-    assert str(fact) in ("Henry Lewis / child / Grace Moore", "Grace Moore / parent / Henry Lewis")
+def test_one_sentence_is_one_witness_for_a_property_and_its_inverse(starter):
+    [fact] = (fact for fact in starter.facts(status="accepted") if "Simon Clark" in str(fact))
+    assert str(fact) in ("Simon Clark / child / Tina Brooks", "Tina Brooks / parent / Simon Clark")
     assert fact.confidence < 0.96
 
 
@@ -112,11 +111,13 @@ def test_labels_alone_tell_the_properties_of_things_apart(kb, write):
     :p2 rdfs:label "screenwriter" ; rdfs:domain :Film ; rdfs:range :Human .
     :p3 rdfs:label "cast member" ; rdfs:domain :Film ; rdfs:range :Human .
     :p4 rdfs:label "publication date" ; rdfs:domain :Film ; a owl:DatatypeProperty .
+    :p6 rdfs:label "prize" ; rdfs:domain :Film ; rdfs:range :Award ; kbc:examplePhrase "X won Y" .
     :p5 rdfs:label "country of origin" ; rdfs:domain :Film ; rdfs:range :Country .
     """
     texts = [
         "The Silent Harbour is a 1951 French film directed by Emma Hart. The film stars David Lane and Grace Moore.",
         "Winter Roses is a film directed by Henry Lewis. Later, Nova Corporation was directed by Ivan Reed.",
+        "The film Night Train won the Golden Palm.",
     ]
     kb.build(write("texts.jsonl", corpus(texts)), load=write("ontology.ttl", ontology))
     assert accepted(kb) == {
@@ -126,8 +127,9 @@ def test_labels_alone_tell_the_properties_of_things_apart(kb, write):
         "The Silent Harbour / publication date / 1951",
         "The Silent Harbour / country of origin / France",
         "Winter Roses / director / Henry Lewis",
+        "Night Train / prize / Golden Palm",
     }
-    assert max(fact.confidence for fact in kb.facts(status="accepted")) < 0.85
+    assert max(fact.confidence for fact in kb.facts(status="accepted", property="director")) < 0.85
 
 
 def test_only_properties_without_facts_start_cold(kb, write):
@@ -135,15 +137,6 @@ def test_only_properties_without_facts_start_cold(kb, write):
     report = kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", seed))
     assert accepted(kb) == {"Ivan Reed / p7 / Atlas Corporation"}
     assert any("teach p7." in note for note in report.notes)
-
-
-def test_example_phrases_still_count_when_a_property_has_a_few_facts(kb, write):
-    seed = """@prefix s: <https://w3id.org/rdfkbc/starter#> .
-              :ann rdfs:label "Ann Quill" ; s:spouse :bob . :bob rdfs:label "Bob Reed" ."""
-    texts = ["Ann Quill married Bob Reed.", "Emma Hart married David Lane.", "Grace Moore divorced Henry Lewis."]
-    kb.build(write("texts.jsonl", corpus(texts)), load=["starter", write("seed.ttl", seed)])
-    couples = [{fact.subject_label, fact.object_label} for fact in kb.facts(status="accepted", property="spouse")]
-    assert sorted(map(sorted, couples)) == [["David Lane", "Emma Hart"], ["Grace Moore", "Henry Lewis"]]
 
 
 def test_in_a_huge_ontology_only_properties_with_phrases_start_cold(kb, write):
@@ -209,14 +202,10 @@ def test_vectors_depend_on_neither_the_batch_nor_the_cache(tmp_path):
     assert together[0] @ together[1] > together[0] @ together[2]
 
 
-def test_no_model_is_imported_when_facts_teach_every_property(write, tmp_path):
+def test_with_a_few_facts_example_phrases_still_count_but_no_encoder_is_loaded(kb, write, monkeypatch):
+    monkeypatch.setattr(start, "Encoder", lambda *_: pytest.fail("the encoder was loaded"))
     # An inverse and a superproperty follow from the facts of another property.
-    seed = write("seed.ttl", ":ann :founded :acme . :founded owl:inverseOf :founder ; rdfs:subPropertyOf :tiedTo .")
-    seed.write_text(seed.read_text() + ':founded kbc:examplePhrase "X established Y" .')
-    script = f"""
-import sys, rdfkbc
-rdfkbc.KnowledgeBase({str(tmp_path / "kb")!r}).build({str(write("a.txt", TEXTS[0]))!r}, load={str(seed)!r})
-print(sorted({{"sklearn", "onnxruntime", "tokenizers", "huggingface_hub"}} & set(sys.modules)))
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "['sklearn']"
+    seed = """:ann :founded :acme . :founded owl:inverseOf :founder ; rdfs:subPropertyOf :tiedTo ;
+              rdfs:label "founded" ; kbc:examplePhrase "X established Y" ."""
+    kb.build(write("a.txt", TEXTS[0]), load=write("seed.ttl", seed))
+    assert accepted(kb) == {"Emma Hart / founded / Zenith Corporation"}

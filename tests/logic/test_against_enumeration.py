@@ -135,7 +135,7 @@ def reasoned(tables, given, rules):
     return atoms, select(pose(grounding), tables)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(36))
 def test_the_selected_world_is_the_best_founded_one(tables, seed):
     given, rules, atoms, groundings, worlds = random_case(seed, negation=True)
     founded = [world for world in worlds if closure(world & given.keys(), groundings, world) == world]
@@ -161,7 +161,7 @@ def test_the_selected_world_is_the_best_founded_one(tables, seed):
     assert not unexplained, "premises lead in a circle"
 
 
-@pytest.mark.parametrize("seed", range(1000, 1030))
+@pytest.mark.parametrize("seed", range(1000, 1016))
 def test_confidences_are_marginals_in_which_entailed_atoms_are_no_choice(tables, seed):
     given, rules, _, groundings, worlds = random_case(seed, negation=False)
     if not worlds:

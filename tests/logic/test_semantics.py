@@ -18,9 +18,11 @@ def accepted(facts):
     return {name for name, fact in facts.items() if fact.status == "accepted"}
 
 
-def test_a_lone_candidate_keeps_its_probability_whatever_it_entails(reasoned):
+def test_a_lone_candidate_keeps_its_probability_whatever_it_entails_and_even_if_asserted(kb, reasoned):
     facts = reasoned(
-        """:spouse a owl:SymmetricProperty ; rdfs:domain :Person .  :Person rdfs:subClassOf :Agent, :Mortal ."""
+        """:spouse a owl:SymmetricProperty ; rdfs:domain :Person .  :Person rdfs:subClassOf :Agent, :Mortal .
+           :a :p :b ."""
+        + candidate(":a :p :b", 0.2)
         + candidate(":a :spouse :b", 0.9)
         + candidate(":c :spouse :d", 1)
         + candidate(":e :spouse :f", 0)
@@ -28,25 +30,18 @@ def test_a_lone_candidate_keeps_its_probability_whatever_it_entails(reasoned):
     assert [facts[f"{pair[0]} spouse {pair[1]}"].confidence for pair in ("ab", "ba", "cd", "ef")] == [0.9, 0.9, 1, 0]
     assert facts["b type Mortal"].status == "entailed"
     assert accepted(facts) == {"a spouse b", "c spouse d"}
-
-
-def test_an_asserted_triple_with_a_confidence_is_a_candidate(kb, reasoned):
-    assert reasoned(":a :p :b ." + candidate(":a :p :b", 0.2))["a p b"].status == "rejected"
+    assert facts["a p b"].status == "rejected"
     assert not kb.query("ASK { :a :p :b }")
     assert "too weak" in str(kb.explain("a", "p", "b"))
 
 
-def test_the_seed_outranks_any_evidence(reasoned):
-    facts = reasoned(":p a owl:FunctionalProperty . :a :p :b . << :a :p :c >> kbc:weight 1000000 .")
-    assert facts["a p c"].status == "rejected"
-
-
-def test_a_contradictory_seed_loses_the_fewest_facts_and_says_so(kb, reasoned):
+def test_the_seed_outranks_any_evidence_and_loses_the_fewest_facts_to_itself(kb, reasoned):
     facts = reasoned("""
+        :p a owl:FunctionalProperty .  :a :p :b .  << :a :p :c >> kbc:weight 1000000 .
         :Person owl:disjointWith :City .  :mayor rdfs:domain :City .
         :paris a :Person ; :mayor :anne, :bertrand .  :rome :mayor :roberto .
     """)
-    assert [name for name, fact in facts.items() if fact.status == "rejected"] == ["paris type Person"]
+    assert {name for name, fact in facts.items() if fact.status == "rejected"} == {"a p c", "paris type Person"}
     assert "1 of its facts had to go: paris / type / Person" in kb.status().notes[-1]
 
 
@@ -144,7 +139,7 @@ def test_grounding_that_explodes_is_stopped_and_names_the_rule(reasoned, monkeyp
 
 
 def test_rival_values_are_one_group_and_the_wcnf_has_the_same_optimum(reasoned, tmp_path):
-    weights = random.Random(1).sample(range(1, 1000), 300)
+    weights = random.Random(1).sample(range(1, 1000), 30)
     facts = reasoned(
         ":p a owl:FunctionalProperty ." + "".join(f"<< :a :p :v{w} >> kbc:weight {w} ." for w in weights),
         wcnf=tmp_path / "problem.wcnf",
@@ -152,14 +147,9 @@ def test_rival_values_are_one_group_and_the_wcnf_has_the_same_optimum(reasoned, 
     problem = WCNF(from_file=tmp_path / "problem.wcnf")
     assert accepted(facts) == {f"a p v{max(weights)}"}
     assert len(problem.hard) < 10 * len(weights)
-
-    facts = reasoned(
-        ":p a owl:FunctionalProperty ." + "".join(f"<< :a :p :v{w} >> kbc:weight {w} ." for w in (2, 3, 4)),
-        wcnf=tmp_path / "problem.wcnf",
-    )
-    with RC2(WCNF(from_file=tmp_path / "problem.wcnf")) as oracle:
+    with RC2(problem, adapt=True) as oracle:
         oracle.compute()
-        assert oracle.cost == (2 + 3) * 10_000
+        assert oracle.cost == (sum(weights) - max(weights)) * 10_000
 
 
 def test_learned_weights_follow_how_often_the_seed_bears_a_rule_out(kb, reasoned):

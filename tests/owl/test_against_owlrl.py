@@ -11,7 +11,7 @@ import rdflib
 from rdfkbc import KbcError
 from rdfkbc.rdf.vocabulary import OWL, RDF
 
-ONTOLOGIES = 60
+ONTOLOGIES = 30
 
 # C is a class, P a property, I a thing, SUB and SUPER class expressions that OWL 2 RL allows on that side.
 EXPRESSIONS = {

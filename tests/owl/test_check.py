@@ -7,7 +7,6 @@ import socket
 import pytest
 from typer.testing import CliRunner
 
-from rdfkbc import KnowledgeBase
 from rdfkbc.check.enforcement import Enforcement, Undone
 from rdfkbc.check.hermit import ask_hermit
 from rdfkbc.cli.main import app
@@ -131,12 +130,10 @@ def test_hermit_agrees_and_follows_no_import(loaded):
 
 
 @needs_java
-def test_hermit_sees_what_the_rules_leave_undone(loaded):
-    kb = loaded(f":p rdfs:range {BELOW_ZERO} . :x :p 1 .")
-    kb.reason()
-    found = kb.check()
-    assert (found.hermit_on_ontology.consistent, found.hermit_on_result.consistent) == (True, False)
-    assert "no answer in 0.001 s" in KnowledgeBase(kb.store).check(time_limit=0.001).hermit_on_result.remark
+def test_hermit_sees_what_the_rules_leave_undone(parse):
+    triples = parse(f":p rdfs:range {BELOW_ZERO} . :x :p 1 .")
+    assert ask_hermit(triples, 60).consistent is False
+    assert "no answer in 0.001 s" in ask_hermit(triples, 0.001).remark
 
 
 @needs_java

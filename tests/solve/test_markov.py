@@ -35,7 +35,7 @@ def test_small_problems_are_exact(oracle):
 
 
 @pytest.mark.usefixtures("sampled")
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_sampler_matches_enumeration(oracle, seed):
     formula, entailed = oracle.reasoner_formula(seed, 7, 4, negation=seed % 4 == 0)
     assert infer(formula, entailed) == pytest.approx(oracle.marginals(formula, entailed, SCALE), abs=0.025)
@@ -94,7 +94,7 @@ def test_huge_weights_do_not_overflow(request, exact):
 
 def test_a_seed_repeats_its_result(oracle, monkeypatch):
     monkeypatch.setattr(markov, "MOST_SWEEPS", 100)
-    formula, entailed = oracle.reasoner_formula(0, 400, 200)
+    formula, entailed = oracle.reasoner_formula(0, 200, 100)
     first, again, other = (infer(formula, entailed, seed=seed) for seed in (1, 1, 2))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)

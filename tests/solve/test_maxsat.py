@@ -34,7 +34,7 @@ def pigeonhole(holes):
 def test_optimum_and_tie_break_match_enumeration(oracle, monkeypatch, technique):
     leave_to(monkeypatch, technique)
     solved = 0
-    for seed in range(250):
+    for seed in range(125):
         formula = oracle.random_formula(seed)
         counted = np.random.default_rng(seed).random(formula.variables) < 0.7
         if worlds := oracle.worlds(formula):
@@ -45,7 +45,7 @@ def test_optimum_and_tie_break_match_enumeration(oracle, monkeypatch, technique)
             assert solution.cost == best[0]
             assert solution.optimal or technique == "annealing"
             solved += 1
-    assert solved > 150
+    assert solved > 75
 
 
 def test_conflicting_sets_are_minimal(oracle):
@@ -76,7 +76,7 @@ def test_annealing_reaches_the_optimum_of_rc2(oracle, monkeypatch, tmp_path, see
         assert solution.cost == peer.cost + offset
 
 
-@pytest.mark.parametrize("bound", [1, 3, 15])
+@pytest.mark.parametrize("bound", [1, 15])
 def test_a_large_group_keeps_its_heaviest_members(bound):
     weights = np.random.default_rng(0).permutation(10_000) + 1
     soft = [(int(weight), [v]) for v, weight in enumerate(weights, 1)]

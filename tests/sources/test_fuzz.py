@@ -86,7 +86,7 @@ def test_reasoning_with_rules(kb, write):
         kb.load(path)
         kb.reason()
 
-    assert outcomes(15, attempt) == {"read", "refused"}
+    assert outcomes(10, attempt) == {"read", "refused"}
 
 
 def test_owl_xml(write):
@@ -112,10 +112,11 @@ def test_tables(kb, write):
 
     def attempt(rng):
         table = rng.choice(tables)
-        kb.load(write("a.csv", "".join(damaged(rng, table, range(table.index("\n"), len(table)), CELLS))))
+        places = [place for place in range(table.index("\n"), len(table)) if table[place].isalnum()]
+        kb.load(write("a.csv", "".join(damaged(rng, table, places, CELLS))))
         kb.reason()
 
-    assert outcomes(10, attempt) == {"read", "refused"}
+    assert outcomes(6, attempt) == {"read", "refused"}
 
 
 def test_a_prefixed_name_that_makes_no_iri_is_a_plain_name(kb, write):

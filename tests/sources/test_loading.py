@@ -3,8 +3,9 @@ import gzip
 import pytest
 import rdflib
 
-from rdfkbc import KbcError, KnowledgeBase
+from rdfkbc import KbcError
 from rdfkbc.files import read_text
+from rdfkbc.sources.table_files import read_facts
 
 RULE = ":r a kbc:Rule ; kbc:weight 1 ; kbc:if (var:x :p var:y) ; "
 STATEMENT = ":s rdf:subject :a ; rdf:predicate :p ; rdf:object :b ; "
@@ -37,11 +38,6 @@ BROKEN = {
 }
 
 
-def world(kb):
-    kb.reason()
-    return set(map(str, kb.query("CONSTRUCT WHERE { ?s ?p ?o }")))
-
-
 @pytest.mark.parametrize("name", BROKEN)
 def test_a_broken_file_is_named_with_the_cause_and_creates_no_store(kb, write, name):
     content, cause = BROKEN[name]
@@ -70,34 +66,30 @@ def test_loading_the_same_content_leaves_the_results_up_to_date(kb, write):
     assert kb.load(write("facts.ttl", ":a :p :b .")).out_of_date
 
 
-def test_every_syntax_gives_the_same_world_with_blank_nodes_named_by_content(tmp_path, write):
+def test_every_syntax_gives_the_same_triples_with_blank_nodes_named_by_content(kb, write):
     turtle = write("in.ttl", ':a :p [ :q "1.50"^^xsd:decimal ], [ :q ( 1 1 "x"@en ) ], "tab\\t\\"quoted\\"\\n" .')
     graph = rdflib.Graph().parse(turtle)
     files = [turtle, write("in.nt.gz", gzip.compress(graph.serialize(format="nt").encode()))]
     files += [write("in.rdf", graph.serialize(format="xml")), write("in.jsonld", graph.serialize(format="json-ld"))]
-    worlds = []
-    for number, file in enumerate(files):
-        kb = KnowledgeBase(tmp_path / f"kb{number}")
-        kb.load(file)
-        worlds.append(world(kb))
-    assert len(worlds[0]) == len(graph)
-    assert worlds[1:] == worlds[:1] * 3
+    kb.load(*files)
+    rows = kb.query("SELECT (COUNT(?g) AS ?files) { GRAPH ?g { ?s ?p ?o } } GROUP BY ?s ?p ?o")
+    assert [row["files"].value for row in rows] == ["4"] * len(graph)
 
 
 TABLE = "subject,predicate,object\nhttp://ex/ada,:born,1950-03-01\n:ada,place of birth,Zürich\nAda Quill,:zip,007\n"
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
+def test_tables_are_read_as_people_save_them_whatever_is_loaded_first(kb, write):
+    forms = [
         TABLE.encode("utf-8"),
         TABLE.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         TABLE.replace(",", "\t").replace("subject", "Subject").encode("utf-16"),
-        ("Known facts,,\n\n" + TABLE.replace("1950-03-01", '"March 1, 1950"') + ",,\n").encode("utf-8-sig"),
-    ],
-)
-def test_tables_are_read_as_people_save_them_whatever_is_loaded_first(kb, write, content):
-    kb.load(write("facts.csv", content))
+    ]
+    plain, *others = (list(read_facts(write("facts.csv", form))) for form in forms)
+    assert others == [plain, plain]
+
+    titled = "Known facts,,\n\n" + TABLE.replace("1950-03-01", '"March 1, 1950"') + ",,\n"
+    kb.load(write("facts.csv", titled.encode("utf-8-sig")))
     kb.load(
         write(
             "ontology.ttl",
