@@ -40,7 +40,7 @@ def aligned_product(x: Floats, y: Floats) -> Floats:
 def product(x: Floats, y: Floats) -> Floats:
     if period() == 1:
         return aligned_product(x, y)
-    return np.matmul(x, y, dtype=np.float64).astype(np.float32)  # the differences are rounded away
+    return np.asarray(np.matmul(x, y, dtype=np.float64), np.float32)  # the differences are rounded away
 
 
 class Arithmetic(NumpyOps):  # type: ignore[misc]
