@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rdfkbc.solve.formula import offsets_of
+
 Mask = NDArray[np.bool_]
 
 
@@ -121,10 +123,6 @@ class Groups:
 
     def per_member(self, of_groups: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(of_groups, np.diff(self.offsets))
-
-
-def offsets_of(sizes: NDArray[Any]) -> NDArray[np.int64]:
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
 def mask_of(indices: NDArray[Any], size: int) -> Mask:

@@ -14,10 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rdfkbc.logic.atoms import Atoms, Origin
-from rdfkbc.logic.clauses import Clauses, Groups, offsets_of
+from rdfkbc.logic.clauses import Clauses, Groups
 from rdfkbc.logic.joins import too_many_groundings
 from rdfkbc.logic.rules import Rule
 from rdfkbc.logic.values import Values
+from rdfkbc.solve.formula import offsets_of
 
 _MAX_COMBINATIONS = 2_000_000
 

@@ -11,12 +11,10 @@ from rdfkbc.errors import KbcError
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import Clauses, Mask, mask_of
 from rdfkbc.logic.grounding import Grounding
-from rdfkbc.solve import Formula
+from rdfkbc.solve.formula import MAX_TOTAL_WEIGHT, Formula
 
 SCALE = 10_000
 """The solver's whole units in one unit of log-odds."""
-
-_MAX_TOTAL_WEIGHT = 2**62
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ class Problem:
         )
         soft = np.rint(soft * SCALE)
         seed_weight, contested = int(np.abs(soft).sum()) + 100 * SCALE, int(self.contested.sum())
-        if seed_weight * (contested + 1) > _MAX_TOTAL_WEIGHT:
+        if seed_weight * (contested + 1) > MAX_TOTAL_WEIGHT:
             raise KbcError("The weights add up to more than the solver can count. Make the largest rules hard instead.")
         clauses = Clauses.concatenate([grounding.clauses, Clauses.from_matrix(units[:, None], -1)])
         weights = np.zeros(len(clauses), np.int64)
