@@ -123,7 +123,7 @@ class Sorts:
         if property_.kind == "any":
             objects = {sort_named(names_of(property_.iri, self._knowledge), self._encode)} - {"", "thing"}
         else:
-            objects = {property_.kind} & _VALUES or self._sorts_in(property_.ranges)
+            objects = {str(property_.kind)} if property_.kind in _VALUES else self._sorts_in(property_.ranges)
         return self._sorts_in(property_.domains), objects
 
     def _sorts_in(self, classes: frozenset[Term]) -> set[str]:
