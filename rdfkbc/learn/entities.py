@@ -2,7 +2,8 @@
 
 A seed often comes from the very documents that it is aligned with. Then "this is a known entity" would predict the
 training examples perfectly and say nothing about new text. So a document's own facts are left out of every count,
-and where the names came with the facts, an entity that has no others passes for new.
+and where the names came with the facts, an entity passes for new unless other documents hold facts of it. Facts that no
+document holds would give it away too: in an extract of Wikidata, every entity has some.
 """
 
 from collections import Counter, defaultdict
@@ -34,7 +35,7 @@ class Entities:
             roles[subject][2 * numbers[predicate] + SUBJECT] += 1
             if not is_literal(object_):
                 roles[object_][2 * numbers[predicate] + OBJECT] += 1
-        own = self._own_roles(roles, numbers)
+        own, in_text = self._own_roles(roles, numbers)
 
         names_follow_facts = 3 * len(roles.keys() & knowledge.names.keys()) > 2 * len(knowledge.names)
         rows: list[tuple[int, int, int, int]] = []
@@ -45,7 +46,8 @@ class Entities:
             if is_new or is_literal(term):
                 continue
             held, here = roles.get(term, Counter()), own.get((int(corpus.referents.document[index]), term))
-            elsewhere = held - here if here else held
+            telling = in_text.get(term, Counter()) if names_follow_facts else held
+            elsewhere = telling - here if here else telling
             rows += [(index, role, count, elsewhere[role]) for role, count in held.items()]
             if elsewhere or not names_follow_facts:
                 self.is_known[index] = True
@@ -81,8 +83,8 @@ class Entities:
 
     def _own_roles(
         self, roles: dict[Term, Counter[int]], numbers: dict[Term, int]
-    ) -> dict[tuple[int, Term], Counter[int]]:
-        """By document and entity, the roles that it plays in seed facts whose two sides the document names."""
+    ) -> tuple[dict[tuple[int, Term], Counter[int]], dict[Term, Counter[int]]]:
+        """The roles in seed facts whose two sides a document names: by document and entity, and by entity."""
         facts_of: dict[Term, dict[Term, list[int]]] = defaultdict(lambda: defaultdict(list))
         values_of: dict[Term, Counter[int]] = defaultdict(Counter)
         for subject, predicate, object_ in self._knowledge.facts:
@@ -91,15 +93,21 @@ class Entities:
             else:
                 facts_of[subject][object_].append(numbers[predicate])
         own: dict[tuple[int, Term], Counter[int]] = defaultdict(Counter)
+        pairs = set()
         for document, reading in enumerate(self._corpus.readings):
             named = {term for referent in reading.referents for term, _, _ in referent.meanings if term in roles}
             for subject in named:
                 if subject in values_of:
                     own[document, subject].update(values_of[subject])
                 for object_ in facts_of.get(subject, {}).keys() & named:
+                    pairs.add((subject, object_))
                     own[document, subject].update(2 * number + SUBJECT for number in facts_of[subject][object_])
                     own[document, object_].update(2 * number + OBJECT for number in facts_of[subject][object_])
-        return own
+        in_text: dict[Term, Counter[int]] = defaultdict(Counter)
+        for pair in sorted(pairs):
+            for side, entity in enumerate(pair):
+                in_text[entity].update(2 * number + side for number in facts_of[pair[0]][pair[1]])
+        return own, in_text
 
     def traits(self, referents: Ints) -> tuple[Ints, Ints]:
         """Identity, declared types and roles in the seed, as (index into `referents`, code) pairs."""

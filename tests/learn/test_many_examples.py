@@ -9,6 +9,8 @@ import pytest
 from rdfkbc.documents import Document
 from rdfkbc.extract import Extractor
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.learn.corpus import Corpus
+from rdfkbc.learn.entities import Entities
 from rdfkbc.learn.propose import propose
 from rdfkbc.rdf.terms import literal
 from rdfkbc.rdf.vocabulary import KBC, RDFS
@@ -100,6 +102,15 @@ def test_all_occurrences_are_handed_over_on_request(stories, tmp_path):
     promising, everything = propose(knowledge, readings), propose(knowledge, readings, all_occurrences=True)
     assert everything.weighted.items() >= promising.weighted.items()
     assert len(promising.passages) < len(everything.passages) == sum(len(each.occurrences) for each in readings)
+
+
+def test_only_facts_of_other_documents_make_an_entity_known(tmp_path):
+    """Otherwise every example from a real knowledge base has two known sides, and that is all that is learned."""
+    facts = [(name, "bornIn", "Lisbon") for name in ("Ada Quill", "Omar Reed")] + [("Ada Quill", "is", "Human")]
+    knowledge = seeded(facts)
+    corpus = Corpus(read(knowledge, ["Ada Quill was born in Lisbon.", "Omar Reed was born in Lisbon."], tmp_path))
+    flags = zip(corpus.referents.items, Entities(knowledge, corpus).is_known, strict=True)
+    assert {referent.name for referent, is_known in flags if is_known} == {"Lisbon"}
 
 
 def test_a_regular_expression_tells_mentions_apart(tmp_path):
