@@ -11,8 +11,8 @@ import time
 from collections.abc import Iterator
 
 from rdfkbc.collector import uncollected
-from rdfkbc.extract.lexicon import Lexicon
-from rdfkbc.extract.schema import Schema
+from rdfkbc.extract.language.lexicon import Lexicon
+from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Triple, literal
 from rdfkbc.rdf.vocabulary import RDFS

@@ -69,6 +69,13 @@ def test_imports_point_down(part):
     assert {other for other in IMPORTS[part] - {part} if HEIGHT.get(other, -1) >= HEIGHT[part]} == set()
 
 
+def test_the_steps_of_extraction_import_only_earlier_ones():
+    steps = ["parsing", "language", "mentions", "meanings", "patterns"]
+    for number, step in enumerate(steps):
+        source = "".join(path.read_text("utf-8") for path in (ROOT / "rdfkbc/extract" / step).glob("*.py"))
+        assert source and not re.search(rf"rdfkbc\.extract\.({'|'.join([*steps[number + 1 :], 'reader'])})\b", source)
+
+
 def test_only_extraction_imports_spacy():
     assert importers_of("spacy") == {"extract"}
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.measure import RDFKBC, measure
 from benchmarks.speed.inputs import Input, labels, triples_of
 from benchmarks.speed.timing import Timing
-from rdfkbc.extract.models import default_model, locate_model
+from rdfkbc.extract.parsing.models import default_model, locate_model
 from rdfkbc.progress import silent
 from rdfkbc.store.layout import ResultGraph
 from rdfkbc.workers import CORES

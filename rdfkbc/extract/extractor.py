@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode
 from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.extract.cache import Cache, code_version, unpack_reading
-from rdfkbc.extract.models import default_model, identify_model, locate_model
+from rdfkbc.extract.parsing.models import default_model, identify_model, locate_model
 from rdfkbc.extract.predictions import Predictor, predict_texts
 from rdfkbc.extract.reader import Job, Reader, Task
 from rdfkbc.extract.reading import Reading
@@ -63,9 +63,8 @@ class Extractor:
         _check_base(base)
         self._knowledge, self._model, self._base = knowledge, model or default_model(knowledge.language), base
         here = Path(__file__).parent
-        parsers = (here / f"{name}.py" for name in ("text", "parser", "network", "products", "lemmas"))
-        parsing = digest(identify_model(self._model), code_version(parsers))
-        code = code_version([*here.glob("*.py"), here.parent / "rdf" / "spellings.py"])
+        parsing = digest(identify_model(self._model), code_version([here / "text.py", *here.glob("parsing/*.py")]))
+        code = code_version([*here.rglob("*.py"), here.parent / "rdf" / "spellings.py"])
         self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.version for each in predictors))
         """Changes whenever a reading could."""
         self._cache = Cache(cache, parsing, self.fingerprint)

@@ -12,26 +12,26 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rdfkbc.collector import uncollected
 from rdfkbc.documents.document import Document, Span
-from rdfkbc.extract.abbreviations import resolve_abbreviations
-from rdfkbc.extract.anaphora import resolve
 from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parses, unpack_predictions
-from rdfkbc.extract.chains import Chain, Chains
-from rdfkbc.extract.found import Finder
-from rdfkbc.extract.guessing import Guesser
-from rdfkbc.extract.lexicon import Lexicon
-from rdfkbc.extract.linking import Linker
-from rdfkbc.extract.models import identify_model, language_of_model
-from rdfkbc.extract.pairing import Pairing, Reaches
+from rdfkbc.extract.language.lexicon import Lexicon
+from rdfkbc.extract.language.schema import Profile, Schema
+from rdfkbc.extract.meanings.anaphora import resolve
+from rdfkbc.extract.meanings.chains import Chain, Chains
+from rdfkbc.extract.meanings.linking import Linker
+from rdfkbc.extract.mentions.abbreviations import resolve_abbreviations
+from rdfkbc.extract.mentions.found import Finder
+from rdfkbc.extract.mentions.guessing import Guesser
+from rdfkbc.extract.mentions.spotting import Spotter
+from rdfkbc.extract.parsing.models import identify_model, language_of_model
+from rdfkbc.extract.patterns.pairing import Pairing, Reaches
 from rdfkbc.extract.predictions import WORTH_A_LOOK, Predictions
 from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
-from rdfkbc.extract.schema import Profile, Schema
-from rdfkbc.extract.spotting import Spotter
 from rdfkbc.extract.text import blank_out, segments
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, digest, iri
 
 if TYPE_CHECKING:
-    from rdfkbc.extract.parser import Parser
+    from rdfkbc.extract.parsing.parser import Parser
 
 _NEIGHBOURS = 12
 
@@ -64,7 +64,7 @@ def _without_torch() -> Iterator[None]:
 def _parser(pipeline: Path, identity: str) -> "Parser":
     """Loading takes a second, so a process keeps the last pipeline for as long as its identity is the same."""
     with _without_torch():
-        from rdfkbc.extract.parser import Parser  # so does importing spaCy
+        from rdfkbc.extract.parsing.parser import Parser  # so does importing spaCy
 
     return Parser(pipeline)
 

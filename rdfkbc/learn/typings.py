@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from rdfkbc.documents.document import Document
-from rdfkbc.extract.events import is_trigger
-from rdfkbc.extract.names import core_key
+from rdfkbc.extract.language.names import core_key
+from rdfkbc.extract.mentions.events import is_trigger
 from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.extract.reading import Meaning, Reading, Referent
 from rdfkbc.extract.text import unwrap

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from rdfkbc.extract.nearest import NearestNames, words_of
+from rdfkbc.extract.mentions.nearest import NearestNames, words_of
 
 
 def test_similarity_agrees_with_comparing_every_name():

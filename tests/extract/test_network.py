@@ -8,10 +8,10 @@ import pytest
 from spacy.tokens import Doc
 from threadpoolctl import threadpool_limits
 
-from rdfkbc.extract import network
-from rdfkbc.extract.lemmas import WordRules
-from rdfkbc.extract.models import locate_model
-from rdfkbc.extract.parser import Parser
+from rdfkbc.extract.parsing import network
+from rdfkbc.extract.parsing.lemmas import WordRules
+from rdfkbc.extract.parsing.models import locate_model
+from rdfkbc.extract.parsing.parser import Parser
 from rdfkbc.extract.text import blank_out, segments
 from rdfkbc.progress import silent
 

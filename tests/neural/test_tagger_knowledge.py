@@ -7,7 +7,7 @@ import torch
 
 from rdfkbc.documents.document import CompleteRegion, Document, LabelledMention
 from rdfkbc.errors import KbcError
-from rdfkbc.extract.events import is_trigger
+from rdfkbc.extract.mentions.events import is_trigger
 from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.extract.reading import Sentence
 from rdfkbc.knowledge import Knowledge

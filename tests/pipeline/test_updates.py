@@ -8,7 +8,7 @@ import pytest
 from fpdf import FPDF
 
 from rdfkbc import KbcError, KnowledgeBase
-from rdfkbc.extract.parser import Parser
+from rdfkbc.extract.parsing.parser import Parser
 
 PEOPLE = ["Ada Quill", "Bram Oakes", "Cleo Marsh", "Dan Weller"]
 TOWNS = ["Tarn", "Leeds", "York"]

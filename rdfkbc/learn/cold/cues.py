@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from rdfkbc.extract.countries import COUNTRIES
-from rdfkbc.extract.english import ROLES
-from rdfkbc.extract.names import name_key
+from rdfkbc.extract.language.countries import COUNTRIES
+from rdfkbc.extract.language.english import ROLES
+from rdfkbc.extract.language.names import name_key
 from rdfkbc.extract.reading import Mention, Occurrence, Reading, Sentence, Source
 
 _RANKS = {"is": 3, "nsubj": 2, "dobj": 1}

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rdfkbc.documents.document import Document, LabelledFact, Span
-from rdfkbc.extract.english import FUNCTION_WORDS
+from rdfkbc.extract.language.english import FUNCTION_WORDS
+from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.reading import Occurrence, Reading
-from rdfkbc.extract.schema import Schema
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.cold.cues import Cue, Vocabulary
 from rdfkbc.rdf.terms import Term, value_of

@@ -5,7 +5,7 @@ from functools import cache, cached_property, reduce
 
 import numpy as np
 
-from rdfkbc.extract.english import FUNCTION_WORDS
+from rdfkbc.extract.language.english import FUNCTION_WORDS
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.arrays import Bools, Floats, Groups, Ints, code, ints, sigmoid
 from rdfkbc.learn.cold.cues import Cue, Cues

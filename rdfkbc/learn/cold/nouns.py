@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from rdfkbc.extract.english import FUNCTION_WORDS, NOUN_SORTS, ROLES, WORK_NOUNS
+from rdfkbc.extract.language.english import FUNCTION_WORDS, NOUN_SORTS, ROLES, WORK_NOUNS
 from rdfkbc.learn.cold.encoder import Encode
 
 _NOUNS = {

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rdfkbc.extract.countries import COUNTRIES
-from rdfkbc.extract.english import FEMININE, LEGAL_FORMS, MASCULINE, ROLES, SORT_NOUNS, WORK_NOUNS
-from rdfkbc.extract.names import name_key
+from rdfkbc.extract.language.countries import COUNTRIES
+from rdfkbc.extract.language.english import FEMININE, LEGAL_FORMS, MASCULINE, ROLES, SORT_NOUNS, WORK_NOUNS
+from rdfkbc.extract.language.names import name_key
+from rdfkbc.extract.language.schema import LABEL_SORTS
 from rdfkbc.extract.reading import Source
-from rdfkbc.extract.schema import LABEL_SORTS
 from rdfkbc.knowledge.properties import kind_of
 from rdfkbc.learn.arrays import code
 from rdfkbc.learn.cold.cues import Vocabulary

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.reading import Source
-from rdfkbc.extract.schema import Schema
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.learn.arrays import Bools, Floats, Ints, code, ints, ranges
 from rdfkbc.learn.cold.cues import Vocabulary

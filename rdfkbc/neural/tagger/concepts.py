@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rdfkbc.extract.english import FUNCTION_WORDS
-from rdfkbc.extract.names import stem, stem_key
+from rdfkbc.extract.language.english import FUNCTION_WORDS
+from rdfkbc.extract.language.names import stem, stem_key
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.index import TripleIndex, is_built_in, reachable
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name

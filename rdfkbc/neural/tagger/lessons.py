@@ -12,8 +12,8 @@ from torch import Tensor
 
 from rdfkbc.documents.document import Document, LabelledMention, Span
 from rdfkbc.errors import KbcError
-from rdfkbc.extract.english import FUNCTION_WORDS
-from rdfkbc.extract.names import stem_key
+from rdfkbc.extract.language.english import FUNCTION_WORDS
+from rdfkbc.extract.language.names import stem_key
 from rdfkbc.extract.predictions import segments_of
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.neural.tagger.concepts import Gazetteer

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from itertools import groupby
 
-from rdfkbc.extract import english
+from rdfkbc.extract.language import english
 from rdfkbc.extract.reading import Sentence
 
 Range = tuple[int, int]

@@ -8,10 +8,10 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Document, Span
-from rdfkbc.extract.countries import COUNTRIES, DEMONYMS
-from rdfkbc.extract.english import FUNCTION_WORDS, GENERATIONS
-from rdfkbc.extract.names import WORD, bag_of, core_key, name_key, stem, stem_key
-from rdfkbc.extract.schema import Schema
+from rdfkbc.extract.language.countries import COUNTRIES, DEMONYMS
+from rdfkbc.extract.language.english import FUNCTION_WORDS, GENERATIONS
+from rdfkbc.extract.language.names import WORD, bag_of, core_key, name_key, stem, stem_key
+from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from collections.abc import Set as AbstractSet
 from itertools import islice
 
-from rdfkbc.extract.nearest import NearestNames, words_of
+from rdfkbc.extract.mentions.nearest import NearestNames, words_of
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rdfkbc.extract.english import SORT_NOUNS
-from rdfkbc.extract.names import name_key
+from rdfkbc.extract.language.english import SORT_NOUNS
+from rdfkbc.extract.language.names import name_key
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, value_of
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Set as AbstractSet
 
-from rdfkbc.extract import english
+from rdfkbc.extract.language import english
+from rdfkbc.extract.language.tree import SUBJECTS, Tree
 from rdfkbc.extract.reading import Modality
-from rdfkbc.extract.tree import SUBJECTS, Tree
 
 _COMPLEMENTS = ("xcomp", "ccomp", "pcomp", "csubj", "csubjpass")
 _AUXILIARIES = ("aux", "auxpass")

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rdfkbc.extract.english import FUNCTION_WORDS
-from rdfkbc.extract.names import WORD, stem
+from rdfkbc.extract.language.english import FUNCTION_WORDS
+from rdfkbc.extract.language.names import WORD, stem
 from rdfkbc.rdf.terms import Term
 
 Words = tuple[str, ...]

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from rdfkbc.extract._network import Moves, add_layer
-from rdfkbc.extract.products import STEP, Floats, aligned_product, period, product
+from rdfkbc.extract.parsing._network import Moves, add_layer
+from rdfkbc.extract.parsing.products import STEP, Floats, aligned_product, period, product
 
 Entity = tuple[int, int, str]
 Word = tuple[int, int, int]

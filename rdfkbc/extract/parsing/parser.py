@@ -17,9 +17,9 @@ from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
 from rdfkbc.errors import KbcError
-from rdfkbc.extract.lemmas import PIPES, Analysis, WordRules
-from rdfkbc.extract.network import WORD, Entity, Grammar, Recogniser
-from rdfkbc.extract.products import Arithmetic
+from rdfkbc.extract.parsing.lemmas import PIPES, Analysis, WordRules
+from rdfkbc.extract.parsing.network import WORD, Entity, Grammar, Recogniser
+from rdfkbc.extract.parsing.products import Arithmetic
 from rdfkbc.extract.reading import Sentence
 from rdfkbc.extract.text import unwrap, unwrapped_offsets
 

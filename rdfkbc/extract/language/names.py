@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from rdfkbc.extract.english import ARTICLES, FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
+from rdfkbc.extract.language.english import ARTICLES, FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
 
 WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\xad])*(?:[+#]+(?!\w))?")
 """Letters and digits with their combining marks. C, C++ and C# are three words."""

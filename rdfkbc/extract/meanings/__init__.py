@@ -1,0 +1,1 @@
+"""Which mentions belong together, and what each group may stand for."""

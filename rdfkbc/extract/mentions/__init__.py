@@ -1,0 +1,1 @@
+"""The stretches of a sentence that may name something."""

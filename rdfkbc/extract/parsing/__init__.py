@@ -1,0 +1,1 @@
+"""Text to tagged and parsed sentences. The only importer of spaCy."""

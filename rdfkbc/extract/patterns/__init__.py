@@ -1,0 +1,1 @@
+"""Pairs of mentions, the wording between them, and whether it is asserted."""
