@@ -98,17 +98,14 @@ def split_table(path: Path, content: str, required: Sequence[str], skip: Skip) -
 
     The header is the first row that has the required columns, and it tells the separator.
     """
-    csv.field_size_limit(MAX_BYTES)
     text = io.StringIO(content, newline="")
-    for separator in _SEPARATORS:
-        text.seek(0)
-        rows = _rows(text, separator)
-        headers = ([cell.lower() for cell in cells] for cells in _top(rows))
-        if header := next((header for header in headers if set(required) <= set(header)), None):
-            break
-    else:
+    fitting = (row for row in _top(text) if set(required) <= {cell.lower() for cell in row[2]})
+    if not (found := next(fitting, None)):
         raise KbcError(f"{path}: no row near the top names the columns {', '.join(required)}. Add that header.")
-    for line, cells in rows:
+    header_line, separator, header = found[0], found[1], [cell.lower() for cell in found[2]]
+    for line, cells in _rows(text, separator):
+        if line <= header_line:
+            continue
         if cells is None:
             remedy = "Close it at the end of its cell, and double each quotation mark within."
             skip(KbcError(f"{path}, line {line}: a quotation mark is left open. {remedy}"))
@@ -119,27 +116,30 @@ def split_table(path: Path, content: str, required: Sequence[str], skip: Skip) -
             yield line, dict(zip(header, cells + [""] * len(header), strict=False))
 
 
-def top_rows(path: Path) -> Iterator[list[str]]:
-    yield from possible_headers(read_text(path))
+def top_rows(path: Path) -> list[list[str]]:
+    return possible_headers(read_text(path))
 
 
-def possible_headers(content: str) -> Iterator[list[str]]:
+def possible_headers(content: str) -> list[list[str]]:
     """The rows that `split_table` would try as the header, in their own letter case."""
-    csv.field_size_limit(MAX_BYTES)
-    text = io.StringIO(content, newline="")
-    for separator in _SEPARATORS:
-        text.seek(0)
-        yield from _top(_rows(text, separator))
+    return [cells for _, _, cells in _top(io.StringIO(content, newline=""))]
 
 
-def _top(rows: Iterator[tuple[int, list[str] | None]]) -> Iterator[list[str]]:
-    """Some databases write their header as a comment."""
-    for _, cells in islice(rows, _MAX_TITLE_ROWS):
-        yield [cells[0].removeprefix("#").lstrip(), *cells[1:]] if cells else []
+def _top(text: io.StringIO) -> list[tuple[int, str, list[str]]]:
+    """The first rows as each separator splits them, by line: a cell further down may look like a header too."""
+    rows = [
+        (line, separator, [cells[0].removeprefix("#").lstrip(), *cells[1:]])  # some write the header as a comment
+        for separator in _SEPARATORS
+        for line, cells in islice(_rows(text, separator), _MAX_TITLE_ROWS)
+        if cells
+    ]
+    return sorted(rows, key=lambda row: row[0])
 
 
 def _rows(text: io.StringIO, separator: str) -> Iterator[tuple[int, list[str] | None]]:
     """Each row's first line and its cells. A row with a stray quotation mark takes no other row with it."""
+    csv.field_size_limit(MAX_BYTES)
+    text.seek(0)
     line = 1
     rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
     while True:

@@ -109,6 +109,7 @@ def _joined(block: list[_Line]) -> str:
     full = _SHORT * median(len(line.text) for line in block)
     parts = [block[0].text]
     for line, following in pairwise(each.text for each in block):
-        is_meant = len(line) < full or LIST_ITEM.match(following) or not any(map(str.isalpha, following))
+        is_figures = not any(map(str.isalpha, following)) and following[-1] not in ".,;"  # "1950." ends a sentence
+        is_meant = len(line) < full or LIST_ITEM.match(following) or is_figures
         parts += "\n" if is_meant and not following[0].islower() else " ", following
     return "".join(parts)

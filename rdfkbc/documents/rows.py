@@ -10,6 +10,7 @@ from rdfkbc.documents.document import Document, tag_term
 from rdfkbc.documents.records import LABEL_FIELDS, Record, from_record
 from rdfkbc.errors import KbcError, Skip
 from rdfkbc.files import LINE_END, possible_headers, split_table
+from rdfkbc.rdf.prefixes import mesh_term
 from rdfkbc.rdf.terms import value_of
 
 PUBTATOR_START = re.compile(r"\s*\w+\|t\|")
@@ -17,8 +18,6 @@ PUBTATOR_START = re.compile(r"\s*\w+\|t\|")
 _TEXTS = ("text", "body", "content", "full_text", "fulltext", "article", "story", "abstract")
 _DETAILS = {"headline": "title", "link": "url"}
 _PUBTATOR_TEXT = re.compile(r"(\w+)\|([ta])\|(.*)")
-_MESH_ID = re.compile(r"(?:MESH:)?([CD]\d{6,9})")
-_MESH = "http://id.nlm.nih.gov/mesh/"
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,9 @@ class Columns:
         if self.texts != Columns.texts:
             return self.texts
         return next(((name,) for name in _TEXTS if name in names), self.texts)
+
+    def has_text(self, row: object) -> bool:
+        return isinstance(fields := self.renamed(row), dict) and fields["text"] is not None
 
     def renamed(self, row: object, usual_id: str | None = None) -> object:
         """With the field names of a document. `usual_id` stands in if the row has no `id`."""
@@ -75,23 +77,37 @@ def read_json(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Do
             raise KbcError(f"{name}: is not JSON: {error}. Save it again, whole.") from error
         yield from read_json_lines(name, text, columns, skip)
         return
-    if isinstance(content, dict) and columns.text_among(names := set(map(str.lower, content)))[0] not in names:
-        lists = [each for each in content.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
-        content = max(lists, key=len, default=content)
-    for count, row in enumerate(content if isinstance(content, list) else [content], start=1):
+    for count, row in enumerate(_items(content, columns), start=1):
         yield from _document(columns.renamed(row, f"{name}#{count}"), f"{name}, item {count}", skip)
+
+
+def _items(content: object, columns: Columns) -> list[object]:
+    """An object without a text stands for all its lists of texts. With none, it is reported as lacking a text."""
+    if not isinstance(content, dict) or columns.has_text(content):
+        return content if isinstance(content, list) else [content]
+    lists = [each for each in content.values() if isinstance(each, list) and any(map(columns.has_text, each))]
+    return [row for each in lists for row in each] or [content]
 
 
 def read_rows(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Document]:
     """Without an id column, rows are known by the file's name and their count."""
-    headers = list(possible_headers(text))
-    names = {cell.lower() for header in headers for cell in header}
-    required = (*(() if columns.id == Columns.id else (columns.id,)), *columns.text_among(names))
-    if missing := ", ".join(each for each in required if each not in names):
-        found = ", ".join(cell[:30] for cell in max(headers, key=len, default=[])[:20])
+
+    def needed(cells: list[str]) -> list[str]:
+        return [*(() if columns.id == Columns.id else (columns.id,)), *columns.text_among(cells)]
+
+    top = possible_headers(text)
+    rows = [[cell.lower() for cell in cells if cell] for cells in top]
+    if not (headers := [cells for cells in rows if set(needed(cells)) <= set(cells)]):
+        widest = max(top, key=len, default=[])
+        names = [cell.lower() for cell in widest]
+        missing = ", ".join(each for each in needed(names) if each not in names)
+        found = ", ".join(cell[:30] for cell in widest[:20])
         remedy = "Name the right one with --text-column or --id-column, or add a header."
         raise KbcError(f"{name}: has no column {missing}. Its widest row near the top is: {found}. {remedy}")
-    for count, (line, row) in enumerate(split_table(Path(name), text, required, skip), start=1):
+    # A title above the header may be just such a word as "Text".
+    header = next((cells for cells in headers if len(cells) > 1), headers[0])
+    required = needed(header)
+    for count, (line, row) in enumerate(split_table(Path(name), text, header, skip), start=1):
         unlabelled = {key: cell for key, cell in row.items() if key in required or key not in LABEL_FIELDS}
         yield from _document(columns.renamed(unlabelled, f"{name}#{count}"), f"{name}, line {line}", skip)
 
@@ -112,8 +128,8 @@ def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Document]:
         elif cells[0] in records:
             if len(cells) > 4 and (cells[1] + cells[2]).isdecimal():
                 span, tag = [int(cell[:18] or -1) for cell in cells[1:3]], cells[4].strip()
-                mesh = len(cells) > 5 and _MESH_ID.fullmatch(cells[5].strip())
-                class_, entity = value_of(tag_term(tag)) if tag else None, _MESH + mesh[1] if mesh else None
+                mesh = mesh_term(cells[5].strip()) if len(cells) > 5 else None
+                class_, entity = value_of(tag_term(tag)) if tag else None, value_of(mesh) if mesh else None
                 records[cells[0]][1]["mentions"].append({"span": span, "class": class_, "entity": entity})
         elif line.strip():
             skip(KbcError(f"{name}, line {number}: is not PubTator. Begin each document with a line ID|t|TITLE."))

@@ -104,6 +104,31 @@ def test_articles_are_read_as_archives_and_scrapers_save_them(write, name, conte
     assert read(path) == ([Document(f"{path}#1", STORY, "A life", "http://a.example/")], [])
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,type,abstract\n1,Article,"Of maps, text, and boats."\n2,Text,More.\n',
+        "id;type;text\n1;Article;Of maps, text, and boats.\n2;Text;More.\n",
+        'Text,,\nid,type,text\n1,Article,"Of maps, text, and boats."\n2,Text,More.\n',
+    ],
+    ids=range(3),
+)
+def test_neither_a_cell_nor_a_title_is_taken_for_the_header(write, content):
+    assert read(write("a.csv", content)) == ([Document("1", "Of maps, text, and boats."), Document("2", "More.")], [])
+
+
+def test_all_lists_of_articles_in_an_object_are_read_and_no_others(write):
+    content = {"authors": [{"name": "Ada"}] * 3, "content": [{"text": "One."}], "older": [{"body": "Two."}]}
+    documents, problems = read(write("a.json", json.dumps(content)))
+    assert ([each.text for each in documents], problems) == (["One.", "Two."], [])
+
+
+def test_a_year_that_wraps_stays_in_its_sentence(write):
+    sentence = "Ada Quill, who drew the maps of the whole northern coast for the Harbour Press, was born on 4 May"
+    [document], _ = read(write("a.pdf", pdf_of(f"{sentence}\n1950.")))
+    assert document.text == f"{sentence} 1950.\f"
+
+
 def test_a_table_without_a_text_shows_its_columns(write):
     _, [problem] = read(write("a.csv", "Date,Prose\n2020,Some words."))
     assert "no column text" in problem and "Date, Prose" in problem and "--text-column" in problem

@@ -87,9 +87,31 @@ def test_every_export_gives_the_documents_of_pubtator(write, name, content, line
         ("a.xml", "", "is not valid XML"),
         ("a.xml", XML[:-40], "is not valid XML"),
         ("a.xml", XML.replace("<PMID>12</PMID>", ""), "has no PMID"),
+        ("a.txt", TAGGED.replace("PMID- 12", "PMID- "), "has no PMID"),
         ("a.txt", ABSTRACTS.removesuffix("PMID: 12\n"), "cut off"),
     ],
 )
 def test_a_broken_export_is_named(write, name, content, problem):
     with pytest.raises(KbcError, match=f"{name}: .*{problem}"):
         list(read_documents([write(name, content)]))
+
+
+@pytest.mark.parametrize("opening", ["Comment on", "Update on", "Copyright of"])
+def test_a_title_is_never_taken_for_a_note(write, opening):
+    content = ABSTRACTS.replace("Velorin and", f"RETRACTED ARTICLE\n\n{opening}").replace("AIM:", "Update on aims:")
+    first, _ = read_documents([write("a.txt", content)])
+    assert first.title == f"{opening} H2 blockers in a frail ward."
+    assert "Update on aims: To watch" in first.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. Ada Quill was born in 1950.\n\nShe drew maps.\n\nPMID: 11\n\nShe died in Tarn.",
+        "1. Quill A. Maps. J Invented Med. 2001;3:41.\nPMID: 11\n\n2. Fox N. Boats. J Invented Med. 2002.\nPMID: 12",
+        "1. " + "A long line. " * 100_000,
+    ],
+    ids=["notes", "bibliography", "one line"],
+)
+def test_a_numbered_text_is_no_export(write, text):
+    assert [each.text for each in read_documents([write("a.txt", text)])] == [text]
