@@ -12,20 +12,21 @@ from urllib.parse import quote as percent_encode
 
 from rdfkbc.errors import KbcError
 from rdfkbc.files import read_table, top_rows
+from rdfkbc.rdf.prefixes import mesh_term
 from rdfkbc.rdf.terms import Term, Triple, folded, literal
 from rdfkbc.rdf.vocabulary import RDF, RDFS, SKOS, Namespace
-from rdfkbc.sources.table_files import full_iri, read_facts
+from rdfkbc.sources.table_files import full_iri, is_facts_header, read_facts, stated
 
 COLUMN = "urn:rdfkbc:column:"
 ID, CLASS, PROPERTY = (Namespace(f"{COLUMN}{kind}/") for kind in ("id", "class", "property"))
-_MESH = Namespace("http://id.nlm.nih.gov/mesh/")
-_MESH_ID = re.compile(r"(?i:MESH:)?([CD]\d{6}(\d{3})?)")
 
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|-")
 _ID_COLUMN = re.compile(r"(?:(.+) )?(?:id|ui|iri|uri)")
 _NO_CLASS = ("me sh", "mesh", "descriptor", "unique", "class", "concept", "term", "entity")
 _OTHER_IDS = ("pub med", "pubmed", "parent")
-_NAMES = ("name", "label", "preferred label", "preferred name", "term", "heading")
+_ROLES = ("subject", "predicate", "object", "source", "head", "tail", "from", "to")
+_NUMBERED = re.compile(r" ?[12]$| [ab]$")
+_NAMES = ("name", "label", "preferred label", "preferred name", "term", "heading", "symbol")
 _SYNONYMS = ("synonyms", "synonym", "aliases", "alias", "entry terms")
 _RELATIONS = ("predicate", "property", "relation", "relationship", "direct evidence")
 
@@ -43,14 +44,17 @@ class _Header:
     def __init__(self, cells: Sequence[str]) -> None:
         self._columns = {folded(_WORD_START.sub(" ", cell)): cell.lower() for cell in cells}
         sides = [self._side(match) for match in map(_ID_COLUMN.fullmatch, self._columns) if match]
-        self.listed = [side for side in sides if side.name]
-        self.paired = [side for side in sides if side.class_ and side.class_ not in _OTHER_IDS]
+        sides = [side for side in sides if side.class_ not in _OTHER_IDS]
+        named = [side for side in sides if side.name]
+        self.paired = [side for side in sides if side.class_]
         if len(self.paired) > 2:
             self.paired = [side for side in self.paired if side.name]
-        # With names for just one of its ids, a table that has synonyms lists that one, and cross-refers to the other.
-        self.is_pairs = len(self.paired) == 2 and not (len(self.listed) == 1 and self.find(*_SYNONYMS))
-        self.listed = self.listed or [_Side(side.id, self.find(*_NAMES), side.class_) for side in sides[:1]]
-        self.is_names = bool(self.listed and self.listed[0].name)
+        # A row's own id has a name, or the one named id has synonyms: then the other ids only refer elsewhere.
+        own = [side for side in named if not side.class_ or (len(named) == 1 and self.find(*_SYNONYMS))]
+        is_clear = not any(side.class_ in _ROLES for side in self.paired)
+        self.is_pairs = len(self.paired) == 2 and not own and is_clear
+        self.listed = own or named or [_Side(side.id, self.find(*_NAMES), side.class_) for side in sides[:1]]
+        self.is_names = bool(own or (len(self.listed) == 1 and self.listed[0].name and is_clear))
 
     def find(self, *names: str) -> str:
         return next((self._columns[name] for name in names if name in self._columns), "")
@@ -58,12 +62,12 @@ class _Header:
     def _side(self, match: re.Match[str]) -> _Side:
         kind = match[1] or ""
         own = self.find(*(f"{kind} {name}".strip() for name in _NAMES), kind)
-        return _Side(self._columns[match[0]], own, "" if kind in _NO_CLASS else kind)
+        return _Side(self._columns[match[0]], own, "" if kind in _NO_CLASS else _NUMBERED.sub("", kind))
 
 
 def read_any_table(path: Path) -> Iterator[Triple]:
     for cells in top_rows(path):
-        if {"subject", "predicate", "object"} <= {cell.lower() for cell in cells}:
+        if is_facts_header(cells):
             return read_facts(path)
         if (header := _Header(cells)).is_pairs or header.is_names:
             return _read(path, header)
@@ -74,9 +78,10 @@ def read_any_table(path: Path) -> Iterator[Triple]:
 
 
 def _read(path: Path, header: _Header) -> Iterator[Triple]:
-    sides = header.paired if header.is_pairs else header.listed[:1]
-    for line, row in read_table(path, required=[side.id for side in sides]):
-        if next(iter(row.values())).startswith("#"):
+    ids = [side.id for side in (header.paired if header.is_pairs else header.listed[:1])]
+    for line, row in read_table(path, required=ids):
+        column, first = next(iter(row.items()))
+        if first.startswith("#") and (column in ids or first[1:2] in " #" or not row[ids[0]]):  # "#MeToo" is a name
             continue
         try:
             yield from _pair(row, header) if header.is_pairs else _entry(row, header)
@@ -86,10 +91,9 @@ def _read(path: Path, header: _Header) -> Iterator[Triple]:
 
 def _entry(row: dict[str, str], header: _Header) -> Iterator[Triple]:
     side = header.listed[0]
-    class_ = row.get(header.find("type", "class", "category") or "?") or side.class_
-    thing = _thing(row[side.id], side.id, class_)
-    if class_:
-        yield thing, RDF.type, full_iri(class_) or CLASS[encoded(folded(class_))]
+    classes = [each for each in (side.class_, row.get(header.find("type", "class", "category") or "?")) if each]
+    thing = _thing(row[side.id], side.id, classes[0] if classes else "")
+    yield from ((thing, RDF.type, full_iri(each) or CLASS[encoded(_term_name(each))]) for each in classes)
     synonyms = row.get(header.find(*_SYNONYMS) or "?", "")
     texts = [(SKOS.prefLabel, row[side.name]), (SKOS.definition, row.get(header.find("definition") or "?", ""))]
     texts += [(SKOS.altLabel, each.strip()) for each in re.split(r"[|\n]" if "|" in synonyms else r"[;\n]", synonyms)]
@@ -106,15 +110,20 @@ def _pair(row: dict[str, str], header: _Header) -> Iterator[Triple]:
         if side.name and row[side.name]:
             yield thing, RDFS.label, literal(row[side.name])
     for relation in relations:
-        parts = header.paired[0].class_, relation, header.paired[1].class_
-        yield things[0], full_iri(relation) or PROPERTY["/".join(map(encoded, parts))], things[1]
+        parts = header.paired[0].class_, _term_name(relation), header.paired[1].class_
+        yield from stated((things[0], full_iri(relation) or PROPERTY["/".join(map(encoded, parts))], things[1]), row)
+
+
+def _term_name(cell: str) -> str:
+    """Letter case counts only in a prefixed name."""
+    return cell if ":" in cell else folded(cell)
 
 
 def _thing(cell: str, column: str, class_: str) -> Term:
     if not cell:
         raise ValueError(f"the {column} is empty. Fill it in, or delete the row")
-    if mesh := _MESH_ID.fullmatch(cell):
-        return _MESH[mesh[1]]
+    if mesh := mesh_term(cell):
+        return mesh
     if not cell.isdecimal():
         return full_iri(cell) or ID[encoded(cell)]
     if not class_:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
@@ -24,22 +24,29 @@ _TAGGED = re.compile(r'".*"(@[a-zA-Z-]+|\^\^\S+)')
 _NUMERIC_DATE = re.compile(r"\d\d?([-/.])\d\d?\1(\d\d|\d{4})")
 
 
+def is_facts_header(cells: Iterable[str]) -> bool:
+    return _ROLES.keys() <= {cell.lower() for cell in cells}
+
+
 def read_facts(path: Path) -> Iterator[Triple]:
     for line, row in read_table(path, required=tuple(_ROLES)):
         try:
             if empty := [column for column in (*_ROLES, "confidence") if row.get(column) == ""]:
                 raise ValueError(f"the {empty[0]} is empty. Fill it in, or delete the row")
             triple = _thing(row["subject"]), _thing(row["predicate"]), _value(row["object"], row.get("datatype", ""))
-            confidence = _probability(row["confidence"]) if "confidence" in row else None
+            yield from stated(triple, row)
         except ValueError as error:
             raise KbcError(f"{path}, line {line}: {error}.") from error
-        if confidence is None:
-            yield triple
-        else:
-            statement = iri(f"urn:rdfkbc:row:{digest(*triple, confidence)}")
-            yield statement, RDF.type, KBC.TableRow
-            yield statement, KBC.confidence, confidence
-            yield from ((statement, role, term) for role, term in zip(_ROLES.values(), triple, strict=True))
+
+
+def stated(triple: Triple, row: Mapping[str, str]) -> list[Triple]:
+    """As seed, or as a candidate if the row has a confidence."""
+    if "confidence" not in row:
+        return [triple]
+    confidence = _probability(row["confidence"])
+    statement = iri(f"urn:rdfkbc:row:{digest(*triple, confidence)}")
+    parts = [(RDF.type, KBC.TableRow), (KBC.confidence, confidence), *zip(_ROLES.values(), triple, strict=True)]
+    return [(statement, role, term) for role, term in parts]
 
 
 @lru_cache(maxsize=2**16)

@@ -58,3 +58,34 @@ def test_equal_numbers_of_two_classes_are_two_things(asked):
 def test_an_unclear_table_is_refused_with_a_remedy(asked, files, problem):
     with pytest.raises(KbcError, match=problem):
         asked("ASK {}", **files)
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["subject_id,relation,object_id", "DrugID,DrugName,GeneID,GeneSymbol,OrganismID,Organism", "source_id,target_id"],
+)
+def test_ids_that_are_not_of_two_classes_are_refused(kb, write, header):
+    with pytest.raises(KbcError, match="the ids of two classes"):
+        kb.load(write("a.csv", f"{header}\nA,B\n"))
+
+
+def test_a_list_of_names_stays_one_whatever_else_it_refers_to(asked):
+    table = "name,id,country_id,party_id\n# A comment, with a comma\n#MeToo,M1,C1,P1\n"
+    assert asked("SELECT ?name { ?s skos:prefLabel ?name }", names_csv=table) == [("#MeToo",)]
+
+
+def test_a_number_is_of_the_class_of_its_column_and_a_type_may_be_a_prefixed_name(asked):
+    files = {
+        "drugs_csv": "DrugID,DrugName,Type\n1,velorin,:BetaBlocker\n2,doxamide,salt\n",
+        "pairs_csv": "drug1_id,drug2_id,relation\n1,2,Blocks\n2,1,blocks\n",
+        "ontology_ttl": ":Drug a owl:Class .",
+    }
+    query = "SELECT ?a ?b { ?s a :BetaBlocker, :Drug ; ?p ?o ; skos:prefLabel ?a . ?o ?p ?s ; skos:prefLabel ?b }"
+    assert asked(query, **files) == [("velorin", "doxamide")]
+
+
+def test_pairs_with_a_confidence_are_candidates(kb, write):
+    kb.load(write("pairs.csv", "DrugID,EffectID,Confidence\nA,B,0.9\nA,C,0.1\n"))
+    kb.reason()
+    facts = kb.facts(status=["accepted", "rejected"])
+    assert {(fact.object[-1], fact.status) for fact in facts} == {("B", "accepted"), ("C", "rejected")}
