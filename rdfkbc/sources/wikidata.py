@@ -28,6 +28,7 @@ _ANY_PROPERTY = Namespace("http://www.wikidata.org/prop/")
 _WIKIBASE = Namespace("http://wikiba.se/ontology#")
 _UNKNOWN = Namespace("http://www.wikidata.org/.well-known/genid/")
 _NODES = [Namespace(f"http://www.wikidata.org/{kind}/") for kind in ("entity/statement", "reference", "value")]
+_WIKI_PAGE = r"^<https?://([\w.-]+\.)?(media)?wik[a-z]+\.org/wiki/"
 _MIDNIGHT = re.compile(r"\+?(-?\d{4,})-(\d\d)-(\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:?00)?")
 
 
@@ -52,11 +53,12 @@ def translate_wikidata(tables: Tables) -> None:
 
 def _drop_bookkeeping(tables: Tables) -> None:
     """A full export repeats each fact on statement nodes, and has a Wikipedia page of the same name for each item."""
-    pages = f"SELECT s FROM given WHERE p = {quote(SCHEMA_HTTP.about)} AND {within('o', ENTITY)}"
+    pages = f"SELECT s FROM given WHERE p = {quote(SCHEMA_HTTP.about)} AND regexp_matches(s, {quote(_WIKI_PAGE)})"
     only_qualifying = f"SELECT o FROM given WHERE p = {quote(_WIKIBASE.directClaim)} EXCEPT SELECT p FROM given"
     indirect = (f"({within(place, _ANY_PROPERTY)} AND NOT {within(place, DIRECT)})" for place in "spo")
     tables.run(
-        f"""DELETE FROM given WHERE {" OR ".join(indirect)} OR s IN ({pages}) OR s IN ({only_qualifying})
+        f"""DELETE FROM given WHERE {" OR ".join(indirect)} OR s IN ({pages})
+            OR (s IN ({only_qualifying}) AND p = {quote(RDF.type)})
             OR {within("s", *_NODES)} OR {within("p", _WIKIBASE)} OR {within("o", _WIKIBASE, _UNKNOWN)}
             OR ({within("p", DIRECT)} AND {within("o", BLANK)})
             OR s IN (SELECT o FROM given WHERE {within("s", _ANY_PROPERTY)} AND p = {quote(OWL.complementOf)})

@@ -16,7 +16,7 @@ from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, Triple, literal, value_of
 from rdfkbc.rdf.vocabulary import KBC, RDFS, SCHEMA_HTTP, SKOS, XSD
-from rdfkbc.sources.table_files import CELL
+from rdfkbc.sources.table_files import CELL, is_facts_header
 from rdfkbc.sources.wikidata import DIRECT, ENTITY, date_of
 
 _HEAD_BYTES = 2**16
@@ -50,16 +50,26 @@ def _triples(path: Path) -> Iterator[Triple] | None:
         return None
     for cells in top_rows(path):
         columns = [cell.removeprefix("?") for cell in cells]
+        if is_facts_header(columns) and not _is_answer_of_triples(path, cells):
+            return None
         if len(columns) > 1 and all(re.fullmatch(r"\w+", column) for column in columns[:2]):
             return None if _is_another_table(columns) else _Answer(path, columns).triples(_rows(path, cells))
     return None
 
 
+def _is_answer_of_triples(path: Path, header: list[str]) -> bool:
+    """A table of facts may use Wikidata's addresses too, but not the label service, and also other properties."""
+    names = {cell.lower().removeprefix("?"): cell.lower() for cell in header}
+    if "subjectlabel" not in names or not names.keys().isdisjoint(("confidence", "datatype")):
+        return False
+    predicates = (row[names["predicate"]] for _, row in read_table(path, required=list(names.values())))
+    return all("www.wikidata.org/" in each or _ID.fullmatch(each) for each in predicates)
+
+
 def _is_another_table(columns: list[str]) -> bool:
-    """Tables of facts, names and pairs may use Wikidata's addresses too."""
+    """Tables of names and pairs may use Wikidata's addresses too."""
     names = [column.lower() for column in columns]
-    is_theirs = {"subject", "predicate", "object"} <= set(names) or names[0].endswith(("id", "iri", "uri"))
-    return is_theirs and ("confidence" in names or f"{names[0]}label" not in names)
+    return names[0].endswith(("id", "iri", "uri")) and ("confidence" in names or f"{names[0]}label" not in names)
 
 
 def _rows(path: Path, header: list[str]) -> Iterator[dict[str, str]]:
@@ -103,8 +113,9 @@ class _Answer:
     def __init__(self, path: Path, columns: Iterable[str]) -> None:
         self._path = path
         self._variables: dict[str, dict[str, str]] = {}
-        for column in sorted(filter(None, columns), key=lambda column: column != "item"):
-            match = _ABOUT.fullmatch(column)
+        columns = sorted(filter(None, columns), key=lambda column: column != "item")
+        for column in columns:
+            match = None if f"{column}Label" in columns else _ABOUT.fullmatch(column)  # as `recordLabel` is a value
             variable, role = (match[1], match[2].lower().replace("_", "")) if match else (column, "value")
             self._variables.setdefault(variable, {})[role] = column
 

@@ -115,6 +115,7 @@ def test_every_download_gives_the_same_facts(name, write):
         ("P1344,viafID", f"{WD}Q7,1234", {"Q1 P1344 Q7"}),
         ("sailsWith,itemAltLabel", f'{WD}Q2,"A, B"', {"Q1 sails%20with Q2", "Q1 altLabel A", "Q1 altLabel B"}),
         ("employerLabel,dobLabel", "Nova,1950-03-04T00:00:00Z", {"Q1 P108 Nova cell", "Q1 P569 1950-03-04 date"}),
+        ("recordLabel,recordLabelLabel", f"{WD}Q7,Nova", {"Q1 record%20label Q7", "Q7 label Nova"}),
         ("prop,propLabel,value", f"{WD}P8,crew,12", {"P8 label crew", "Q1 P8 12 integer"}),
     ],
 )
@@ -127,6 +128,8 @@ def test_a_column_is_known_by_its_name_and_its_values(columns, cells, expected, 
     ("name", "content"),
     [
         ("facts.csv", f"subject,predicate,object\n{WD}Q1,{WDT}P19,{WD}Q7\n"),
+        ("labelled.csv", f"subject,subjectLabel,predicate,object\n{WD}Q1,Ada,:motto,Onwards\n"),
+        ("own.csv", "subject,subjectLabel,predicate,object\n:ada,Ada,:knows,:bram\n"),
         ("names.csv", f"id,prefLabel,source\nD1,Aspirin,{WD}Q1\n"),
         ("list.csv", f"id,name,synonyms\n{WD}Q1,Ada,A|B\n"),
         ("linked.json", json.dumps({"@id": f"{WD}Q1", "urn:p": 1})),
@@ -163,6 +166,17 @@ def test_a_full_export_loses_its_bookkeeping_and_its_properties_are_described(gi
     }
     assert {"P569 label date of birth", "P569 examplePhrase X was born on Y", "P569 domain Person"} <= found
     assert "P569 type ObjectProperty" not in found
+
+
+def test_an_answer_may_call_its_columns_as_a_table_of_facts_does(write):
+    file = write("query.csv", f"subject,subjectLabel,predicate,object\n{WD}Q1,Ada,{WDT}P19,{WD}Q7\n")
+    assert briefly(read_wikidata(file, {})) == {"Q1 label Ada", "Q1 P19 Q7"}
+
+
+def test_what_users_say_beside_an_export_is_no_bookkeeping(given):
+    found = given("""wd:Q1 wdt:P19 wd:Q7 . :story schema:about wd:Q1 ; :author :bram .
+                     wd:P580 wikibase:directClaim wdt:P580 . wdt:P580 kbc:examplePhrase "X began in Y" .""")
+    assert {"story about Q1", "story author bram", "P580 examplePhrase X began in Y"} <= found
 
 
 def test_what_is_loaded_outranks_the_bundled_description(given):
