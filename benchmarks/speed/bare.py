@@ -1,7 +1,6 @@
 """The floors: what a library alone needs for a command's work. Each imports only that library."""
 
 import json
-import os
 import sys
 from collections import deque
 from pathlib import Path
@@ -28,7 +27,7 @@ def dump(database: str, *graphs: str) -> None:
 
     store = ox.Store.read_only(database)
     for graph in graphs:
-        store.dump(os.devnull, ox.RdfFormat.N_TRIPLES, from_graph=ox.NamedNode(graph))
+        store.dump(sys.stdout.buffer, ox.RdfFormat.N_TRIPLES, from_graph=ox.NamedNode(graph))
 
 
 if __name__ == "__main__":

@@ -45,6 +45,8 @@ def requests(given: Input) -> Iterator[Timing]:
             seconds, peer_seconds = in_turns((partial(ours.get, a), partial(theirs.get, b)) for a, b in paths)
             return Timing(what, seconds, ours.megabytes, peer, peer_seconds)
 
+        for server in (ours, demo):
+            server.get("/sparql?query=ASK%7B%7D")  # until it has started
         for (what, paths), demos in zip(_pages(given).items(), _pages(given.demo).values(), strict=True):
             yield timed(what, "The demo's", demo, zip(paths, demos, strict=True))
         for what, queries in {
@@ -73,7 +75,9 @@ def _running(*command: object) -> Iterator[Server]:
     """On a free loopback port, which takes the place of PORT in the command."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with subprocess.Popen([str(each).replace("PORT", str(port)) for each in command]) as server:
+    with subprocess.Popen(
+        [str(each).replace("PORT", str(port)) for each in command], stderr=subprocess.DEVNULL
+    ) as server:
         try:
             while server.poll() is None:
                 with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):

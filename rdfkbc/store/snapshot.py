@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -28,7 +28,8 @@ class Snapshot:
     @cached_property
     def database(self) -> ox.Store:
         try:
-            return ox.Store.read_only(str(self.generation / DATABASE))
+            folder = (self.generation / DATABASE).absolute()
+            return open_database(folder, folder.stat().st_ctime_ns)
         except (OSError, RuntimeError) as error:
             remedy = "Run `rdfkbc reason`, which builds it again from the rest of the store."
             raise KbcError(f"{self.generation / DATABASE}: cannot be opened: {error}. {remedy}") from error
@@ -45,6 +46,12 @@ class Snapshot:
         for _, predicate, value in sorted(self.match(subject, None, None, graph)):
             values.setdefault(predicate, []).append(value)
         return values
+
+
+@lru_cache(maxsize=2)
+def open_database(folder: Path, changed: int) -> ox.Store:
+    """Opening costs fifty small queries. The time of change tells apart two stores that had the same path."""
+    return ox.Store.read_only(str(folder))
 
 
 @contextmanager

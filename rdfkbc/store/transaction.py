@@ -15,7 +15,7 @@ from rdfkbc.store.layout import Part
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.store.models import Models
 from rdfkbc.store.parts import part_file, read_part, write_quads
-from rdfkbc.store.snapshot import MANIFEST
+from rdfkbc.store.snapshot import MANIFEST, open_database
 from rdfkbc.tables import Tables, scratch_tables
 
 
@@ -57,6 +57,7 @@ def write(root: Path, progress: Progress, *, create: bool) -> Iterator[Transacti
     """Publishes everything if the block ends without an error, and nothing otherwise."""
     if not create and not generations.latest(root):
         raise generations.missing(root)
+    open_database.cache_clear()  # or the files of a deleted generation would stay open
     try:
         with generations.writing(root) as draft:
             previous = generations.latest(root)

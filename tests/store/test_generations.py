@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -136,3 +137,15 @@ def test_ctrl_c_within_a_join_is_an_interrupt():
                 tables.count("SELECT sum(hash(range)) FROM range(5_000_000)")
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def test_a_store_made_anew_by_another_process_is_not_answered_from_the_old_one(kb, write, tmp_path):
+    other = KnowledgeBase(tmp_path / "other")
+    for each, value in ((kb, 1), (other, 2)):
+        each.load(write("seed.ttl", f":a :size {value} ."))
+        each.reason()
+    sizes = "SELECT ?size { <http://ex/a> <http://ex/size> ?size }"
+    assert [row["size"].value for row in kb.query(sizes)] == ["1"]
+    shutil.rmtree(kb.store)
+    other.store.rename(kb.store)
+    assert [row["size"].value for row in kb.query(sizes)] == ["2"]
