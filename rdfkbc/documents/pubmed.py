@@ -13,13 +13,12 @@ from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError, Skip
 from rdfkbc.files import LINE_END, read_bytes
 
+_OPENING = 2000
 _TAGGED_START = re.compile(r"\s*PMID- \d")
-_FIELD = re.compile(r"^([A-Z]{2,4}) *- (.*(?:\n +\S.*)*)", re.MULTILINE)
+_FIELD = re.compile(r"^([A-Z]{2,4}) *[-\N{EN DASH}](.*(?:\n +\S.*)*)", re.MULTILINE)
 # A numbered paragraph with a journal and a year. In a bibliography, the PMID would be in that paragraph too.
-_CITATION = re.compile(
-    r"\s*+\d+\. (?=[\s\S]{0,300}?\.\s+(1[89]|20)\d\d\b)(?:(?!PMID)\S.*+\n?){1,6}+(?=[^\S\n]*+(\n|\Z))"
-)
-_LAST_LINE = re.compile(r"^PMID: (\d+)(?: +\[.*\])? *\r?$", re.MULTILINE)
+_CITATION = re.compile(r"\s*+\d+\. (?=[\s\S]{0,300}?\.\s+(1[89]|20)\d\d\b)(?:(?!PMID)\S.*+\n?){1,6}+(?=\n|\Z)")
+_LAST_LINE = re.compile(r"^PMID: (\d+)(?: +\[.*\])?$", re.MULTILINE)
 _RETRACTED = re.compile(r"^RETRACTED ARTICLE\n", re.MULTILINE)
 # "Comment in" and the like have their references on indented lines, and a title or an abstract has none.
 _ASIDE = re.compile(
@@ -29,11 +28,12 @@ _ASIDE = re.compile(
 
 
 def is_pubmed_text(text: str) -> bool:
-    return bool(_TAGGED_START.match(text) or (_CITATION.match(text) and _LAST_LINE.search(text)))
+    opening = _tidied(text[:_OPENING])
+    return bool(_TAGGED_START.match(opening) or (_CITATION.match(opening) and _LAST_LINE.search(_tidied(text))))
 
 
 def read_pubmed_text(name: str, text: str, skip: Skip) -> Iterator[Document]:
-    text = LINE_END.sub("\n", text)
+    text = _tidied(text)
     return _tagged(name, text, skip) if _TAGGED_START.match(text) else _abstracts(name, text, skip)
 
 
@@ -49,6 +49,10 @@ def read_pubmed_xml(name: str) -> Iterator[Document]:
                 root.clear()
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise KbcError(f"{name}: is not valid XML: {error}. Export it again.") from error
+
+
+def _tidied(text: str) -> str:
+    return "\n".join(line.rstrip() for line in LINE_END.split(text.replace("\xa0", " ")))
 
 
 def _article(pmid: str, title: str, abstract: str) -> Document:
@@ -68,7 +72,7 @@ def _from_element(name: str, citation: ElementTree.Element) -> Document:
 
 
 def _tagged(name: str, text: str, skip: Skip) -> Iterator[Document]:
-    for record in re.split(r"^(?=PMID- )", text.lstrip(), flags=re.MULTILINE)[1:]:
+    for record in re.split(r"^(?=PMID-)", text.lstrip(), flags=re.MULTILINE)[1:]:
         fields = dict(_FIELD.findall(record))
         if pmid := fields["PMID"].strip():
             yield _article(pmid, fields.get("TI") or fields.get("BTI", ""), fields.get("AB", ""))

@@ -124,11 +124,11 @@ def _thing(cell: str, column: str, class_: str) -> Term:
         raise ValueError(f"the {column} is empty. Fill it in, or delete the row")
     if mesh := mesh_term(cell):
         return mesh
-    if not cell.isdecimal():
+    if not (number := cell.removesuffix(".0")).isdecimal():  # as pandas writes a column that has gaps
         return full_iri(cell) or ID[encoded(cell)]
     if not class_:
         raise ValueError(f"the id {cell} does not say what it numbers. Name its column after a class, as in DrugID")
-    return ID[f"{encoded(folded(class_))}/{cell}"]
+    return ID[f"{encoded(folded(class_))}/{number}"]
 
 
 def encoded(text: str) -> str:

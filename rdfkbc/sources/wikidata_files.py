@@ -28,6 +28,8 @@ _JSON_ANSWER = re.compile(r'"http:\\?/\\?/www\.wikidata\.org\\?/entity\\?/Q|"ite
 _JSON_ENTITY = re.compile(r'"type"\s*:\s*"(item|property)"')
 _TEXTS = {"labels": RDFS.label, "aliases": SKOS.altLabel, "descriptions": SCHEMA_HTTP.description}
 _DATE_LIKE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}([T ]\d.*)?")
+_NUMBER = re.compile(r"[-+]?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d\d?)?")
+_LOCAL_NUMBER = re.compile(r"-?(\d+,\d+|[1-9]\d{0,2}([,.\xa0\u202f]\d{3})+([.,]\d+)?)")
 _YEAR_PRECISION = 9
 
 
@@ -174,7 +176,11 @@ def _value(cell: str, *, is_name: bool) -> Term | None:
         return None
     if is_name:
         return literal(cell, KBC.cell)
-    return parse_number(cell) if re.fullmatch(r"[-+]?(0|[1-9]\d*)(\.\d+)?", cell) else parse_date(cell)
+    if _NUMBER.fullmatch(cell):
+        return parse_number(cell)
+    if _LOCAL_NUMBER.fullmatch(cell):
+        raise ValueError(f"the number {cell:.40} has a spreadsheet's separators")
+    return parse_date(cell)
 
 
 def _wording(item: Term, cells: Mapping[str, str]) -> Iterator[Triple]:

@@ -70,9 +70,11 @@ PMID: 12
 """
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n"])
 @pytest.mark.parametrize(
-    ("name", "content"), [("a.xml", XML), ("a.txt", TAGGED), ("a.nbib", TAGGED), ("a.txt", ABSTRACTS)]
+    ("name", "content"),
+    [("a.xml", XML), ("a.txt", TAGGED), ("a.nbib", TAGGED.replace(" ", "\xa0")), ("a.txt", ABSTRACTS)],
+    ids=range(4),
 )
 def test_every_export_gives_the_documents_of_pubtator(write, name, content, line_end):
     expected = list(read_documents([write("a.pubtator", PUBTATOR)]))

@@ -39,7 +39,7 @@ def test_equal_numbers_of_two_classes_are_two_things(asked):
     files = {
         "drugs_csv": "drug_id;drug_name\n1;velorin\n",
         "effects_csv": "Effect ID,Name\n1,rash\n",
-        "pairs_csv": "id,drug_id,effect_id\n7,1,1\n",
+        "pairs_csv": "id,drug_id,effect_id\n7,1,1.0\n",
     }
     query = "SELECT ?a ?b { ?s ?p ?o . ?s skos:prefLabel ?a . ?o skos:prefLabel ?b }"
     assert asked(query, **files) == [("velorin", "rash")]

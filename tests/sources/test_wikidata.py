@@ -116,6 +116,7 @@ def test_every_download_gives_the_same_facts(name, write):
         ("sailsWith,itemAltLabel", f'{WD}Q2,"A, B"', {"Q1 sails%20with Q2", "Q1 altLabel A", "Q1 altLabel B"}),
         ("employerLabel,dobLabel", "Nova,1950-03-04T00:00:00Z", {"Q1 P108 Nova cell", "Q1 P569 1950-03-04 date"}),
         ("recordLabel,recordLabelLabel", f"{WD}Q7,Nova", {"Q1 record%20label Q7", "Q7 label Nova"}),
+        ("P1082", "1.2E+07", {"Q1 P1082 12000000 integer"}),
         ("prop,propLabel,value", f"{WD}P8,crew,12", {"P8 label crew", "Q1 P8 12 integer"}),
     ],
 )
@@ -144,6 +145,7 @@ def test_other_files_are_left_to_their_readers(name, content, write):
     [
         ("query.csv", f"item,spouse\n{WD}Q1,{WD}Q2\n", r"query.csv: no item has a name.*\?itemLabel"),
         ("query.csv", f"item,itemLabel,dob\n{WD}Q1,Ada,03/04/1950\n", "query.csv: the date 03/04/1950 can be read in"),
+        ("query.csv", f"item;itemLabel;height\n{WD}Q1;Ada;1,85\n", "query.csv: the number 1,85 has a spreadsheet's"),
         ("query.json", DOWNLOADS["query.json"][:-20], "query.json: is not JSON as Wikidata writes it"),
         ("dump.json", json.dumps([item("Q 1>", "Ada")]), "dump.json: is not JSON as Wikidata writes it"),
     ],
