@@ -15,6 +15,8 @@ INDEX = "index.sqlite"
 BEST_EVIDENCE = 10
 
 _MAX_WORDS = 12
+# SQLite's older Unicode has these letters as marks, and it refuses a word that it would split.
+_WORD = re.compile(r"[^\W_\u19b0-\u19c9\u1cf2\u1cf3]+")
 
 
 class Hit(NamedTuple):
@@ -46,7 +48,7 @@ class Index:
 
     def search(self, text: str, count: int) -> list[Hit]:
         """Things with all the words in one of their names, the shortest first. The last word may be unfinished."""
-        words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text))[:_MAX_WORDS]
+        words = _WORD.findall(unicodedata.normalize("NFC", text))[:_MAX_WORDS]
         whole = " ".join(f'"{word}"' for word in words)
         matching = "SELECT thing, name, document FROM names WHERE rowid IN (SELECT rowid FROM words(?) LIMIT ?)"
         hits: dict[Term, Hit] = {}
