@@ -20,7 +20,8 @@ _WORLD = "SELECT * { ?s ?p ?o }"
 
 
 def report(what: str, peer: str, rounds: Iterable[Sequence[Callable[[], object]]]) -> None:
-    ours, theirs = in_turns(rounds)
+    """One after the other, since the API keeps only one store open."""
+    ours, theirs = (in_turns([call] for call in calls)[0] for calls in zip(*rounds, strict=True))
     print(json.dumps(Timing(what, ours, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, peer, theirs)))
 
 

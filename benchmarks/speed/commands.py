@@ -49,14 +49,15 @@ def writing(given: Input) -> Iterator[Timing]:
 
 def reading(given: Input) -> Iterator[Timing]:
     store, facts = given.store, given.facts(_ROUNDS)
-    for what, commands in {
+    quick: dict[str, Sequence[Command]] = {
         "`--help`": [[RDFKBC, "--help"]] * _ROUNDS,
         "`status`": [_on(store, "status")] * _ROUNDS,
         "`query`, one entity": [_on(store, "query", triples_of(fact)) for fact in facts],
         "`patterns`": [_on(store, "patterns")] * 3,
         "`review queue`": [_on(store, "review", "queue")] * 3,
         "`check`": [_on(store, "check")],
-    }.items():
+    }
+    for what, commands in quick.items():
         yield _in_turns(what, commands, "Bare import", [IMPORT] * _ROUNDS)
     ours, demos = (
         [_on(each.store, "explain", *labels(fact)) for fact in each.facts(_ROUNDS)] for each in (given, given.demo)

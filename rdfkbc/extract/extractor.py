@@ -63,7 +63,8 @@ class Extractor:
         _check_base(base)
         self._knowledge, self._model, self._base = knowledge, model or default_model(knowledge.language), base
         here = Path(__file__).parent
-        parsing = digest(identify_model(self._model), code_version([here / "text.py", *here.glob("parsing/*.py")]))
+        parsers = here / "text.py", here.parent / "documents" / "document.py", *here.glob("parsing/*.py")
+        parsing = digest(identify_model(self._model), code_version([*parsers, *here.glob("parsing/*.pyx")]))
         code = code_version([*here.rglob("*.py"), here.parent / "rdf" / "spellings.py"])
         self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.version for each in predictors))
         """Changes whenever a reading could."""

@@ -48,7 +48,7 @@ class Snapshot:
         return values
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def open_database(folder: Path, changed: int) -> ox.Store:
     """Opening costs fifty small queries. The time of change tells apart two stores that had the same path."""
     return ox.Store.read_only(str(folder))
