@@ -16,6 +16,7 @@ from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.entities import Entities
 from rdfkbc.learn.features import Features
 from rdfkbc.learn.folds import Folds
+from rdfkbc.learn.likeness import likeness
 from rdfkbc.learn.patterns import score_by_patterns
 from rdfkbc.learn.rescoring import rescore
 from rdfkbc.learn.rivals import without_rivals
@@ -28,6 +29,9 @@ _ENOUGH_FOR_CLASSIFIER = 60
 
 _ENOUGH_PER_PROPERTY = 3
 _ENOUGH_WITHOUT_PATTERNS = 10
+
+_ENOUGH_WITHOUT_PHRASES = 200
+"""Facts of a seed. It holds few of those that the text states, so they teach far less than as many labels."""
 
 _MANY_STATEMENTS, _FAINT = 300_000, 0.03
 """In a large corpus the faintest statements take most of the time, and context rescues very few of them."""
@@ -81,6 +85,7 @@ class Estimator:
         read = self._entities.admitted(read_statements(self._corpus, list(self._knowledge.properties)), blind=False)
         unproven = read[~is_classified[read.property]]
         found = Statements.union(found, unproven.with_probability(sigmoid(logit(unproven.probability) - _UNPROVEN)))
+        is_settled &= self.supervision.is_exhaustive | (support >= _ENOUGH_WITHOUT_PHRASES)
         estimate = Estimate(found, np.full(len(support), 0.5), is_settled, self._notes(is_classified))
         if is_classified.any():
             folds = Folds(self._corpus, self.supervision, seed)
@@ -95,11 +100,13 @@ class Estimator:
             progress("Weighing the evidence of each document")
             if len(alone):
                 self._add_calibrated(estimate, self._in_context(alone, folds, seed), read[is_classified[read.property]])
-        estimate.thresholds[is_scarce] = 0.5
+        # Where example phrases find the plain statements, the doubtful ones that are left are mostly wrong.
+        has_phrases = np.array([bool(each.phrases) for each in self._knowledge.properties.values()], bool)
+        estimate.thresholds[is_scarce | (has_phrases & ~is_settled)] = 0.5
         return estimate
 
     def _methods(self) -> tuple[Bools, Bools]:
-        """By property, whether it has examples enough for the classifier, and enough to need nothing else."""
+        """By property, whether it has examples enough for the classifier, and enough to need no patterns."""
         support = self.supervision.support
         is_classified = (support >= _ENOUGH_PER_PROPERTY) & (support.sum() >= _ENOUGH_FOR_CLASSIFIER)
         return is_classified, is_classified & (support >= _ENOUGH_WITHOUT_PATTERNS)
@@ -112,6 +119,7 @@ class Estimator:
         verdicts = self.supervision.judge_all(best := alone[is_best])
         is_sure = self.supervision.is_exhaustive[best.property] & (verdicts.weight > 0)
         columns["+precedent"] = precedent(self._corpus, best, verdicts.truth, is_sure)
+        columns["+object likeness"] = likeness(self._knowledge, self._corpus, best)
         scores = rescore(columns, best, verdicts, folds, seed)
         return _rescaled(alone, same_claim, is_best, sigmoid(scores))
 

@@ -77,13 +77,16 @@ def _credit(corpus: Corpus, examples: Statements) -> Floats:
 def _informativeness(
     knowledge: Knowledge, corpus: Corpus, entities: Entities, supervision: Supervision, examples: Statements
 ) -> Floats:
-    """Where most of the seed has one value, any wording that puts that value near a known name aligns."""
+    """Where most of the seed has one value, any wording that puts that value near a known name aligns.
+
+    Such alignments come by the dozen in a large corpus, so the fall is steep.
+    """
     sizes, share = Counter(predicate for _, predicate, _ in knowledge.facts), np.zeros(len(examples))
     iris, objects = list(knowledge.properties), corpus.occurrences.object[examples.occurrence]
     for number, rows in examples.by_property():
         facts = entities.seed_count(number, OBJECT, elsewhere=False)[objects[rows]]
         share[rows] = np.maximum(facts - 1, 0) / (sizes[iris[number]] + _SMALL_SEED)
-    return np.where(examples.among(supervision.labels.positive), 1, 1 - 0.95 * share)
+    return np.where(examples.among(supervision.labels.positive), 1, (1 - share) ** 4)
 
 
 def _has_content(corpus: Corpus, patterns: Ints) -> Bools:

@@ -15,7 +15,7 @@ from rdfkbc.learn.entities import SUBJECT, Entities
 from rdfkbc.learn.statements import Statements
 
 _FEWEST_LABELS = 10
-_SUBJECT_HAS_VALUE = 0.5
+_SUBJECT_HAS_VALUE = _HAS_ANOTHER_FACT = 0.5
 
 
 class _Background(NamedTuple):
@@ -70,6 +70,8 @@ class Supervision:
         if not self.is_exhaustive[property_]:
             has_value = self._entities.seed_count(property_, SUBJECT, elsewhere=False) > 0
             weight[has_value[table.subject[occurrences]]] = _SUBJECT_HAS_VALUE
+            # Without these, a property with few examples would claim every wording of others that join the same sorts.
+            weight[np.isin(occurrences, self.positive.occurrence, kind="table")] = _HAS_ANOTHER_FACT
             is_sure |= np.isin(table.sentence[occurrences], table.sentence[positive.occurrence], kind="table")
         weight[is_sure] = 1
         return Verdicts(truth, weight * self._usable[occurrences])

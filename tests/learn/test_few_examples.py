@@ -40,7 +40,11 @@ def test_the_value_that_most_of_the_seed_has_teaches_little(likely):
     seed = [(f"Stranger Number{number}", "bornIn", "Lisbon") for number in range(300)]
     texts = ["Ada Quill visited Lisbon.", "Eve Marsh visited Lisbon.", "Omar Reed was born in Madrid."]
     texts += ["Nina Fox visited Paris.", "Carl Webb was born in Rome."]
-    result = likely(texts, [*seed, ADA, OMAR, ("Eve Marsh", "bornIn", "Lisbon")])
+    travellers = ["Ida Stone", "Hugo Lane", "Dora Pike"]
+    texts += [f"{name} visited Lisbon." for name in travellers]
+    seed += [(name, "bornIn", "Lisbon") for name in ("Eve Marsh", *travellers)]
+    seed += [(f"Foreigner Number{number}", "bornIn", f"Town Number{number}") for number in range(200)]
+    result = likely(texts, [*seed, ADA, OMAR])
     assert result.new == {("Carl Webb", "bornIn", "Rome")}
 
 

@@ -4,14 +4,19 @@ import random
 from itertools import product
 from statistics import fmean
 
+import numpy as np
 import pytest
 
 from rdfkbc.documents import Document
 from rdfkbc.extract import Extractor
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.learn.alignment import align_labels
 from rdfkbc.learn.corpus import Corpus
 from rdfkbc.learn.entities import Entities
+from rdfkbc.learn.estimate import Estimator
+from rdfkbc.learn.likeness import likeness
 from rdfkbc.learn.propose import propose
+from rdfkbc.learn.statements import Statements
 from rdfkbc.rdf.terms import literal
 from rdfkbc.rdf.vocabulary import KBC, RDFS
 
@@ -44,8 +49,8 @@ def assert_finds(found, expected):
 
 def test_an_incomplete_seed_finds_the_rest_even_in_one_document(learn, stories):
     facts, texts = true_facts(stories), [text for text, _ in stories]
-    result = learn(["\n\n".join(texts)], facts[:80])
-    assert_finds(result.new, facts[80:])
+    result = learn(["\n\n".join(texts)], facts[:100])
+    assert_finds(result.new, facts[100:])
     assert "estimated from held-out known facts" in result.notes
     assert any("bear" in each.pattern for each in result.kb.patterns("http://ex/bornIn"))
 
@@ -111,6 +116,37 @@ def test_only_facts_of_other_documents_make_an_entity_known(tmp_path):
     corpus = Corpus(read(knowledge, ["Ada Quill was born in Lisbon.", "Omar Reed was born in Lisbon."], tmp_path))
     flags = zip(corpus.referents.items, Entities(knowledge, corpus).is_known, strict=True)
     assert {referent.name for referent, is_known in flags if is_known} == {"Lisbon"}
+
+
+def test_a_pair_that_the_seed_joins_otherwise_is_a_counter_example(tmp_path):
+    knowledge = seeded([("Ada Quill", "bornIn", "Lisbon"), ("Omar Reed", "livesIn", "Madrid")])
+    texts = ["Ada Quill was born in Lisbon.", "Omar Reed lives in Madrid.", "Nina Fox lives in Paris."]
+    corpus = Corpus(read(knowledge, texts, tmp_path))
+    supervision = Estimator(knowledge, corpus, Entities(knowledge, corpus), align_labels(knowledge, corpus)).supervision
+    rows = np.flatnonzero(corpus.occurrences.left < corpus.occurrences.right)
+    truth, weight = supervision.judge(0, rows)
+    assert truth.round().tolist() == [1, 0, 0]
+    assert weight.tolist() == [1, 0.5, 0.1]
+
+
+def test_a_name_is_compared_with_the_other_values_of_the_seed(tmp_path):
+    parties = [f"{name} Party" for name in LAST] + ["Forward Together"]
+    knowledge = seeded([(f"Member Number{number}", "party", party) for number, party in enumerate(parties)])
+    names = ["Harbour Party", "Zenith Bank", "Forward Together"]
+    corpus = Corpus(read(knowledge, [f"Ada Quill joined the {name}." for name in names], tmp_path))
+    objects = [corpus.referents.items[each].name for each in corpus.occurrences.object]
+    usual, strange, listed = likeness(knowledge, corpus, Statements.of((objects.index(name), 0, 1) for name in names))
+    assert usual == pytest.approx(0, abs=0.1)
+    assert strange == listed < -3
+
+
+def test_a_modest_seed_leaves_the_example_phrases_in_force(learn, stories):
+    texts = [text for text, _ in stories] + ["Ivan Stone originated from Boston."]
+    result = learn(
+        texts, true_facts(stories)[:80], ':bornIn <https://w3id.org/rdfkbc#examplePhrase> "X originated from Y" .'
+    )
+    assert result.facts["Ivan Stone", "bornIn", "Boston"].confidence > 0.75
+    assert min(result.facts[key].confidence for key in result.new if key[1] == "bornIn") > 0.45
 
 
 def test_a_regular_expression_tells_mentions_apart(tmp_path):

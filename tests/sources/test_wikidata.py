@@ -199,3 +199,12 @@ def test_an_extract_needs_no_fact_that_the_text_states(kb, write):
         *("Bram Oakes / date of birth / 1961-05-09", "Cora Finch / place of birth / Denver")
     }
     assert kb.explain("wd:Q1", "date of birth", "1902").facts[0].status == "rejected"
+
+
+def test_an_occupation_or_a_gender_is_neither_a_person_nor_a_place(kb, write):
+    extract = """wd:Q1 rdfs:label "Ada Quill" ; wdt:P106 wd:Q2 ; wdt:P21 wd:Q3 ; wdt:P19 wd:Q7 .
+                 wd:Q2 rdfs:label "Baker" . wd:Q3 rdfs:label "Female" . wd:Q7 rdfs:label "Tarn" ."""
+    text = "Baker was born in Denver. Cora Finch was born in Female. Bram Oakes was born in Tarn."
+    kb.build(write("news.txt", text), load=write("extract.ttl", PREFIXES + extract), workers=1)
+    terms = {term for fact in kb.facts(status="accepted") for term in (fact.subject, fact.object)}
+    assert terms & {f"{WD}Q2", f"{WD}Q3", f"{WD}Q7"} == {f"{WD}Q7"}
