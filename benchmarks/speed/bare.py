@@ -7,6 +7,7 @@ from pathlib import Path
 
 
 def parse(pipeline: str, documents: str, processes: str) -> None:
+    sys.modules["torch"] = None  # type: ignore[assignment]  # spaCy would import it if it is installed
     import spacy
 
     with Path(documents).open(encoding="utf-8") as rows:

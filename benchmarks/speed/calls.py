@@ -15,13 +15,14 @@ from benchmarks.speed.timing import Timing, in_turns
 from rdfkbc import KnowledgeBase
 from rdfkbc.store.layout import ResultGraph
 
-_ROUNDS = 100
+_ROUNDS = 200
+_RUN = 20
+"""Calls in a row on one store, since the API keeps only one open."""
 _WORLD = "SELECT * { ?s ?p ?o }"
 
 
 def report(what: str, peer: str, rounds: Iterable[Sequence[Callable[[], object]]]) -> None:
-    """One after the other, since the API keeps only one store open."""
-    ours, theirs = (in_turns([call] for call in calls)[0] for calls in zip(*rounds, strict=True))
+    ours, theirs = in_turns(rounds, _RUN)
     print(json.dumps(Timing(what, ours, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, peer, theirs)))
 
 

@@ -1,6 +1,7 @@
 """Each command as users run it, start-up included."""
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -41,7 +42,8 @@ def writing(given: Input) -> Iterator[Timing]:
         given.export_facts()
         if given.is_small:
             yield _timed("`build`", _on(scratch / "kb", "build", documents, "--load", "starter"), "`nlp.pipe`", parsing)
-            yield _timed("`demo`", _on(scratch / "demo", "demo"), "`import spacy`", _importing("spacy"))
+            starting = _seconds(*BARE, "parse", pipeline, os.devnull, 1)
+            yield _timed("`demo`", _on(scratch / "demo", "demo"), "Loading spaCy", starting)
     problem = folder / "problem.wcnf"
     reading = _seconds(sys.executable, "-c", f"from pysat.formula import WCNF; WCNF(from_file={str(problem)!r})")
     yield _timed("`solve`", [RDFKBC, "solve", problem], "PySAT reading the file", reading)
@@ -87,7 +89,8 @@ def neural(given: Input) -> Iterator[Timing]:
     """The models learn from the demo, which has seed facts, and read the small input."""
     if not given.is_small:
         return
-    importing, documents = _importing("torch, transformers.modeling_utils"), given.folder / "documents.jsonl"
+    documents = given.folder / "documents.jsonl"
+    importing = _seconds(sys.executable, "-c", "import torch, transformers.modeling_utils")
     with TemporaryDirectory() as scratch:
         plain = _seconds(*_on(shutil.copytree(given.demo.store, Path(scratch, "plain")), "extract", documents))
         for model in ("reader", "tagger", "completer"):
@@ -105,10 +108,6 @@ def _on(store: Path, *arguments: object) -> Command:
 
 def _seconds(*command: object) -> float:
     return measure(*command).seconds
-
-
-def _importing(modules: str) -> float:
-    return _seconds(sys.executable, "-c", f"import {modules}")
 
 
 def _timed(what: str, command: Command, peer: str, peer_seconds: float) -> Timing:

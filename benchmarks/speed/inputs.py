@@ -50,15 +50,12 @@ class Input:
             return list(map(json.loads, random.Random(0).choices(list(lines), k=count)))
 
 
-def prepare(documents: Path, folder: Path) -> list[Input]:
-    inputs = small, large = [Input(folder / size) for size in ("small", "large")]
-    if not folder.exists():
-        rows = read_text(documents).strip().split("\n")
-        _write(small.folder, rows[: len(rows) // _SMALL_SHARE], _SMALL_SHARE)
-        _write(large.folder, rows, 1)
-        measure(RDFKBC, "demo", "--store", small.demo.store)
-        small.demo.export_facts()
-    return inputs
+def prepare(documents: Path, folder: Path) -> None:
+    rows, demo = read_text(documents).strip().split("\n"), Input(folder / "demo")
+    _write(folder / "small", rows[: len(rows) // _SMALL_SHARE], _SMALL_SHARE)
+    _write(folder / "large", rows, 1)
+    measure(RDFKBC, "demo", "--store", demo.store)
+    demo.export_facts()
 
 
 def labels(fact: dict[str, str]) -> list[str]:

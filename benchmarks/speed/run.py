@@ -11,6 +11,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.speed import commands, endpoint
@@ -40,7 +41,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", choices=PARTS, action="append")
     arguments = parser.parse_args()
-    inputs = prepare(arguments.documents, arguments.folder)
+    if not arguments.folder.exists():
+        with ProcessPoolExecutor(1) as other:  # or its memory would count towards the Python API's
+            other.submit(prepare, arguments.documents, arguments.folder).result()
+    inputs = [Input(arguments.folder / size) for size in ("small", "large")]
     for part in arguments.only or PARTS:
         print(f"\n{part}\n\n{table(*(list(PARTS[part](each)) for each in inputs))}", flush=True)
 

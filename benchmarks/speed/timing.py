@@ -14,15 +14,17 @@ class Timing(NamedTuple):
     peer_seconds: float
 
 
-def in_turns(rounds: Iterable[Sequence[Callable[[], object]]]) -> list[float]:
-    """The median seconds of each contender. They take turns, so that other load hits them alike."""
-
-    def seconds(work: Callable[[], object]) -> float:
-        started = time.perf_counter()
-        work()
-        return time.perf_counter() - started
-
-    return [median(times) for times in zip(*([seconds(work) for work in round_] for round_ in rounds), strict=True)]
+def in_turns(rounds: Iterable[Sequence[Callable[[], object]]], run: int = 1) -> list[float]:
+    """The median seconds of each contender. They take turns of `run` rounds, so that other load hits them alike."""
+    contenders = list(zip(*rounds, strict=True))
+    times: list[list[float]] = [[] for _ in contenders]
+    for first in range(0, len(contenders[0]), run):
+        for calls, own in zip(contenders, times, strict=True):
+            for call in calls[first : first + run]:
+                started = time.perf_counter()
+                call()
+                own.append(time.perf_counter() - started)
+    return list(map(median, times))
 
 
 def table(small: Sequence[Timing], large: Sequence[Timing]) -> str:

@@ -1,5 +1,6 @@
 """Finding statements by what a user types: IRIs, prefixed names or labels."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
 from itertools import chain, product
@@ -30,6 +31,7 @@ class Detail(Enum):
 class Lookup:
     def __init__(self, snapshot: Snapshot, detail: Detail = Detail.ALL) -> None:
         self._snapshot, self._detail, self._index = snapshot, detail, Index(snapshot.generation)
+        self._summary = cache(self._index.summary)
         self._provenance = provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
         self.prefixes, self._namespaces = snapshot.manifest.prefixes, snapshot.manifest.namespaces
         self.describe = cache(lambda node: snapshot.describe(node, provenance))
@@ -74,15 +76,15 @@ class Lookup:
         fitting = (t for t in near if self._fits(t[1], predicate, predicates) and self._fits(t[2], value, values))
         return [fact for triple in fitting if (fact := self.fact(triple))]
 
-    def triple(self, statement: Term) -> Triple:
-        record = self._record(statement).record
-        return record[RDF.subject][0], record[RDF.predicate][0], record[RDF.object][0]
+    def triples(self, link: Term, value: Term) -> Iterator[Triple]:
+        """Those whose descriptions have this value."""
+        for node, _, _ in self._snapshot.match(None, link, value, self._provenance):
+            if RDF.Statement in (record := self._record(node).record).get(RDF.type, ()):
+                yield record[RDF.subject][0], record[RDF.predicate][0], record[RDF.object][0]
 
     def triples_about(self, subject: Term) -> set[Triple]:
         """Those that hold, and those that were rejected."""
-        statements = self._snapshot.match(None, RDF.subject, subject, self._provenance)
-        described = {self.triple(statement) for statement, _, _ in statements}
-        return described | set(self._snapshot.match(subject, None, None, DEFAULT_GRAPH))
+        return {*self.triples(RDF.subject, subject), *self._snapshot.match(subject, None, None, DEFAULT_GRAPH)}
 
     def things(self, name: str) -> list[Term]:
         if found := self._terms(name):
@@ -103,7 +105,7 @@ class Lookup:
         raise KbcError(f"Nothing is called {name!r} in this store. Check its spelling, or give a whole label.")
 
     def _record(self, statement: Term) -> Summary:
-        if self._detail is not Detail.ALL and (summary := self._index.summary(statement)):
+        if self._detail is not Detail.ALL and (summary := self._summary(statement)):
             return summary
         record = self.describe(statement)
         return Summary(record, len(record.get(KBC.evidence, ())))

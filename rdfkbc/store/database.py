@@ -19,6 +19,7 @@ from rdfkbc.workers import CORES
 
 _BATCH = 120_000  # a bulk load holds its whole batch in memory, at over 1 kB a quad
 _SMALLEST_BATCH = 10_000
+_MANY_FILES = 80
 _LOADERS = min(CORES, 4)
 _REMOVAL_COST = 4  # Oxigraph loads this many quads in the time it takes to remove one
 _WORTH_KEEPING = 0.1  # a smaller share of the quads is loaded again sooner than it is told from the rest
@@ -36,7 +37,7 @@ def write_database(previous: Path | None, draft: Path, replaced: Collection[Part
         shutil.rmtree(draft / DATABASE, ignore_errors=True)
         database = ox.Store(draft / DATABASE)
         _load(database, tables, _files(draft), progress)
-        database.flush()
+        _finish(database, draft, replaced)
 
 
 def _patch(tables: Tables, previous: Path, draft: Path, replaced: Collection[Part], progress: Progress) -> bool:
@@ -56,8 +57,15 @@ def _patch(tables: Tables, previous: Path, draft: Path, replaced: Collection[Par
     if replaced:
         _remove(database, tables, removed)
         _load(database, tables, [added], progress)
-    database.flush()
+    _finish(database, draft, replaced)
     return True
+
+
+def _finish(database: ox.Store, draft: Path, replaced: Collection[Part]) -> None:
+    """Each batch leaves files that every look-up must search, so they are merged before results are read."""
+    database.flush()
+    if Part.RESULTS in replaced and len(list((draft / DATABASE).glob("*.sst"))) > _MANY_FILES:
+        database.optimize()
 
 
 def _files(generation: Path) -> list[Path]:

@@ -38,10 +38,10 @@ class Listings:
         self._provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
 
     def with_status(self, status: str, number: int) -> Listing:
-        return self._page(self._described(KBC.status, KBC[status.title()]), number)
+        return self._page(self.lookup.triples(KBC.status, KBC[status.title()]), number)
 
     def from_document(self, document: Term, number: int) -> Listing:
-        return self._page(self._described(PROV.wasDerivedFrom, document), number)
+        return self._page(self.lookup.triples(PROV.wasDerivedFrom, document), number)
 
     def about(self, subject: Term, number: int) -> Listing:
         return self._page(self._around(RDF.subject, subject, (subject, None, None)), number)
@@ -77,17 +77,12 @@ class Listings:
     def _statements(self, names: Iterable[str]) -> list[Fact]:
         return sorted((self.lookup.read(iri(name)) for name in names), key=str)
 
-    def _described(self, link: Term, value: Term) -> Iterator[Triple]:
-        for statement, _, _ in self._snapshot.match(None, link, value, self._provenance):
-            if any(self._snapshot.match(statement, RDF.type, RDF.Statement, self._provenance)):
-                yield self.lookup.triple(statement)
-
     def _around(
         self, role: Term, thing: Term, pattern: tuple[Term | None, Term | None, Term | None]
     ) -> Iterator[Triple]:
         """Those that the reasoner described, then those that were only loaded."""
         described = set()
-        for triple in self._described(role, thing):
+        for triple in self.lookup.triples(role, thing):
             described.add(triple)
             yield triple
         for triple in self._snapshot.match(*pattern, DEFAULT_GRAPH):
