@@ -119,7 +119,8 @@ class Estimator:
         verdicts = self.supervision.judge_all(best := alone[is_best])
         is_sure = self.supervision.is_exhaustive[best.property] & (verdicts.weight > 0)
         columns["+precedent"] = precedent(self._corpus, best, verdicts.truth, is_sure)
-        columns["+object likeness"] = likeness(self._knowledge, self._corpus, best)
+        if not self.supervision.labels.facts:  # labelled names are the seed's own, so they would look too like it
+            columns["+object likeness"] = likeness(self._knowledge, self._corpus, best)
         scores = rescore(columns, best, verdicts, folds, seed)
         return _rescaled(alone, same_claim, is_best, sigmoid(scores))
 
