@@ -71,7 +71,9 @@ class Supervision:
             has_value = self._entities.seed_count(property_, SUBJECT, elsewhere=False) > 0
             weight[has_value[table.subject[occurrences]]] = _SUBJECT_HAS_VALUE
             # Without these, a property with few examples would claim every wording of others that join the same sorts.
-            weight[np.isin(occurrences, self.positive.occurrence, kind="table")] = _HAS_ANOTHER_FACT
+            # Labels that are incomplete often give a pair just one of its properties.
+            is_taken = np.isin(occurrences, self.positive.occurrence, kind="table")
+            weight[is_taken & ~self._corpus.is_labelled[occurrences]] = _HAS_ANOTHER_FACT
             is_sure |= np.isin(table.sentence[occurrences], table.sentence[positive.occurrence], kind="table")
         weight[is_sure] = 1
         return Verdicts(truth, weight * self._usable[occurrences])
