@@ -89,11 +89,9 @@ def read_text(path: Path) -> str:
     return text
 
 
-def read_table(path: Path, required: Sequence[str], skip: Skip = fail) -> Iterator[tuple[int, dict[str, str]]]:
-    yield from split_table(path, read_text(path), required, skip)
-
-
-def split_table(path: Path, content: str, required: Sequence[str], skip: Skip) -> Iterator[tuple[int, dict[str, str]]]:
+def split_table(
+    path: Path, content: str, required: Sequence[str], skip: Skip = fail
+) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that is not empty, with its line number, by lower-case column name.
 
     The header is the first row that has the required columns, and it tells the separator.
@@ -114,10 +112,6 @@ def split_table(path: Path, content: str, required: Sequence[str], skip: Skip) -
             skip(KbcError(f"{path}, line {line}: the row has more cells than the header. {remedy}"))
         elif any(cells) and [cell.lower() for cell in cells] != header:
             yield line, dict(zip(header, cells + [""] * len(header), strict=False))
-
-
-def top_rows(path: Path) -> list[list[str]]:
-    return possible_headers(read_text(path))
 
 
 def possible_headers(content: str) -> list[list[str]]:

@@ -31,7 +31,8 @@ class Input:
 
     @property
     def database(self) -> Path:
-        return max(self.store.glob("generation-*")) / "oxigraph"
+        with snapshot.read(self.store) as current:
+            return current.generation / snapshot.DATABASE
 
     @property
     def demo(self) -> "Input":

@@ -64,6 +64,10 @@ def short_name(term: Term) -> str:
     return text if is_literal(term) else unquote(re.split(r"[/#:]", text.rstrip("/#"))[-1])
 
 
+def split_camel_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+
+
 def folded(name: str) -> str:
     """A name without what people vary as they type it."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())

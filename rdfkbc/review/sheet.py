@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
-from rdfkbc.files import read_table
+from rdfkbc.files import read_text, split_table
 from rdfkbc.results.export import as_text
 from rdfkbc.results.facts import Fact
 from rdfkbc.results.lookup import Lookup
@@ -30,7 +30,7 @@ class Row:
 def read_sheet(path: Path, lookup: Lookup) -> list[Row]:
     """The rows that have a decision, one for each fact."""
     rows: dict[str, Row] = {}
-    for line, cells in read_table(path, required=("decision", "id")):
+    for line, cells in split_table(path, read_text(path), required=("decision", "id")):
         if not cells["decision"]:
             continue
         try:

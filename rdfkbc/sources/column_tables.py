@@ -11,16 +11,15 @@ from pathlib import Path
 from urllib.parse import quote as percent_encode
 
 from rdfkbc.errors import KbcError
-from rdfkbc.files import read_table, top_rows
+from rdfkbc.files import possible_headers, read_text, split_table
 from rdfkbc.rdf.prefixes import mesh_term
-from rdfkbc.rdf.terms import Term, Triple, folded, literal
+from rdfkbc.rdf.terms import Term, Triple, folded, literal, split_camel_case
 from rdfkbc.rdf.vocabulary import RDF, RDFS, SKOS, Namespace
 from rdfkbc.sources.table_files import full_iri, is_facts_header, read_facts, stated
 
 COLUMN = "urn:rdfkbc:column:"
 ID, CLASS, PROPERTY = (Namespace(f"{COLUMN}{kind}/") for kind in ("id", "class", "property"))
 
-_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|-")
 _ID_COLUMN = re.compile(r"(?:(.+) )?(?:id|ui|iri|uri)")
 _NO_CLASS = ("me sh", "mesh", "descriptor", "unique", "class", "concept", "term", "entity")
 _OTHER_IDS = ("pub med", "pubmed", "parent")
@@ -42,7 +41,7 @@ class _Side:
 
 class _Header:
     def __init__(self, cells: Sequence[str]) -> None:
-        self._columns = {folded(_WORD_START.sub(" ", cell)): cell.lower() for cell in cells}
+        self._columns = {folded(split_camel_case(cell).replace("-", " ")): cell.lower() for cell in cells}
         sides = [self._side(match) for match in map(_ID_COLUMN.fullmatch, self._columns) if match]
         sides = [side for side in sides if side.class_ not in _OTHER_IDS]
         named = [side for side in sides if side.name]
@@ -66,20 +65,20 @@ class _Header:
 
 
 def read_any_table(path: Path) -> Iterator[Triple]:
-    for cells in top_rows(path):
+    for cells in possible_headers(text := read_text(path)):
         if is_facts_header(cells):
-            return read_facts(path)
+            return read_facts(path, text)
         if (header := _Header(cells)).is_pairs or header.is_names:
-            return _read(path, header)
+            return _read(path, text, header)
     raise KbcError(
         f"{path}: no row near the top names the columns subject, predicate, object; or id and name, for a list of"
         " names; or the ids of two classes, such as ChemicalID and DiseaseID, for pairs. Add such a header."
     )
 
 
-def _read(path: Path, header: _Header) -> Iterator[Triple]:
+def _read(path: Path, text: str, header: _Header) -> Iterator[Triple]:
     ids = [side.id for side in (header.paired if header.is_pairs else header.listed[:1])]
-    for line, row in read_table(path, required=ids):
+    for line, row in split_table(path, text, required=ids):
         column, first = next(iter(row.items()))
         if first.startswith("#") and (column in ids or first[1:2] in " #" or not row[ids[0]]):  # "#MeToo" is a name
             continue

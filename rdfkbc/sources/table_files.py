@@ -10,7 +10,7 @@ from urllib.parse import quote
 from pyoxigraph import NamedNode
 
 from rdfkbc.errors import KbcError
-from rdfkbc.files import read_table
+from rdfkbc.files import split_table
 from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.spellings import parse_date
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
@@ -28,8 +28,8 @@ def is_facts_header(cells: Iterable[str]) -> bool:
     return _ROLES.keys() <= {cell.lower() for cell in cells}
 
 
-def read_facts(path: Path) -> Iterator[Triple]:
-    for line, row in read_table(path, required=tuple(_ROLES)):
+def read_facts(path: Path, text: str) -> Iterator[Triple]:
+    for line, row in split_table(path, text, required=tuple(_ROLES)):
         try:
             if empty := [column for column in (*_ROLES, "confidence") if row.get(column) == ""]:
                 raise ValueError(f"the {empty[0]} is empty. Fill it in, or delete the row")

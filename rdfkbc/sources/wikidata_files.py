@@ -10,11 +10,11 @@ from typing import Any
 from urllib.parse import quote as percent_encode
 
 from rdfkbc.errors import KbcError
-from rdfkbc.files import LINE_END, kind_of, open_bytes, read_table, read_text, top_rows
+from rdfkbc.files import LINE_END, kind_of, open_bytes, possible_headers, read_text, split_table
 from rdfkbc.rdf.bundled import bundled_triples
 from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.spellings import parse_date, parse_number
-from rdfkbc.rdf.terms import Term, Triple, literal, value_of
+from rdfkbc.rdf.terms import Term, Triple, literal, split_camel_case, value_of
 from rdfkbc.rdf.vocabulary import KBC, RDFS, SCHEMA_HTTP, SKOS, XSD
 from rdfkbc.sources.table_files import CELL, is_facts_header
 from rdfkbc.sources.wikidata import DIRECT, ENTITY, date_of
@@ -50,21 +50,21 @@ def _triples(path: Path) -> Iterator[Triple] | None:
         return _read_json(path) if is_ours else None
     if not _FIRST_ITEM.search(head) and not _FIRST_LABEL.match(head):
         return None
-    for cells in top_rows(path):
+    for cells in possible_headers(text := read_text(path)):
         columns = [cell.removeprefix("?") for cell in cells]
-        if is_facts_header(columns) and not _is_answer_of_triples(path, cells):
+        if is_facts_header(columns) and not _is_answer_of_triples(path, text, cells):
             return None
         if len(columns) > 1 and all(re.fullmatch(r"\w+", column) for column in columns[:2]):
-            return None if _is_another_table(columns) else _Answer(path, columns).triples(_rows(path, cells))
+            return None if _is_another_table(columns) else _Answer(path, columns).triples(_rows(path, text, cells))
     return None
 
 
-def _is_answer_of_triples(path: Path, header: list[str]) -> bool:
+def _is_answer_of_triples(path: Path, text: str, header: list[str]) -> bool:
     """A table of facts may use Wikidata's addresses too, but not the label service, and also other properties."""
     names = {cell.lower().removeprefix("?"): cell.lower() for cell in header}
     if "subjectlabel" not in names or not names.keys().isdisjoint(("confidence", "datatype")):
         return False
-    predicates = (row[names["predicate"]] for _, row in read_table(path, required=list(names.values())))
+    predicates = (row[names["predicate"]] for _, row in split_table(path, text, required=list(names.values())))
     return all("www.wikidata.org/" in each or _ID.fullmatch(each) for each in predicates)
 
 
@@ -74,8 +74,8 @@ def _is_another_table(columns: list[str]) -> bool:
     return names[0].endswith(("id", "iri", "uri")) and ("confidence" in names or f"{names[0]}label" not in names)
 
 
-def _rows(path: Path, header: list[str]) -> Iterator[dict[str, str]]:
-    for _, row in read_table(path, required=[cell.lower() for cell in header]):
+def _rows(path: Path, text: str, header: list[str]) -> Iterator[dict[str, str]]:
+    for _, row in split_table(path, text, required=[cell.lower() for cell in header]):
         yield {cell.removeprefix("?"): row[cell.lower()] for cell in header}
 
 
@@ -201,7 +201,7 @@ def _property_of(column: str, is_date: bool) -> Term:
     """One of Wikidata's, if the column has its id or one of its names. Else whatever has the column's name."""
     if re.fullmatch(r"[Pp][1-9]\d*", column):
         return DIRECT[column.upper()]
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", column).lower()
+    words = split_camel_case(column).replace("_", " ").lower()
     return _common_properties().get((re.sub(r"\W", "", words), is_date)) or _named(words)
 
 

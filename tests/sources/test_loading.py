@@ -5,7 +5,7 @@ import rdflib
 
 from rdfkbc import KbcError
 from rdfkbc.files import read_text
-from rdfkbc.sources.table_files import read_facts
+from rdfkbc.sources.column_tables import read_any_table
 
 RULE = ":r a kbc:Rule ; kbc:weight 1 ; kbc:if (var:x :p var:y) ; "
 STATEMENT = ":s rdf:subject :a ; rdf:predicate :p ; rdf:object :b ; "
@@ -85,7 +85,7 @@ def test_tables_are_read_as_people_save_them_whatever_is_loaded_first(kb, write)
         TABLE.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         TABLE.replace(",", "\t").replace("subject", "Subject").encode("utf-16"),
     ]
-    plain, *others = (list(read_facts(write("facts.csv", form))) for form in forms)
+    plain, *others = (list(read_any_table(write("facts.csv", form))) for form in forms)
     assert others == [plain, plain]
 
     titled = "Known facts,,\n\n" + TABLE.replace("1950-03-01", '"March 1, 1950"') + ",,\n"

@@ -9,7 +9,7 @@ from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.reading import Occurrence, Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.learn.cold.cues import Cue, Vocabulary
-from rdfkbc.rdf.terms import Term, value_of
+from rdfkbc.rdf.terms import Term, split_camel_case, value_of
 
 MOST_PROPERTIES = 100
 
@@ -86,7 +86,7 @@ def example_occurrence(example: Reading) -> Occurrence | None:
 def names_of(term: Term, knowledge: Knowledge) -> tuple[str, ...]:
     """Its labels, or else the words in its IRI."""
     local = re.split(r"[/#:]", value_of(term).rstrip("/#:"))[-1]
-    return knowledge.labels.get(term) or (re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w)[_-]", " ", local).lower(),)
+    return knowledge.labels.get(term) or (re.sub(r"(?<=\w)[_-]", " ", split_camel_case(local)).lower(),)
 
 
 def label_cues(iri: Term, knowledge: Knowledge, vocabulary: Vocabulary) -> Iterator[Cue]:

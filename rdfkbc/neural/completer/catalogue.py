@@ -1,6 +1,5 @@
 """The entities and the properties between them, numbered, with their texts as words and as vectors."""
 
-import re
 from functools import cached_property
 
 import numpy as np
@@ -16,10 +15,9 @@ from rdfkbc.neural.completer.overlap import Overlap
 from rdfkbc.neural.completer.words import NO_WORD, Ints, Words, membership
 from rdfkbc.neural.training import DEVICE
 from rdfkbc.progress import Progress
-from rdfkbc.rdf.terms import Term, short_name
+from rdfkbc.rdf.terms import Term, short_name, split_camel_case
 
 _PROPERTY_WORDS = 16
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class Catalogue:
@@ -83,4 +81,4 @@ class Catalogue:
         return names[0] if names else short_name(term).replace("_", " ").strip()
 
     def _property_text(self, term: Term) -> Text:
-        return Text(_HUMP.sub(" ", self._name(term)), ", ".join(self.knowledge.properties[term].phrases))
+        return Text(split_camel_case(self._name(term)), ", ".join(self.knowledge.properties[term].phrases))
