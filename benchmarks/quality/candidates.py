@@ -20,8 +20,8 @@ from pyoxigraph import parse
 from score import covers
 
 from rdfkbc.documents import Document, read_documents
+from rdfkbc.evidence.reading import Modality
 from rdfkbc.extract import Extractor, Reading
-from rdfkbc.extract.reading import Modality
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import is_literal, value_of
 

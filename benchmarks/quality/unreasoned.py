@@ -18,9 +18,9 @@ from prepare import Record
 
 from rdfkbc.documents import read_documents
 from rdfkbc.extract import Extractor
-from rdfkbc.learn.propose import propose
 from rdfkbc.rdf.terms import is_literal, value_of
 from rdfkbc.rdf.vocabulary import KBC
+from rdfkbc.score.propose import propose
 
 
 def facts(task: Path) -> Iterator[Record]:

@@ -13,8 +13,19 @@ from sys import intern
 
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.errors import KbcError
+from rdfkbc.evidence.reading import (
+    Claim,
+    Meaning,
+    Mention,
+    Modality,
+    Occurrence,
+    Reading,
+    Referent,
+    Sentence,
+    Source,
+    Tag,
+)
 from rdfkbc.extract.predictions import FoundMention, FoundPair, Predictions
-from rdfkbc.extract.reading import Meaning, Mention, Modality, Occurrence, Reading, Referent, Sentence, Source
 from rdfkbc.rdf.terms import digest
 
 Parses = dict[Span, list[Sentence]]
@@ -59,20 +70,22 @@ def pack_reading(reading: Reading) -> bytes:
             [(mention[:-3], mention.source.value, mention[-2:]) for mention in reading.mentions],
             [(referent[:-1], [tuple(each) for each in referent.meanings]) for referent in reading.referents],
             [(a, b, intern(path), intern(str(mood)), flag) for a, b, path, mood, flag in reading.occurrences],
-            {model: pack_predictions(found) for model, found in reading.predictions.items()},
+            [tuple(claim) for claim in reading.claims],
+            [tuple(tag) for tag in reading.tags],
         )
     )
 
 
 def unpack_reading(document: Document, content: bytes) -> Reading:
-    sentences, mentions, referents, occurrences, predictions = marshal.loads(content)
+    sentences, mentions, referents, occurrences, claims, tags = marshal.loads(content)
     return Reading(
         document,
         tuple(map(Sentence._make, sentences)),
         tuple([_new(Mention, (*place, _source(source), *rest)) for place, source, rest in mentions]),
         tuple(Referent._make((*naming, tuple(map(Meaning._make, meanings)))) for naming, meanings in referents),
         tuple([_new(Occurrence, (a, b, path, _MODALITIES[name], flag)) for a, b, path, name, flag in occurrences]),
-        {model: unpack_predictions(found) for model, found in predictions.items()},
+        tuple(map(Claim._make, claims)),
+        tuple(map(Tag._make, tags)),
     )
 
 

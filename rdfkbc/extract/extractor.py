@@ -12,11 +12,11 @@ from pyoxigraph import NamedNode
 
 from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError, Skip, fail
+from rdfkbc.evidence.reading import Reading
 from rdfkbc.extract.cache import Cache, code_version, unpack_reading
 from rdfkbc.extract.parsing.models import default_model, identify_model, locate_model
 from rdfkbc.extract.predictions import Predictor, predict_texts
 from rdfkbc.extract.reader import Job, Reader, Task
-from rdfkbc.extract.reading import Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import digest
@@ -65,7 +65,9 @@ class Extractor:
         here = Path(__file__).parent
         parsers = here / "text.py", here.parent / "documents" / "document.py", *here.glob("parsing/*.py")
         parsing = digest(identify_model(self._model), code_version([*parsers, *here.glob("parsing/*.pyx")]))
-        code = code_version([*here.rglob("*.py"), here.parent / "rdf" / "spellings.py"])
+        code = code_version(
+            [*here.rglob("*.py"), here.parent / "rdf" / "spellings.py", here.parent / "evidence" / "reading.py"]
+        )
         self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.version for each in predictors))
         """Changes whenever a reading could."""
         self._cache = Cache(cache, parsing, self.fingerprint)

@@ -1,5 +1,6 @@
 """The work on one document, the same in this process, in a worker and on another machine."""
 
+import math
 import sys
 import unicodedata
 from bisect import bisect_left
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rdfkbc.collector import uncollected
 from rdfkbc.documents.document import Document, Span
+from rdfkbc.evidence.reading import Claim, Meaning, Mention, Reading, Referent, Sentence, Source, Tag
 from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parses, unpack_predictions
 from rdfkbc.extract.language.lexicon import Lexicon
 from rdfkbc.extract.language.schema import Profile, Schema
@@ -25,7 +27,6 @@ from rdfkbc.extract.mentions.spotting import Spotter
 from rdfkbc.extract.parsing.models import identify_model, language_of_model
 from rdfkbc.extract.patterns.pairing import Pairing, Reaches
 from rdfkbc.extract.predictions import WORTH_A_LOOK, Predictions
-from rdfkbc.extract.reading import Meaning, Mention, Reading, Referent, Sentence, Source
 from rdfkbc.extract.text import blank_out, segments
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, digest, iri
@@ -133,7 +134,20 @@ class Reader:
         occurrences = Pairing(self._reaches, sentences, mentions, profiles).occurrences(
             pair[:2] for each in predictions.values() for pair in each.pairs if pair.odds > WORTH_A_LOOK
         )
-        return Reading(document, tuple(sentences), tuple(mentions), tuple(referents), tuple(occurrences), predictions)
+        rows = {(mentions[each.left].span, mentions[each.right].span): row for row, each in enumerate(occurrences)}
+        claims = [
+            Claim(rows[pair[:2]], pair.property, model, round(1 / (1 + math.exp(-pair.odds)), 4))
+            for model, each in predictions.items()
+            for pair in each.pairs
+            if pair[:2] in rows
+        ]
+        tags = [
+            Tag(mention.span, mention.class_, model, mention.probability)
+            for model, each in predictions.items()
+            for mention in each.mentions
+        ]
+        parts = sentences, mentions, referents, occurrences, claims, tags
+        return Reading(document, *map(tuple, parts))  # type: ignore[arg-type]
 
     def _profile(self, chain: Chain, meanings: tuple[Meaning, ...]) -> Profile:
         first = chain.spots[0]

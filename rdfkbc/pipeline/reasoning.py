@@ -4,7 +4,6 @@ import shutil
 from pathlib import Path
 
 from rdfkbc.collector import uncollected
-from rdfkbc.learn.proposals import Proposals
 from rdfkbc.logic.atoms import add_given
 from rdfkbc.logic.grounding import ground
 from rdfkbc.logic.problem import pose
@@ -19,6 +18,7 @@ from rdfkbc.rdf.terms import iri
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
 from rdfkbc.review.curation import Curation
+from rdfkbc.score.proposals import Proposals
 from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import rules_of
 from rdfkbc.sources.predictions import add_predictions
@@ -86,9 +86,9 @@ def _erase_what_was_removed(transaction: Transaction, library: Library) -> None:
 def _propose(
     library: Library, manifest: Manifest, own_rules: list[Rule], curation: Curation, seed: int, progress: Progress
 ) -> Proposals:
-    from rdfkbc.learn.cold.descriptions import example_documents
-    from rdfkbc.learn.propose import propose  # scikit-learn is slow to import
-    from rdfkbc.learn.typings import add_typings
+    from rdfkbc.score.propose import propose  # scikit-learn is slow to import
+    from rdfkbc.score.typings import add_typings
+    from rdfkbc.score.zero_shot.descriptions import example_documents
 
     library.refresh()
     reads_text = any(rule.terms & _TEXT_LEVEL for rule in own_rules)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from rdfkbc.documents.document import PAGE_END, Span
-from rdfkbc.learn.proposals import Passage
 from rdfkbc.rdf.terms import Term, Triple, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, OA, PROV, RDF, XSD
+from rdfkbc.score.proposals import Passage
 from rdfkbc.store.layout import ResultNames, document_graph
 from rdfkbc.tables import quote
 

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rdfkbc.documents import Document
-from rdfkbc.learn.proposals import Proposals
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import Mask, mask_of
 from rdfkbc.logic.selection import World
@@ -17,6 +16,7 @@ from rdfkbc.rdf.vocabulary import BLANK, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, N
 from rdfkbc.rdf.wording import Wording
 from rdfkbc.results.evidence import attribution_triples, decimal, decimal_in_sql, evidence_triples, passage_triples
 from rdfkbc.results.predicted import PREDICTED, prediction_descriptions
+from rdfkbc.score.proposals import Proposals
 from rdfkbc.store.documents import DETAILS
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, ResultNames
 from rdfkbc.store.manifest import Settings

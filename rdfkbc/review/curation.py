@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
-from rdfkbc.extract.reading import Reading
-from rdfkbc.learn.proposals import Reviewed
+from rdfkbc.evidence.reading import Reading
 from rdfkbc.logic.atoms import Origin, add_given
 from rdfkbc.logic.selection import Contradiction
 from rdfkbc.rdf.terms import Term, Triple
@@ -15,6 +14,7 @@ from rdfkbc.rdf.vocabulary import KBC, OWL
 from rdfkbc.review.decision import Decision, premises
 from rdfkbc.review.identities import Identities
 from rdfkbc.review.journal import Journal
+from rdfkbc.score.proposals import Reviewed
 from rdfkbc.store.decisions import fingerprint
 from rdfkbc.tables import TRIPLE_COLUMNS, Tables, quote
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from rdfkbc.extract.reading import Meaning, Reading, Referent
+from rdfkbc.evidence.reading import Meaning, Reading, Referent
 from rdfkbc.rdf.terms import Term, value_of
 from rdfkbc.review.decision import Decision
 

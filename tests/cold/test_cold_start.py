@@ -10,17 +10,17 @@ from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.documents import Document
 from rdfkbc.extract import Extractor
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.learn.cold import start
-from rdfkbc.learn.cold.bootstrap import bootstrap
-from rdfkbc.learn.cold.cues import Vocabulary
-from rdfkbc.learn.cold.encoder import Encoder, spelling_vectors
-from rdfkbc.learn.cold.sorts import Sorts
-from rdfkbc.learn.corpus import Corpus
-from rdfkbc.learn.entities import Entities
-from rdfkbc.learn.features import Features
-from rdfkbc.learn.statements import Statements
 from rdfkbc.progress import silent
 from rdfkbc.rdf.vocabulary import RDF
+from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.entities import Entities
+from rdfkbc.score.features import Features
+from rdfkbc.score.statements import Statements
+from rdfkbc.score.zero_shot import start
+from rdfkbc.score.zero_shot.bootstrap import bootstrap
+from rdfkbc.score.zero_shot.cues import Vocabulary
+from rdfkbc.score.zero_shot.encoder import Encoder, spelling_vectors
+from rdfkbc.score.zero_shot.sorts import Sorts
 
 STATED = {
     "Ada Quill was born in Chicago.": "Ada Quill / place of birth / Chicago",

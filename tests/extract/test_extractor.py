@@ -12,9 +12,9 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from rdfkbc.documents import Document
 from rdfkbc.errors import KbcError
+from rdfkbc.evidence.reading import MEANING_BASE, pattern_term
 from rdfkbc.extract.parsing.models import identify_model, locate_model
 from rdfkbc.extract.parsing.parser import Parser
-from rdfkbc.extract.reading import MEANING_BASE, pattern_term
 from rdfkbc.extract.text import blank_out, segments
 from rdfkbc.progress import silent
 

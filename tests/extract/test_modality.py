@@ -1,6 +1,6 @@
 import pytest
 
-from rdfkbc.extract.reading import Modality
+from rdfkbc.evidence.reading import Modality
 
 CASES = {
     Modality.ASSERTED: [

@@ -9,7 +9,7 @@ from rdfkbc.documents.document import CompleteRegion, Document, LabelledFact
 from rdfkbc.extract import Extractor
 from rdfkbc.extract.predictions import FoundMention, FoundPair, Predictions, Predictor
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.learn.propose import propose
+from rdfkbc.score.propose import propose
 
 BORN = "<x:bornIn>"
 NAMES = product(["Ada", "Eva", "Ian", "Tom", "Ann"], "BCDFHLMRST", ["ell", "ott"], ["Rome", "Oslo"])

@@ -1,6 +1,6 @@
 """The English words that extraction relies on. In another language they match nothing, and their rules lie idle."""
 
-from rdfkbc.extract.reading import Modality
+from rdfkbc.evidence.reading import Modality
 
 
 def _words(text: str) -> frozenset[str]:

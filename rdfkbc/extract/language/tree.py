@@ -1,7 +1,7 @@
 """A sentence's dependency tree with one set of labels, and the grammatical questions asked of it."""
 
+from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.language.english import COPULAS, RELATIVE_PRONOUNS
-from rdfkbc.extract.reading import Sentence
 
 SUBJECTS = ("nsubj", "nsubjpass")
 

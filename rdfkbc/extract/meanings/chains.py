@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import mode
 
+from rdfkbc.evidence.reading import Sentence, Source
 from rdfkbc.extract.language import english
 from rdfkbc.extract.language.lexicon import REWORDED, Matches
 from rdfkbc.extract.language.names import core_key, initials, stem_key
 from rdfkbc.extract.language.schema import LABEL_SORTS
 from rdfkbc.extract.mentions.spots import Spot
-from rdfkbc.extract.reading import Sentence, Source
 from rdfkbc.rdf.terms import Term
 
 _MOST_BEARERS = 10

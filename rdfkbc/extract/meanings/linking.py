@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from rdfkbc.evidence.reading import Meaning, Sentence, Source
 from rdfkbc.extract.language.english import FUNCTION_WORDS
 from rdfkbc.extract.language.lexicon import REWORDED, Matches
 from rdfkbc.extract.language.names import WORD, core_key, stem
 from rdfkbc.extract.language.schema import LABEL_SORTS, Schema
 from rdfkbc.extract.meanings.chains import Chain
-from rdfkbc.extract.reading import Meaning, Sentence, Source
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, digest, iri, is_literal
 

@@ -2,9 +2,9 @@
 
 import re
 
+from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.mentions.spots import tokens_of
 from rdfkbc.extract.predictions import FoundMention
-from rdfkbc.extract.reading import Sentence
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import short_name
 

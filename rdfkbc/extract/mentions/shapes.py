@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from itertools import groupby
 
+from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.language import english
-from rdfkbc.extract.reading import Sentence
 
 Range = tuple[int, int]
 

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from rdfkbc.documents.document import Span
+from rdfkbc.evidence.reading import Mention, Sentence, Source
 from rdfkbc.extract.language.lexicon import Matches
-from rdfkbc.extract.reading import Mention, Sentence, Source
 from rdfkbc.rdf.terms import Term
 
 

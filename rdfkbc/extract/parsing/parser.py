@@ -17,10 +17,10 @@ from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
 from rdfkbc.errors import KbcError
+from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.parsing.lemmas import PIPES, Analysis, WordRules
 from rdfkbc.extract.parsing.network import WORD, Entity, Grammar, Recogniser
 from rdfkbc.extract.parsing.products import Arithmetic
-from rdfkbc.extract.reading import Sentence
 from rdfkbc.extract.text import unwrap, unwrapped_offsets
 
 _BATCH = 64

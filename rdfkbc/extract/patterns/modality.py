@@ -2,9 +2,9 @@
 
 from collections.abc import Set as AbstractSet
 
+from rdfkbc.evidence.reading import Modality
 from rdfkbc.extract.language import english
 from rdfkbc.extract.language.tree import SUBJECTS, Tree
-from rdfkbc.extract.reading import Modality
 
 _COMPLEMENTS = ("xcomp", "ccomp", "pcomp", "csubj", "csubjpass")
 _AUXILIARIES = ("aux", "auxpass")

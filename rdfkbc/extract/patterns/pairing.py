@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Span
+from rdfkbc.evidence.reading import Mention, Modality, Occurrence, Sentence, Source
 from rdfkbc.extract.language.schema import Profile, Schema
 from rdfkbc.extract.language.tree import Tree
 from rdfkbc.extract.patterns.modality import Moods
 from rdfkbc.extract.patterns.syntax import Path, Syntax
-from rdfkbc.extract.reading import Mention, Modality, Occurrence, Sentence, Source
 
 _SHORT_PATH, _LONGEST_PATH, _LONGEST_TOPIC_PATH = 3, 5, 12
 _NEAR = 6

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from collections.abc import Set as AbstractSet
 from typing import NamedTuple
 
+from rdfkbc.evidence.reading import Modality
 from rdfkbc.extract.language.english import RELATIVE_PRONOUNS
 from rdfkbc.extract.language.tree import Tree
 from rdfkbc.extract.patterns.modality import Moods
-from rdfkbc.extract.reading import Modality
 
 _SILENT = frozenset({"punct", "det", "cc", "aux", "auxpass", "mark", "case", "neg", "preconj", "prt", "cop"})
 _CLAUSES = ("relcl", "advcl", "conj", "parataxis")

@@ -13,11 +13,11 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import embedding_bag, normalize
 
-from rdfkbc.learn.vector_cache import VectorCache
 from rdfkbc.neural.encoder import Encoder, Pieces, in_fixed_shapes, padded
 from rdfkbc.neural.training import DEVICE
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import digest
+from rdfkbc.score.vector_cache import VectorCache
 
 Floats = NDArray[np.float32]
 

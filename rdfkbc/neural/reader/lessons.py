@@ -7,18 +7,18 @@ from collections.abc import Iterator, Sequence
 from threadpoolctl import threadpool_limits
 
 from rdfkbc.documents.document import Document, Span
+from rdfkbc.evidence.reading import Reading
 from rdfkbc.extract.predictions import segments_of
-from rdfkbc.extract.reading import Reading
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.learn.alignment import align_labels
-from rdfkbc.learn.corpus import Corpus, is_held_out
-from rdfkbc.learn.entities import Entities
-from rdfkbc.learn.estimate import Estimator
-from rdfkbc.learn.statements import Statements
 from rdfkbc.neural.reader.labelled import with_all_pairs
 from rdfkbc.neural.reader.lesson import Lesson
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, digest
+from rdfkbc.score.alignment import align_labels
+from rdfkbc.score.corpus import Corpus, is_held_out
+from rdfkbc.score.entities import Entities
+from rdfkbc.score.estimate import Estimator
+from rdfkbc.score.statements import Statements
 
 _FEWEST_FACTS = 3
 _MOST_CHARACTERS = 1_600_000

@@ -1,0 +1,1 @@
+"""The one schema of mentions, meanings, occurrences and modality, as Python data and as RDF."""

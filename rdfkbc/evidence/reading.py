@@ -1,0 +1,229 @@
+"""What extraction finds in one document, as plain data that needs no spaCy, and the triples that say it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Flag, StrEnum, auto
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+from urllib.parse import quote
+
+from rdfkbc.documents.document import Document, Span
+from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
+from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
+
+MEANING_BASE = 10.0
+"""What every rival meaning weighs on top of its log prior, so that the best world always chooses one."""
+
+_PATTERNS = "urn:rdfkbc:pattern:"
+
+
+class Sentence(NamedTuple):
+    """A parsed sentence, as parallel columns with one entry per token. No token is white space."""
+
+    words: tuple[str, ...]
+    starts: tuple[int, ...]
+    """Offsets in the document's text."""
+    ends: tuple[int, ...]
+    lemmas: tuple[str, ...]
+    """In lower case."""
+    pos: tuple[str, ...]
+    """Universal parts of speech."""
+    tags: tuple[str, ...]
+    heads: tuple[int, ...]
+    """Token indices within the sentence. The root is its own head."""
+    deps: tuple[str, ...]
+    entities: tuple[tuple[int, int, str], ...]
+    """The pipeline's named entities: first token, token after the last, label."""
+
+    @property
+    def span(self) -> Span:
+        return self.starts[0], self.ends[-1]
+
+
+class Source(Flag):
+    """Why a span was taken for a mention. Several reasons often agree."""
+
+    NAME = auto()
+    """It is a name in the knowledge base."""
+    VARIANT = auto()
+    """It is close to one: an inflection, a demonym, a misspelling."""
+    ENTITY = auto()
+    """The pipeline's entity recogniser found it."""
+    TITLE = auto()
+    """Capitals or quotation marks set it apart."""
+    PHRASE = auto()
+    """It is a common noun phrase."""
+    ABBREVIATION = auto()
+    """The document defines it."""
+    ANAPHOR = auto()
+    """It points back: a pronoun, or a description such as "the company"."""
+    EXPRESSION = auto()
+    """It matches a user's regular expression."""
+    VALUE = auto()
+    """It spells a date or a number."""
+    MODEL = auto()
+    """A trained model found it, and gave it a class."""
+    ARGUMENT = auto()
+    """Only the trained reader found it, as one side of a fact."""
+
+
+class Mention(NamedTuple):
+    """Words that may name something. Mentions may overlap, as rival ways to read the same words."""
+
+    span: Span
+    sentence: int
+    first: int
+    stop: int
+    """Its tokens are `first` to `stop - 1` of the sentence."""
+    head: int
+    """The token that ties it to the rest of the sentence."""
+    label: str
+    """The entity recogniser's label (`PERSON`, `ORG`, ...), `DATE` or `NUMBER` for a value, or empty."""
+    source: Source
+    referent: int
+    belief: float = 1.0
+    """Below 1 where a trained model gives reason to doubt it. It scales the probability of its statements."""
+
+
+class Meaning(NamedTuple):
+    term: Term
+    """A known entity, a new entity, or a literal."""
+    prior: float
+    """Its probability before reasoning. The priors of a referent sum to one."""
+    is_new: bool = False
+
+
+class Referent(NamedTuple):
+    """SOFIE's word in context: all the mentions of one name in one document, which share one meaning."""
+
+    term: Term
+    name: str
+    """Its fullest spelling in the document, which also names its new entity."""
+    label: str
+    """The commonest label of its mentions."""
+    meanings: tuple[Meaning, ...]
+    """Likeliest first, and never empty."""
+
+
+class Modality(StrEnum):
+    """How a sentence puts a relation forward. Only what is asserted can give a fact."""
+
+    ASSERTED = "Asserted"
+    NEGATED = "Negated"
+    POSSIBLE = "Possible"
+    PLANNED = "Planned"
+    CONDITIONAL = "Conditional"
+    QUESTIONED = "Questioned"
+    ALLEGED = "Alleged"
+
+
+class Occurrence(NamedTuple):
+    """An ordered pair of mentions, by index: the would-be subject and the would-be object."""
+
+    left: int
+    right: int
+    pattern: str
+    """The dependency path from `X`, the left mention, to `Y`, the right one, as steps parted by spaces."""
+    modality: Modality = Modality.ASSERTED
+    for_reader: bool = False
+    """Whether only the trained reader would have paired them."""
+
+
+class Claim(NamedTuple):
+    """An extractor's word that an occurrence, by index, states a property."""
+
+    occurrence: int
+    property: Term
+    extractor: Term
+    confidence: float | None = None
+
+
+class Tag(NamedTuple):
+    """An extractor's word that a span names something, of a class if it gives one."""
+
+    span: Span
+    class_: Term | None
+    extractor: Term
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One document's mentions, what they may mean, and the patterns between them."""
+
+    document: Document
+    sentences: tuple[Sentence, ...]
+    mentions: tuple[Mention, ...]
+    """In the order of the text."""
+    referents: tuple[Referent, ...]
+    occurrences: tuple[Occurrence, ...]
+    claims: tuple[Claim, ...] = ()
+    tags: tuple[Tag, ...] = ()
+
+    def referent_of(self, mention: int) -> Referent:
+        return self.referents[self.mentions[mention].referent]
+
+    def quote(self, occurrence: Occurrence) -> Span:
+        """The sentence that holds both mentions, or the sentences from one to the other."""
+        first, last = sorted((self.mentions[occurrence.left].sentence, self.mentions[occurrence.right].sentence))
+        return self.sentences[first].span[0], self.sentences[last].span[1]
+
+    def occurrence_term(self, occurrence: Occurrence) -> Term:
+        """It ends in the mentions' offsets, as in `:0-9:22-26`, which saves a quarter of the store's triples."""
+        (a, b), (c, d) = self.mentions[occurrence.left].span, self.mentions[occurrence.right].span
+        return f"<urn:rdfkbc:occurrence:{_key(self.document.id)}:{a}-{b}:{c}-{d}>"
+
+    def occurrence_triples(self, occurrence: Occurrence) -> list[Triple]:
+        """What rules read about an occurrence."""
+        left, right, pattern, modality, _ = occurrence
+        term, mentions, referents = self.occurrence_term(occurrence), self.mentions, self.referents
+        triples = [
+            (pattern_term(pattern), _OCCURS, term),
+            (term, _LEFT, referents[mentions[left].referent].term),
+            (term, _RIGHT, referents[mentions[right].referent].term),
+        ]
+        return triples if modality is _ASSERTED else [*triples, (term, KBC.modality, KBC[modality])]
+
+    def triples(self) -> Iterator[Triple]:
+        """The document's graph: every occurrence, and the meanings of the referents in them."""
+        paired = {side for occurrence in self.occurrences for side in occurrence[:2]}
+        used = [self.referents[index] for index in sorted({self.mentions[side].referent for side in paired})]
+        return chain(*map(self.occurrence_triples, self.occurrences), *map(referent_triples, used))
+
+
+_key = lru_cache(maxsize=1)(digest)
+# Looked up once, for millions of occurrences.
+_OCCURS, _LEFT, _RIGHT, _ASSERTED = KBC.occurs, KBC.left, KBC.right, Modality.ASSERTED
+
+
+@lru_cache(maxsize=1 << 16)
+def pattern_term(pattern: str) -> Term:
+    return iri(_PATTERNS + "%20".join(map(_quoted, pattern.split(" "))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _quoted(step: str) -> str:
+    return quote(step, safe=":")
+
+
+def meaning_weights(referent: Referent) -> dict[Triple, float]:
+    """The weight of each `kbc:means` triple. A lone meaning is certain, and has none."""
+    if len(referent.meanings) == 1:
+        return {}
+    return {
+        (referent.term, KBC.means, meaning.term): round(MEANING_BASE + math.log(meaning.prior), 2)
+        for meaning in referent.meanings
+    }
+
+
+def referent_triples(referent: Referent) -> Iterator[Triple]:
+    """The referent's meanings, with a reified weight for each where there are rivals."""
+    for meaning in referent.meanings:
+        yield referent.term, KBC.means, meaning.term
+    for triple, weight in meaning_weights(referent).items():
+        statement = iri(f"urn:rdfkbc:meaning:{digest(*triple)}")
+        for role, term in zip((RDF.subject, RDF.predicate, RDF.object), triple, strict=True):
+            yield statement, role, term
+        yield statement, KBC.weight, literal(f"{weight:g}", XSD.decimal)

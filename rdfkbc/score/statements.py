@@ -1,0 +1,51 @@
+"""Guesses that an occurrence states a property: what every scorer gives."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rdfkbc.score.arrays import Bools, Column, Floats, Groups, Ints
+
+
+@dataclass(frozen=True)
+class Statements:
+    """Parallel columns. Properties are numbered in the order of `Knowledge.properties`."""
+
+    occurrence: Ints
+    property: Ints
+    probability: Floats
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[int, int, float]]) -> "Statements":
+        table = np.array(list(rows), float).reshape(-1, 3)
+        return cls(table[:, 0].astype(np.int64), table[:, 1].astype(np.int64), table[:, 2])
+
+    @classmethod
+    def union(cls, *parts: "Statements") -> "Statements":
+        """Each statement once, with its greatest probability, sorted."""
+        parts = (cls.of([]), *parts)
+        joined = cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__dataclass_fields__))
+        joined = joined[Groups(joined.occurrence, joined.property).is_best(joined.probability)]
+        return joined[np.lexsort((joined.property, joined.occurrence))]
+
+    def __len__(self) -> int:
+        return len(self.occurrence)
+
+    def __getitem__(self, rows: Column) -> "Statements":
+        return Statements(self.occurrence[rows], self.property[rows], self.probability[rows])
+
+    def with_probability(self, probability: Floats) -> "Statements":
+        return Statements(self.occurrence, self.property, probability)
+
+    def by_property(self) -> Iterator[tuple[int, Ints]]:
+        """Each property that occurs, with its rows."""
+        for number in np.unique(self.property).tolist():
+            yield number, np.flatnonzero(self.property == number)
+
+    def keys(self) -> Ints:
+        """One number per statement."""
+        return self.occurrence << 20 | self.property
+
+    def among(self, others: "Statements") -> Bools:
+        return np.isin(self.keys(), others.keys())

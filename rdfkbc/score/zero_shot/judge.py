@@ -1,0 +1,175 @@
+"""Scores each occurrence by how close its cue comes to what the ontology says about each property."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, reduce
+
+import numpy as np
+
+from rdfkbc.extract.language.english import FUNCTION_WORDS
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.rdf.terms import Term
+from rdfkbc.score.arrays import Bools, Floats, Groups, Ints, code, ints, sigmoid
+from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.rivals import clusters
+from rdfkbc.score.statements import Statements
+from rdfkbc.score.zero_shot.cues import Cue, Cues
+from rdfkbc.score.zero_shot.descriptions import label_cues, names_of
+from rdfkbc.score.zero_shot.encoder import Encode, indexed
+from rdfkbc.score.zero_shot.sorts import Sorts
+
+# Cosine similarities.
+_EVEN_ODDS = 0.4
+_BARE = 0.3
+"""The most that a cue without a content word can reach: "X of Y" joins anything."""
+_OTHER_ENDING = 0.15
+_INDIRECT = 0.1
+"""What a person loses by standing after a preposition other than "by" and "of"."""
+_DEFINING = 0.2
+"""What "is an album by" loses: its noun resembles every label of its field."""
+_MODIFIER = 0.35
+"""What "a 1950 film" or "a French film" reaches, so that the sort of the object decides."""
+_VALUE = 0.2
+"""What a thing's date or number gains where the property asks for one."""
+
+# Log-odds.
+_SLOPE = 10.0
+"""For each unit of similarity."""
+_SUREST, _HOPELESS = 3.0, -6.0
+_DETOUR, _SECOND_WORD = 0.4, 0.5
+
+_PREPOSITIONS = ("of", "in", "to", "for", "from", "with", "by", "as", "since", "until", "after", "before", "against")
+_NO_CUE = Cue("", forwards=True, words=0)
+
+
+class Judge:
+    def __init__(self, knowledge: Knowledge, corpus: Corpus, sorts: Sorts, cues: Cues, encode: Encode) -> None:
+        self._knowledge, self._corpus, self._sorts, self._encode = knowledge, corpus, sorts, encode
+        self._vocabulary, self._properties = cues.vocabulary, list(knowledge.properties.values())
+        self._rows = np.flatnonzero(sorts.is_possible)
+        places = list(map(corpus.locate, self._rows.tolist()))
+        found = self._cues = [cues.of(*place) or _NO_CUE for place in places]
+        self._has_cue = np.array([cue is not _NO_CUE for cue in found], bool)
+        columns = np.array([cue[1:] for cue in found], int).reshape(-1, 5).T
+        self._forwards, self._detours, self._words, self._defines, self._modifies = columns
+        self._text, self._vectors = indexed((cue.text for cue in found), encode)
+        self._endings = np.zeros(len(self._vectors), np.int64)
+        self._endings[self._text] = _endings(found)
+        self._noun, self._noun_vectors = indexed((cues.object_noun(*place) for place in places), encode)
+
+    def statements(self, examples: Mapping[Term, Sequence[Cue]], caution: Floats) -> Statements:
+        """Of taught properties too, since each loses as much as it lags behind the best for the same two mentions."""
+        found = []
+        for number, closeness, misfit in self._closeness(examples):
+            score = np.minimum(_SLOPE * (closeness - _EVEN_ODDS) - caution[number], _SUREST)
+            score -= misfit + _DETOUR * self._detours + _SECOND_WORD * (self._words > 1)
+            # What has no cue is left to the classifier, unless its object speaks for it.
+            kept = (score > _HOPELESS) & (self._has_cue | (score > -1))
+            merit = _SLOPE * closeness - misfit
+            found.append((self._rows[kept], np.full(kept.sum(), number), score[kept], merit[kept]))
+        rows, numbers, score, merit = map(np.concatenate, zip(*found, strict=True))
+        table, cluster = self._corpus.occurrences, clusters(self._corpus)
+        left, right = cluster[table.left[rows]], cluster[table.right[rows]]
+        score -= Groups(np.minimum(left, right), np.maximum(left, right)).max(merit) - merit
+        return Statements.union(Statements(rows, numbers, sigmoid(score.round(2))))
+
+    def _closeness(self, examples: Mapping[Term, Sequence[Cue]]) -> Iterator[tuple[int, Floats, Floats]]:
+        """Each property's number, with each occurrence's closeness to it and its misfit."""
+
+        def at_first_sight() -> Iterator[tuple[int, Floats, Floats]]:
+            for number in self._sorts.wanted:
+                shown = examples.get(self._properties[number].iri)
+                closeness = self._to_examples(number, shown) if shown else self._to_labels(number)
+                yield number, closeness, self._sorts.misfit(number, self._rows)
+
+        @cache
+        def best_merit() -> Floats:
+            return reduce(np.maximum, (_SLOPE * closeness - misfit for _, closeness, misfit in at_first_sight()))
+
+        for number, closeness, misfit in at_first_sight():
+            if not examples.get(self._properties[number].iri):
+                is_own = (misfit < 0.5) & (_SLOPE * closeness - misfit >= best_merit())
+                closeness = self._widened(number, closeness, is_own) + self._hint(number)
+            yield number, closeness, misfit
+
+    def _to_examples(self, number: int, shown: Sequence[Cue]) -> Floats:
+        property_ = self._properties[number]
+        described = [*label_cues(property_.iri, self._knowledge, self._vocabulary), *shown]
+        similarity = self._similarity(described) - _OTHER_ENDING * (self._endings[:, None] != _endings(described))
+        closeness = self._nearest(similarity, ints(cue.forwards for cue in described), not property_.symmetric)
+        return self._capped(closeness) if all(cue.words for cue in shown) else closeness
+
+    def _to_labels(self, number: int) -> Floats:
+        described = list(label_cues(self._properties[number].iri, self._knowledge, self._vocabulary))
+        forwards, (subjects, objects) = ints(cue.forwards for cue in described), self._sorts.wanted[number]
+        if not self._sorts.is_about_things(number):
+            return self._nearest(self._similarity(described), forwards, self._is_directed(number))
+
+        # Words and prepositions are compared apart, or "focused on" would pass for "based on".
+        similarity = self._content_vectors @ self._encode([_content(cue.text) for cue in described]).T
+        endings, plain = _endings(described), [code(""), code("by")]
+        similarity -= _OTHER_ENDING * ((self._endings[:, None] != endings) & ~np.isin(endings, plain))
+        if objects == {"person"}:
+            similarity -= _INDIRECT * ~np.isin(self._endings, [*plain, code("of")])[:, None]
+        closeness = self._nearest(similarity, forwards, self._is_directed(number))
+        if subjects <= {"thing"}:
+            closeness = closeness - _DEFINING * self._defines
+            if objects.isdisjoint(("person", "organisation")):
+                closeness = np.maximum(closeness, _MODIFIER * self._modifies)
+        return closeness
+
+    def _widened(self, number: int, closeness: Floats, is_own: Bools) -> Floats:
+        """The corpus's three closest common cues stand in for example phrases: "death in" leads on to "died in"."""
+        usable = np.flatnonzero(is_own & (self._words == 1) & (closeness > 0.45))
+        same = Groups(self._text[usable], self._forwards[usable])
+        usable = usable[same.is_first() & (same.size() >= 3)]
+        best = usable[np.argsort(-closeness[usable], kind="stable")[:3]]
+        similarity = (1.3 * (self._vectors @ self._vectors[self._text[best]].T) - 0.3) * closeness[best] ** 0.7
+        nearest = self._nearest(similarity, self._forwards[best], self._is_directed(number))
+        return self._capped(np.maximum(closeness, nearest))
+
+    def _hint(self, number: int) -> Floats | float:
+        """What an object adds by saying what it is. A "League" tells more than a "University": the recogniser
+        has already told organisations from the rest.
+        """
+        property_, objects = self._properties[number], self._sorts.wanted[number][1]
+        terms = property_.iri, *sorted(property_.ranges)
+        names = self._encode([name for term in terms for name in names_of(term, self._knowledge)])
+        likeness: Floats = np.maximum((self._noun_vectors @ names.T).max(axis=1).round(4) - 0.35, 0)[self._noun]
+        if not self._sorts.is_about_things(number):
+            return likeness / 2
+        return likeness if objects <= {"thing"} else _VALUE * bool(objects & {"date", "number"})
+
+    def _is_directed(self, number: int) -> bool:
+        return self._sorts.is_reversible(number) and not self._properties[number].symmetric
+
+    @cached_property
+    def _content_vectors(self) -> Floats:
+        """Like `_vectors`, for the cues without their prepositions."""
+        texts = np.full(len(self._vectors), "", object)
+        texts[self._text] = [_content(cue.text) for cue in self._cues]
+        texts[0] = ""
+        rows, vectors = indexed(texts, self._encode)
+        return vectors[rows]
+
+    def _similarity(self, described: Sequence[Cue]) -> Floats:
+        """A row for each different cue of the corpus."""
+        return self._vectors @ self._encode([cue.text for cue in described]).T
+
+    def _nearest(self, similarity: Floats, forwards: Ints, is_directed: bool) -> Floats:
+        """By occurrence, its nearest description. "Father of" is near "son of", so the direction must agree."""
+        ahead, behind = (similarity[:, forwards == way].max(axis=1, initial=0).round(4)[self._text] for way in (1, 0))
+        along, against = np.where(self._forwards, (ahead, behind), (behind, ahead))
+        return np.asarray(along - np.maximum(against - along, 0) if is_directed else np.maximum(along, against))
+
+    def _capped(self, closeness: Floats) -> Floats:
+        return np.where(self._words > 0, closeness, np.minimum(closeness, _BARE))
+
+
+def _content(text: str) -> str:
+    return " ".join(word for word in text.split() if word not in FUNCTION_WORDS and word not in _PREPOSITIONS)
+
+
+def _endings(cues: Iterable[Cue]) -> Ints:
+    """A code for each closing preposition. The encoder makes little of them, but "school for" is not "school in"."""
+    words = (cue.text.rpartition(" ")[2] for cue in cues)
+    return ints(code("in" if word in ("at", "on") else word if word in _PREPOSITIONS else "") for word in words)

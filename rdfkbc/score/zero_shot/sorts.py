@@ -1,0 +1,167 @@
+"""How well a mention suits a side of a property, where only the ontology and the entity recogniser can tell."""
+
+import numpy as np
+
+from rdfkbc.evidence.reading import Source
+from rdfkbc.extract.language.schema import Schema
+from rdfkbc.knowledge import Knowledge, Property
+from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.vocabulary import OWL
+from rdfkbc.score.arrays import Bools, Floats, Ints, code, ints, ranges
+from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
+from rdfkbc.score.zero_shot.cues import Vocabulary
+from rdfkbc.score.zero_shot.descriptions import names_of, readable
+from rdfkbc.score.zero_shot.encoder import Encode, indexed
+from rdfkbc.score.zero_shot.nouns import sort_named
+from rdfkbc.score.zero_shot.referents import defining_nouns, sorts_of
+
+# The log-odds that each sort of mention loses on a side that is for another of the three sorts (people,
+# organisations, places), on one for other things (films, drugs, languages), and on one of which nothing is known.
+_LOSSES = {
+    "listed": (1.0, 0.0, 0.0),
+    "name": (1.2, 0.3, 0.3),
+    "noun": (1.2, 0.3, 0.3),
+    "thing": (2.5, 0.0, 0.0),
+    "person": (2.5, 1.5, 0.7),
+    "organisation": (2.5, 1.0, 0.3),
+    "place": (2.5, 1.5, 0.7),
+    "phrase": (4.0, 4.0, 3.0),
+}
+_VALUES, _THINGS = frozenset({"date", "number"}), frozenset({"thing"})
+_ASIDE = 1.0
+"""What a subject of unknown sort loses if its sentence is about something else."""
+_STRANGER = 2.0
+"""What a thing loses if it neither opens its document nor is said to be of the domain. Example phrases halve it."""
+_PARTIAL = 1.5
+
+WORST_MISFIT = 3.0
+"""No wording makes up for this much."""
+
+
+class Sorts:
+    def __init__(
+        self, knowledge: Knowledge, corpus: Corpus, entities: Entities, vocabulary: Vocabulary, encode: Encode
+    ) -> None:
+        self._knowledge, self._table, self._entities = knowledge, corpus.occurrences, entities
+        self._properties = list(knowledge.properties.values())
+        self._schema = schema = Schema(knowledge)
+        self._sorted_classes = [
+            (sort, above) for above in knowledge.classes.superclasses.values() if (sort := schema.sort_of(above))
+        ]
+        defined = defining_nouns(corpus, vocabulary)
+        sorts = sorts_of(corpus, defined, vocabulary, encode)
+        self._encode = encode
+        self._noun, self._noun_vectors = indexed(defined, encode)
+        mentions = corpus.mentions
+        is_subject = np.isin(corpus.tokens.dep[mentions.head], [code("nsubj"), code("nsubjpass")])
+        self._is_topic = is_subject | (mentions.first == corpus.sentences.first[mentions.sentence])
+        self._is_opening = _opening_referents(corpus)
+        numbers: dict[tuple[str, frozenset[Term]], int] = {}
+        self._profile = ints(
+            numbers.setdefault((schema.sort_of(types) or sort, types), len(numbers))
+            for referent, sort in zip(corpus.referents.items, sorts, strict=True)
+            for types in [knowledge.types.get(referent.meanings[0].term, frozenset())]
+        )
+        self._profiles = list(numbers)
+        table, meaning, partial = self._table, corpus.referents.meaning, _partial_names(corpus)
+        self._base = np.where(meaning[table.subject] == meaning[table.object], np.inf, 0)
+        self._base += partial[table.left] + partial[table.right]
+        self.wanted = {number: self._wanted(self._properties[number]) for number in readable(knowledge)}
+        """By property, the sorts of its subjects and of its objects."""
+        self.vague = [each for each in self.wanted if self.is_about_things(each) and not self._properties[each].phrases]
+        """The properties that neither example phrases nor the sorts of both sides pin down."""
+        self.is_possible = np.zeros(len(table), bool)
+        """By occurrence, whether it suits any property."""
+        for number in self.wanted:
+            self.is_possible |= self.misfit(number, np.arange(len(table))) < WORST_MISFIT
+
+    def misfit(self, number: int, rows: Ints) -> Floats:
+        """The log-odds that each occurrence loses for a property. Infinite where the ontology rules it out."""
+        property_, table = self._properties[number], self._table
+        total = self._base[rows]
+        for side, classes, referents in (
+            (SUBJECT, property_.domains, table.subject[rows]),
+            (OBJECT, property_.ranges, table.object[rows]),
+        ):
+            wanted, profile = self.wanted[number][side], self._profile[referents]
+            loss = np.array([_loss(sort, wanted) for sort, _ in self._profiles], float)[profile]
+            if wanted <= _THINGS:
+                unlikeness = self._unlikeness(classes)[self._noun[referents]]
+                loss = loss + unlikeness
+                if side == SUBJECT:
+                    loss += _ASIDE * ~self._is_topic[table.left[rows]]
+                    is_stranger = bool(wanted) & ~self._is_opening[referents] & (unlikeness >= 0)
+                    loss += _STRANGER / (2 if property_.phrases else 1) * is_stranger
+            is_typed = np.array([bool(classes) and classes <= types for _, types in self._profiles], bool)[profile]
+            with np.errstate(divide="ignore"):
+                total += np.where(is_typed, 0, loss) - np.log(self._entities.fit(number, side)[referents])
+        return total
+
+    def _unlikeness(self, classes: frozenset[Term]) -> Floats:
+        """By defining noun, what "is a river" loses for the class "book". What "is a novel" gains a little."""
+        labels = [label for each in sorted(classes) for label in self._knowledge.labels.get(each, ())]
+        unlikeness = np.zeros(len(self._noun_vectors))
+        if labels:
+            likeness = (self._noun_vectors[1:] @ self._encode(labels).T).max(axis=1).round(4)
+            unlikeness[1:] = np.clip((0.4 - likeness) / 0.2, -0.3, 1)
+        return unlikeness
+
+    def is_about_things(self, number: int) -> bool:
+        """Whether a side takes what the entity recogniser cannot tell apart."""
+        return any(wanted <= _THINGS for wanted in self.wanted[number])
+
+    def is_reversible(self, number: int) -> bool:
+        """Whether its subjects could as well be its objects, so that only the wording tells the direction."""
+        property_, (first, second) = self._properties[number], self.wanted[number]
+        is_apart = first and second and first.isdisjoint(second)
+        is_compatible = self._knowledge.classes.compatible(property_.domains, property_.ranges)
+        return property_.kind in ("entity", "any") and is_compatible and not is_apart
+
+    def _wanted(self, property_: Property) -> tuple[set[str], set[str]]:
+        """Without a range, the property's own label may tell: "release date", "record label"."""
+        if property_.kind == "any":
+            objects = {sort_named(names_of(property_.iri, self._knowledge), self._encode)} - {"", "thing"}
+        else:
+            objects = {str(property_.kind)} if property_.kind in _VALUES else self._sorts_in(property_.ranges)
+        return self._sorts_in(property_.domains), objects
+
+    def _sorts_in(self, classes: frozenset[Term]) -> set[str]:
+        """The classes' own sort, or else those of their subclasses, or else what their labels suggest."""
+        if sort := self._schema.sort_of(classes):
+            return {sort}
+        if below := {sort for sort, above in self._sorted_classes if classes and classes <= above}:
+            return below
+        named = {sort_named(names_of(each, self._knowledge), self._encode) for each in classes if each != OWL.Thing}
+        return named - {"", "thing", *_VALUES} or named & _THINGS
+
+
+def _loss(sort: str, wanted: set[str]) -> float:
+    if sort == "noun" and wanted == {"person"}:  # "Clerk" or "Second Deputy Speaker" names nobody
+        sort = "phrase"
+    if sort in wanted or sort == "text" or (sort in _VALUES and not wanted):
+        return 0
+    if sort in _VALUES or wanted & _VALUES:  # a value where a name belongs, or the other way round
+        return np.inf
+    return _LOSSES[sort][2 if not wanted else 1 if wanted == _THINGS else 0]
+
+
+def _opening_referents(corpus: Corpus) -> Bools:
+    """By referent, whether it means what its document names first."""
+    mentions, things = corpus.mentions, corpus.things.number
+    opening = things[mentions.first == mentions.first[mentions.offsets[mentions.document]]]
+    return np.bincount(mentions.referent, np.isin(things, opening), len(corpus.referents.items)) > 0
+
+
+def _partial_names(corpus: Corpus) -> Floats:
+    """By mention, what it loses by being only a part of a longer name: "Ohio" in "Ohio State University".
+
+    Between rivals that are otherwise equal, the longer wins by a hair.
+    """
+    mentions = corpus.mentions
+    size = mentions.stop - mentions.first
+    is_name = (mentions.source & (Source.ENTITY | Source.NAME | Source.VALUE).value) > 0
+    owners, tokens = ranges(mentions.first, mentions.stop)
+    longest = np.zeros(len(corpus.tokens.word), np.int64)
+    np.maximum.at(longest, tokens, (size * is_name)[owners])
+    return np.asarray(_PARTIAL * (longest[mentions.head] > size) + 0.05 / size)
