@@ -125,13 +125,13 @@ class KnowledgeBase:
         """
         from rdfkbc.neural import require_extra
         from rdfkbc.pipeline.training import train
-        from rdfkbc.workers import Crew
+        from rdfkbc.workers import WorkerPool
 
         if kind not in list(ModelKind):
             raise KbcError(f"There is no model {kind!r}. Choose one of {', '.join(ModelKind)}.")
         require_extra(ModelKind(kind))
         with self._writing(create=False) as transaction:
-            train(transaction, ModelKind(kind), encoder=encoder, seed=seed, crew=Crew(), progress=self._progress)
+            train(transaction, ModelKind(kind), encoder=encoder, seed=seed, pool=WorkerPool(), progress=self._progress)
         return Report.of(transaction.manifest)
 
     def complete(
@@ -349,11 +349,11 @@ class KnowledgeBase:
     ) -> "tuple[Intake, Library | None]":
         from rdfkbc.documents.rows import Columns
         from rdfkbc.pipeline.extraction import extract_paths
-        from rdfkbc.workers import CORES, Crew
+        from rdfkbc.workers import CORES, WorkerPool
 
-        columns, crew = Columns(id_column, tuple(_flattened([text_column]))), Crew(workers or CORES, scheduler)
+        columns, pool = Columns(id_column, tuple(_flattened([text_column]))), WorkerPool(workers or CORES, scheduler)
         return extract_paths(
-            transaction, _flattened(paths), columns=columns, sample_size=sample, crew=crew, progress=self._progress
+            transaction, _flattened(paths), columns=columns, sample_size=sample, pool=pool, progress=self._progress
         )
 
     def _reason(
@@ -365,7 +365,7 @@ class KnowledgeBase:
         library: "Library | None" = None,
     ) -> None:
         from rdfkbc.pipeline.reasoning import reason
-        from rdfkbc.workers import Crew
+        from rdfkbc.workers import WorkerPool
 
         problem_file = Path(wcnf) if wcnf else None
         reason(
@@ -373,7 +373,7 @@ class KnowledgeBase:
             seed=seed,
             time_limit=time_limit,
             wcnf=problem_file,
-            crew=Crew(),
+            pool=WorkerPool(),
             progress=self._progress,
             library=library,
         )

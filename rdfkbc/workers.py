@@ -33,7 +33,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Crew:
+class WorkerPool:
     """Who does the work: so many processes here, or the Dask cluster at an address."""
 
     processes: int = CORES
@@ -55,9 +55,9 @@ def best_effort(work: Work[Item, Result], items: list[Item]) -> list[Result | Fa
 class Workers(Generic[Item, Result]):
     """`set_up` must be picklable. Each worker calls it once, and does all its work with what it returns."""
 
-    def __init__(self, set_up: Callable[[], Work[Item, Result]], crew: Crew) -> None:
+    def __init__(self, set_up: Callable[[], Work[Item, Result]], pool: WorkerPool) -> None:
         recipe = _Recipe(uuid.uuid4().hex, version("rdfkbc"), pickle.dumps(set_up))
-        self._place = _Cluster(recipe, crew.scheduler) if crew.scheduler else _Processes(recipe, crew.processes)
+        self._place = _Cluster(recipe, pool.scheduler) if pool.scheduler else _Processes(recipe, pool.processes)
         self.capacity = self._place.capacity
         self._threads = ThreadPoolExecutor(self.capacity)
 

@@ -21,7 +21,7 @@ from score import covers
 
 from rdfkbc.documents import Document, read_documents
 from rdfkbc.evidence.reading import Modality
-from rdfkbc.extract import Extractor, Reading
+from rdfkbc.extract import ExtractionPipeline, Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import is_literal, value_of
 
@@ -65,7 +65,7 @@ def main() -> None:
         knowledge = knowledge_of(task)
         gold = read_jsonl(task / "gold.jsonl")
         with tempfile.TemporaryDirectory() as cache:
-            extractor = Extractor(knowledge, Path(cache), base="urn:new/")
+            extractor = ExtractionPipeline(knowledge, Path(cache), base="urn:new/")
             for record, reading in zip(
                 gold, extractor.read(Document(each["id"], each["text"]) for each in gold), strict=True
             ):

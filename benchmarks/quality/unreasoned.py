@@ -17,7 +17,7 @@ from candidates import knowledge_of
 from prepare import Record
 
 from rdfkbc.documents import read_documents
-from rdfkbc.extract import Extractor
+from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.rdf.terms import is_literal, value_of
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.score.propose import propose
@@ -27,7 +27,7 @@ def facts(task: Path) -> Iterator[Record]:
     knowledge = knowledge_of(task)
     with tempfile.TemporaryDirectory() as cache:
         documents = read_documents([task / "train.jsonl", task / "documents.jsonl"])
-        readings = list(Extractor(knowledge, Path(cache), base="urn:new/").read(documents))
+        readings = list(ExtractionPipeline(knowledge, Path(cache), base="urn:new/").read(documents))
     proposals = propose(knowledge, readings)
     links = {(subject, predicate): value for subject, predicate, value in proposals.certain}
     favoured = {(value, links[node, KBC.forProperty]) for (node, link), value in links.items() if link == KBC.favours}

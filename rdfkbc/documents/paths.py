@@ -13,7 +13,7 @@ from rdfkbc.documents.rows import PUBTATOR_START, Columns, read_json, read_json_
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.files import kind_of, read_text
 from rdfkbc.progress import Progress, silent
-from rdfkbc.workers import Crew, Failure, Workers
+from rdfkbc.workers import Failure, WorkerPool, Workers
 
 MAX_CHARACTERS = 20_000_000
 CONVERSION_SECONDS = 300
@@ -32,7 +32,7 @@ def read_documents(
 ) -> Iterator[Document]:
     """A broken file or row goes to `skip`, and reading goes on. A missing path is an error before any is read."""
     names = list_files(paths)
-    with closing(Workers(_converter, Crew(processes))) as workers:
+    with closing(Workers(_converter, WorkerPool(processes))) as workers:
         converting = {n: workers.submit([n], CONVERSION_SECONDS) for n in names if kind_of(Path(n)) in CONVERTERS}
         for done, name in enumerate(names):
             progress("Opening files", done, len(names))

@@ -127,8 +127,8 @@ class Occurrence(NamedTuple):
     pattern: str
     """The dependency path from `X`, the left mention, to `Y`, the right one, as steps parted by spaces."""
     modality: Modality = Modality.ASSERTED
-    for_reader: bool = False
-    """Whether only the trained reader would have paired them."""
+    claimed_only: bool = False
+    """Whether it exists only because an extractor made a claim about it: the rules would not have paired them."""
 
 
 class Claim(NamedTuple):

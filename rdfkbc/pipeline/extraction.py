@@ -14,7 +14,7 @@ from rdfkbc.documents.paths import list_files
 from rdfkbc.documents.rows import Columns
 from rdfkbc.documents.sampling import sample
 from rdfkbc.errors import KbcError, Skip, fail
-from rdfkbc.extract import Extractor, Reading
+from rdfkbc.extract import ExtractionPipeline, Reading
 from rdfkbc.extract.cache import code_version
 from rdfkbc.extract.predictions import Predict, Predictor
 from rdfkbc.knowledge import Knowledge
@@ -29,7 +29,7 @@ from rdfkbc.store.layout import Part, document_graph
 from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import QUAD_COLUMNS, Tables, quote
-from rdfkbc.workers import Crew
+from rdfkbc.workers import WorkerPool
 
 _STORING = 1.4  # writing what was read adds about this factor
 _READING_MODELS = (ModelKind.READER, ModelKind.TAGGER)
@@ -51,7 +51,7 @@ def extract_paths(
     *,
     columns: Columns,
     sample_size: int | None,
-    crew: Crew,
+    pool: WorkerPool,
     progress: Progress,
 ) -> "tuple[Intake, Library | None]":
     """Each document replaces the stored one of its id. If all could be read, `reason` may use the library."""
@@ -60,7 +60,7 @@ def extract_paths(
     if sample_size:
         files, share = sample(files, sample_size, str, os.path.getsize)
     given: dict[str, Document] = {}
-    for document in read_documents(files, skipped.append, columns=columns, processes=crew.processes, progress=progress):
+    for document in read_documents(files, skipped.append, columns=columns, processes=pool.processes, progress=progress):
         if given.setdefault(document.id, document) != document:
             raise KbcError(f"Two different documents have the id {document.id!r}. Give each an id of its own.")
     if sample_size:
@@ -70,7 +70,7 @@ def extract_paths(
         nothing = f"{', '.join(paths)}: there are no documents here. Check the path."
         raise KbcError("\n".join(map(str, skipped)) or nothing)
 
-    library = Library(transaction, crew, progress, given)
+    library = Library(transaction, pool, progress, given)
     estimate = library.seconds_to_read(list(given.values())) / share if given and sample_size else None
     unread: list[KbcError] = []
     if given:
@@ -84,9 +84,13 @@ class Library:
     """A store's documents, and the knowledge to read them by. It makes the table `given`."""
 
     def __init__(
-        self, transaction: Transaction, crew: Crew, progress: Progress, added: Mapping[str, Document] | None = None
+        self,
+        transaction: Transaction,
+        pool: WorkerPool,
+        progress: Progress,
+        added: Mapping[str, Document] | None = None,
     ) -> None:
-        self._transaction, self._crew, self._progress = transaction, crew, progress
+        self._transaction, self._pool, self._progress = transaction, pool, progress
         self.named_in_tables = gather_given(transaction.tables, transaction.manifest)
         stored = stored_documents(transaction.tables)
         self._unwritten = {name for name, document in (added or {}).items() if stored.get(name) != document}
@@ -109,10 +113,10 @@ class Library:
     def use_models(self, kinds: Iterable[ModelKind] = _READING_MODELS) -> None:
         """From now on, read with those of these models that the store has."""
         self._kinds = kinds
-        vars(self).pop("_extractor", None)
+        vars(self).pop("_pipeline", None)
 
     @cached_property
-    def _extractor(self) -> Extractor:
+    def _pipeline(self) -> ExtractionPipeline:
         transaction = self._transaction
         settings, trained = transaction.manifest.settings, transaction.manifest.models
         predictors = [
@@ -124,29 +128,31 @@ class Library:
             for kind in self._kinds
             if kind in trained
         ]
-        return Extractor(self.knowledge, self.cache, model=settings.model, base=settings.base, predictors=predictors)
+        return ExtractionPipeline(
+            self.knowledge, self.cache, model=settings.model, base=settings.base, predictors=predictors
+        )
 
     def read(self, documents: list[Document]) -> list[Reading]:
-        return list(self._extractor.read(documents, self._crew, self._progress))
+        return list(self._pipeline.read(documents, self._pool, self._progress))
 
     def seconds_to_read(self, documents: list[Document]) -> float:
-        """How long the crew would take over these documents in a long run, where starting up does not count."""
-        return self._extractor.pace(documents, self._progress) * _STORING / self._crew.processes
+        """How long the pool would take over these documents in a long run, where starting up does not count."""
+        return self._pipeline.pace(documents, self._progress) * _STORING / self._pool.processes
 
     def forget_other_documents(self) -> None:
-        self._extractor.keep_only(self.documents)
+        self._pipeline.keep_only(self.documents)
 
     def refresh(self, skip: Skip = fail) -> None:
         """Write the graphs of the added documents, or of all if they were linked with other knowledge."""
         transaction = self._transaction
-        relink = self._extractor.fingerprint != transaction.manifest.extractor
+        relink = self._pipeline.fingerprint != transaction.manifest.extractor
         due = [document for document in self.documents if relink or document.id in self._unwritten]
         if due:
-            readings = self._extractor.read(due, self._crew, self._progress, skip)
+            readings = self._pipeline.read(due, self._pool, self._progress, skip)
             with uncollected(), transaction.tables.spooled(QUAD_COLUMNS, _quads(readings)) as extracted:
                 unchanged = f"FROM documents WHERE g NOT IN (SELECT g {extracted} WHERE p = {quote(KBC.id)})"
                 transaction.replace(Part.DOCUMENTS, f"{unchanged} UNION ALL {extracted}")
-            transaction.manifest.extractor = self._extractor.fingerprint
+            transaction.manifest.extractor = self._pipeline.fingerprint
             transaction.manifest.out_of_date = True
             self._unwritten = set()
 

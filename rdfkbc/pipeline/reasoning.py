@@ -25,7 +25,7 @@ from rdfkbc.sources.predictions import add_predictions
 from rdfkbc.store.layout import Part
 from rdfkbc.store.manifest import Manifest, ModelKind
 from rdfkbc.store.transaction import Transaction
-from rdfkbc.workers import Crew
+from rdfkbc.workers import WorkerPool
 
 _TEXT_LEVEL = {KBC.occurs, KBC.left, KBC.right, KBC.means, KBC.modality}
 
@@ -37,13 +37,13 @@ def reason(
     seed: int,
     time_limit: float | None,
     wcnf: Path | None,
-    crew: Crew,
+    pool: WorkerPool,
     progress: Progress,
     library: Library | None = None,
 ) -> None:
     tables, manifest = transaction.tables, transaction.manifest
     progress("Reading the store")
-    library = library or Library(transaction, crew, progress)
+    library = library or Library(transaction, pool, progress)
     own_rules = rules_of(tables, manifest)
     curation = Curation(transaction.root, tables, manifest.settings.base)
     documents = {document.id: document for document in library.documents}

@@ -8,16 +8,16 @@ from rdfkbc.progress import Progress
 from rdfkbc.sources.concepts import concept_triples
 from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.transaction import Transaction
-from rdfkbc.workers import Crew
+from rdfkbc.workers import WorkerPool
 
 
 def train(
-    transaction: Transaction, kind: ModelKind, *, encoder: str | None, seed: int, crew: Crew, progress: Progress
+    transaction: Transaction, kind: ModelKind, *, encoder: str | None, seed: int, pool: WorkerPool, progress: Progress
 ) -> None:
     """It replaces the store's model of that kind. A reader or a tagger then reads the stored documents."""
     tables, manifest = transaction.tables, transaction.manifest
     package = package_of(kind)
-    library = Library(transaction, crew, progress)
+    library = Library(transaction, pool, progress)
     library.use_models(())
     file = tables.scratch / "model.safetensors"
     base, cache = manifest.settings.base, transaction.cache

@@ -52,7 +52,7 @@ def blend(corpus: Corpus, supervision: Supervision, classified: Statements, read
     by_classifier, by_reader = _nearest_odds(corpus, both, classified), _nearest_odds(corpus, both, read)
     same_claim, crosses = claims(corpus, both), corpus.crosses_sentences(both.occurrence)
     # Where one of them could not look, the other speaks for it.
-    is_new = (by_classifier == _SILENCE) & corpus.occurrences.for_reader[both.occurrence]
+    is_new = (by_classifier == _SILENCE) & corpus.occurrences.claimed_only[both.occurrence]
     is_far = (by_reader == _SILENCE) & crosses
     by_classifier, by_reader = (
         np.where(is_new, by_reader - 2, by_classifier),

@@ -119,7 +119,7 @@ class Occurrences:
         self.subject, self.object = mentions.referent[self.left], mentions.referent[self.right]
         self.sentence = np.maximum(mentions.sentence[self.left], mentions.sentence[self.right])
         self.asserted = ints(each.modality is Modality.ASSERTED for each in items).astype(bool)
-        self.for_reader = _field("for_reader", items).astype(bool)
+        self.claimed_only = _field("claimed_only", items).astype(bool)
         numbers: dict[str, int] = {}
         self.pattern = ints(numbers.setdefault(each.pattern, len(numbers)) for each in items)
         self.patterns = list(numbers)

@@ -93,7 +93,7 @@ class Estimator:
             properties = np.flatnonzero(is_classified)
             classifier = Classifier(self._corpus, features, self.supervision, folds, properties, seed, progress)
             alone = self._entities.admitted(classifier.score(progress), blind=True)
-            alone = alone[~self._corpus.occurrences.for_reader[alone.occurrence]]
+            alone = alone[~self._corpus.occurrences.claimed_only[alone.occurrence]]
             if len(alone) > _MANY_STATEMENTS:
                 alone = alone[alone.probability > _FAINT]
             alone = without_rivals(self._corpus, alone, self._is_symmetric)

@@ -53,7 +53,7 @@ class Supervision:
     def candidates(self, property_: int) -> Ints:
         """The occurrences that can be examples."""
         # The reader's own pairs would mislead: on the text that it was trained on, they are all true.
-        rows = np.flatnonzero(self._usable & ~self._corpus.occurrences.for_reader)
+        rows = np.flatnonzero(self._usable & ~self._corpus.occurrences.claimed_only)
         return rows[self._entities.admits(property_, rows, blind=True)]
 
     def judge(self, property_: int, occurrences: Ints) -> Verdicts:

@@ -8,7 +8,7 @@ import pytest
 
 from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.documents import Document
-from rdfkbc.extract import Extractor
+from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import silent
 from rdfkbc.rdf.vocabulary import RDF
@@ -151,7 +151,9 @@ def test_the_first_guesses_teach_the_occurrences_that_were_not_judged(tmp_path):
     people = [f"{one} {other}{ending}" for one in first for other in last for ending in ("", "son")]
     texts = [f"{name} {deed} Boston." for name in people for deed in ("was born in", "often visited")]
     knowledge = Knowledge.build([("<urn:born>", RDF.type, RDF.Property)], [], "en")
-    corpus = Corpus(Extractor(knowledge, tmp_path, base="urn:new:/").read([Document(text, text) for text in texts]))
+    corpus = Corpus(
+        ExtractionPipeline(knowledge, tmp_path, base="urn:new:/").read([Document(text, text) for text in texts])
+    )
     entities = Entities(knowledge, corpus)
     sorts = Sorts(knowledge, corpus, entities, Vocabulary(corpus.sentences.items), spelling_vectors)
     rows = {"X <dobj bear >in Y": [], "X <nsubj visit >dobj Y": []}

@@ -2,7 +2,7 @@ import pytest
 from pyoxigraph import RdfFormat, parse
 
 from rdfkbc.documents import Document
-from rdfkbc.extract import Extractor
+from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.knowledge import Knowledge
 
 PREFIXES = """
@@ -34,7 +34,7 @@ def extractor(tmp_path_factory):
 
     def make(turtle="", ontology=PEOPLE, cache=shared, labelled=(), language="en", base="urn:new/", **options):
         triples = [tuple(map(str, quad.triple)) for quad in parse(PREFIXES + ontology + turtle, RdfFormat.TURTLE)]
-        return Extractor(Knowledge.build(triples, labelled, language), cache, base=base, **options)
+        return ExtractionPipeline(Knowledge.build(triples, labelled, language), cache, base=base, **options)
 
     return make
 

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from rdfkbc.documents.document import CompleteRegion, Document, LabelledFact
-from rdfkbc.extract import Extractor
+from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.extract.predictions import FoundMention, FoundPair, Predictions, Predictor
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.score.propose import propose
@@ -41,5 +41,7 @@ def test_a_reader_that_only_guesses_is_left_out(tmp_path, is_any_good):
         for number, (text, holds) in enumerate(STATES.items())
     ]
     knowledge, reader = Knowledge.build([], documents, "en"), Predictor("<x:reader>", lambda: predict)
-    proposals = propose(knowledge, list(Extractor(knowledge, tmp_path, base="x:", predictors=[reader]).read(documents)))
+    proposals = propose(
+        knowledge, list(ExtractionPipeline(knowledge, tmp_path, base="x:", predictors=[reader]).read(documents))
+    )
     assert any("its scores are unused" in note for note in proposals.notes) != is_any_good

@@ -9,8 +9,8 @@ from distributed import LocalCluster
 
 from rdfkbc import KbcError, KnowledgeBase, workers
 from rdfkbc.extract import extractor
-from rdfkbc.extract.reader import Reader
-from rdfkbc.workers import Crew, Failure, Workers
+from rdfkbc.extract.annotator import Annotator
+from rdfkbc.workers import Failure, WorkerPool, Workers
 
 # Workers cannot import this module, so each item is an expression for them to evaluate.
 EVALUATOR = partial(eval, "lambda items: list(map(eval, items))")
@@ -19,7 +19,7 @@ NAMES = ["Ada Quill", "Bram Oakes", "Cleo Marsh", "Dan Weller", "Edith Stone", "
 
 
 def test_an_item_that_raises_crashes_or_hangs_costs_only_itself():
-    with closing(Workers(EVALUATOR, Crew(2))) as pool:
+    with closing(Workers(EVALUATOR, WorkerPool(2))) as pool:
         crashing = pool.submit(["1", "__import__('os').abort()", "1 / 0", "2"], seconds=60)
         hanging = pool.submit(["__import__('time').sleep(999)"], seconds=0.5)
         assert crashing.result() == [
@@ -34,7 +34,7 @@ def test_an_item_that_raises_crashes_or_hangs_costs_only_itself():
 
 def test_a_worker_that_grows_is_not_replaced():
     grow = "globals().update(held=b'x' * 400_000_000) or __import__('time').sleep(1.1)"
-    with closing(Workers(EVALUATOR, Crew(1))) as pool:
+    with closing(Workers(EVALUATOR, WorkerPool(1))) as pool:
         pids = [pool.submit([step, "__import__('os').getpid()"], seconds=60).result()[1] for step in (grow, "0", "0")]
     assert isinstance(pids[0], int)
     assert len(set(pids)) == 1
@@ -51,9 +51,9 @@ def extracted(kb):
 
 
 def test_a_document_that_breaks_the_reader_is_named_and_the_rest_are_kept(kb, corpus, monkeypatch):
-    read = Reader._read
+    read = Annotator._read
     monkeypatch.setattr(
-        Reader, "_read", lambda self, each, *rest: read(self, each, *rest) if "Cleo" not in each.id else 1 / 0
+        Annotator, "_read", lambda self, each, *rest: read(self, each, *rest) if "Cleo" not in each.id else 1 / 0
     )
     report = kb.extract(corpus[0])
     assert report.counts["documents"] == len(NAMES) - 1
@@ -79,7 +79,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_result(kb, corpus, tmp_pat
 
         remote = KnowledgeBase(tmp_path / "remote", progress=kill_one)
         remote.load(corpus[1])
-        monkeypatch.setattr(Reader, "run", None)
+        monkeypatch.setattr(Annotator, "run", None)
         assert not remote.extract(corpus[0], scheduler=cluster.scheduler_address).skipped
     assert not victims
     assert extracted(remote) == extracted(kb) != []

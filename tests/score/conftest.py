@@ -6,7 +6,7 @@ import pytest
 
 from rdfkbc import KnowledgeBase
 from rdfkbc.documents import read_documents
-from rdfkbc.extract import Extractor
+from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import short_name
 from rdfkbc.rdf.vocabulary import KBC
@@ -64,7 +64,9 @@ def likely(tmp_path, inputs):
         documents = {each.id: each for each in read_documents([file])}
         triples = [(str(each.subject), str(each.predicate), str(each.object)) for each in ox.parse(path=seed_file)]
         knowledge = Knowledge.build(triples, [each for each in documents.values() if each.is_labelled], "en")
-        proposals = propose(knowledge, list(Extractor(knowledge, tmp_path, base="x:new/").read(documents.values())))
+        proposals = propose(
+            knowledge, list(ExtractionPipeline(knowledge, tmp_path, base="x:new/").read(documents.values()))
+        )
         weights = {}
         for (occurrence, link, property_), weight in proposals.weighted.items():
             if link == KBC.states and weight > 0:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from rdfkbc.documents import Document
-from rdfkbc.extract import Extractor
+from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import literal
 from rdfkbc.rdf.vocabulary import KBC, RDFS
@@ -87,7 +87,7 @@ def seeded(facts, *more):
 
 def read(knowledge, texts, cache):
     documents = [Document(f"d{number}", text) for number, text in enumerate(texts)]
-    return list(Extractor(knowledge, cache, base="x:new/").read(documents))
+    return list(ExtractionPipeline(knowledge, cache, base="x:new/").read(documents))
 
 
 def test_the_order_of_documents_does_not_matter(stories, tmp_path):

@@ -62,10 +62,12 @@ class Linker:
             return (Meaning(first.value, 1.0),)
         new = self._new_entity(chain, sentences)
         if not matches:
-            guesses = next((spot.guesses for spot in chain.spots if spot.guesses), {})
-            if not guesses:
+            fuzzy_matches = next((spot.fuzzy_matches for spot in chain.spots if spot.fuzzy_matches), {})
+            if not fuzzy_matches:
                 return (Meaning(new, 1.0, is_new=True),)
-            return _ranked({new: 1 - sum(guesses.values())} | guesses, None if new in guesses else new)
+            return _ranked(
+                {new: 1 - sum(fuzzy_matches.values())} | fuzzy_matches, None if new in fuzzy_matches else new
+            )
         sort = "person" if chain.gender else LABEL_SORTS.get(chain.label, "")
         clashing = {
             entity for entity in matches if sort and self._schema.sort_of(self.types_of(entity)) not in ("", sort)

@@ -66,7 +66,7 @@ def _long_form(
 ) -> Spot:
     """The spot that the short form stands for, added if there is none."""
     ending = [spot for spot in spots if spot.span[1] == span[1] and spot.value is None]
-    known = [spot for spot in ending if spot.matches or spot.guesses or spot.class_]
+    known = [spot for spot in ending if spot.matches or spot.fuzzy_matches or spot.class_]
     if covering := [spot for spot in known or ending if spot.span[0] <= span[0]]:
         return covering[-1]
     first, stop = tokens_of(sentence, span)

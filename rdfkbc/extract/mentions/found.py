@@ -9,7 +9,7 @@ from rdfkbc.extract.language.english import ARTICLES, FEMININE, FUNCTION_WORDS, 
 from rdfkbc.extract.language.lexicon import Lexicon
 from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.mentions.events import is_trigger
-from rdfkbc.extract.mentions.guessing import Guesser
+from rdfkbc.extract.mentions.fuzzy_linking import FuzzyLinker
 from rdfkbc.extract.mentions.spots import Spot, head_of, tokens_of
 from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.extract.text import unwrap
@@ -24,8 +24,8 @@ _OVERRULED = 0.4
 
 
 class Finder:
-    def __init__(self, knowledge: Knowledge, schema: Schema, lexicon: Lexicon, guesser: Guesser) -> None:
-        self._knowledge, self._schema, self._lexicon, self._guesser = knowledge, schema, lexicon, guesser
+    def __init__(self, knowledge: Knowledge, schema: Schema, lexicon: Lexicon, fuzzy_linker: FuzzyLinker) -> None:
+        self._knowledge, self._schema, self._lexicon, self._fuzzy_linker = knowledge, schema, lexicon, fuzzy_linker
 
     def add(
         self, text: str, sentences: Sequence[Sentence], spots: list[list[Spot]], found: Iterable[FoundMention]
@@ -71,10 +71,10 @@ class Finder:
             spot.matches = {entity: spot.matches[entity] for entity in fitting} or spot.matches
         elif sort := self._schema.sort_of(classes.closure([class_])):
             spot.label = spot.label if spot.label == "NORP" else _SORT_LABELS[sort]
-        elif guesses := self._guesser.guess(spot.name, class_, present):
-            spot.matches, spot.guesses, spot.source = {}, guesses, Source.VARIANT | Source.MODEL
-            # Learning cannot find out what a guess is worth, since in labelled documents the labels do the linking.
-            spot.belief = round((probability * max(*guesses.values(), 1 - sum(guesses.values()))) ** 0.5, 3)
+        elif fuzzy_matches := self._fuzzy_linker.link(spot.name, class_, present):
+            spot.matches, spot.fuzzy_matches, spot.source = {}, fuzzy_matches, Source.VARIANT | Source.MODEL
+            # Learning cannot find out what such a link is worth, since in labelled documents the labels do the linking.
+            spot.belief = round((probability * max(*fuzzy_matches.values(), 1 - sum(fuzzy_matches.values()))) ** 0.5, 3)
 
     def _doubt_the_rest(self, spots: Sequence[list[Spot]]) -> None:
         """Only names of a class that the models look for. One found mention vouches for all others of its entity."""

@@ -22,7 +22,7 @@ class Spot:
     label: str = ""
     matches: Matches = field(default_factory=dict)
     value: Term | None = None
-    guesses: dict[Term, float] = field(default_factory=dict)
+    fuzzy_matches: dict[Term, float] = field(default_factory=dict)
     """Where no name matches: the entities with near names, each with its probability. The rest is a new entity's."""
     class_: Term | None = None
     """What a trained model takes it for."""
@@ -30,9 +30,9 @@ class Spot:
 
     @property
     def entity(self) -> Term | None:
-        """Its best match, or its best guess unless a new entity is likelier."""
-        unknown = 1 - sum(self.guesses.values())
-        scores = self.matches or {entity: share for entity, share in self.guesses.items() if share > unknown}
+        """Its best match, or its best fuzzy one unless a new entity is likelier."""
+        unknown = 1 - sum(self.fuzzy_matches.values())
+        scores = self.matches or {entity: share for entity, share in self.fuzzy_matches.items() if share > unknown}
         return max(filter(None, scores), key=lambda entity: (scores[entity], entity), default=None)
 
     @property

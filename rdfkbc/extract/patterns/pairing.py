@@ -151,7 +151,7 @@ class Pairing:
                 if path := _shortest(syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH), second):
                     there, back, modality = syntax.describe(path)
             modality = modality or self._mood(left, moods) or self._mood(right, moods) or Modality.ASSERTED
-            added.append(Occurrence(left, right, there if left < right else back, modality, for_reader=True))
+            added.append(Occurrence(left, right, there if left < right else back, modality, claimed_only=True))
         return added
 
     def _role(self, index: int, prominent: set[int]) -> int:

@@ -22,7 +22,7 @@ from rdfkbc.extract.meanings.chains import Chain, Chains
 from rdfkbc.extract.meanings.linking import Linker
 from rdfkbc.extract.mentions.abbreviations import resolve_abbreviations
 from rdfkbc.extract.mentions.found import Finder
-from rdfkbc.extract.mentions.guessing import Guesser
+from rdfkbc.extract.mentions.fuzzy_linking import FuzzyLinker
 from rdfkbc.extract.mentions.spotting import Spotter
 from rdfkbc.extract.parsing.models import identify_model, language_of_model
 from rdfkbc.extract.patterns.pairing import Pairing, Reaches
@@ -70,14 +70,14 @@ def _parser(pipeline: Path, identity: str) -> "Parser":
     return Parser(pipeline)
 
 
-class Reader:
+class Annotator:
     @uncollected()
     def __init__(self, knowledge: Knowledge, base: str, pipeline: Path) -> None:
         self._schema = Schema(knowledge)
         self._lexicon = Lexicon(knowledge, self._schema)
         self._spotter = Spotter(knowledge, self._schema, self._lexicon, language_of_model(pipeline))
         self._linker = Linker(knowledge, self._schema, base)
-        self._finder = Finder(knowledge, self._schema, self._lexicon, Guesser(knowledge, self._linker.neighbours))
+        self._finder = Finder(knowledge, self._schema, self._lexicon, FuzzyLinker(knowledge, self._linker.neighbours))
         self._reaches = Reaches(self._schema)
         self._pipeline = pipeline
 

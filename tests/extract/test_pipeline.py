@@ -102,9 +102,9 @@ def test_cached_readings_need_no_spacy(extractor, tmp_path):
 import sys
 from pathlib import Path
 from rdfkbc.documents import Document
-from rdfkbc.extract import Extractor
+from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.knowledge import Knowledge
-extractor = Extractor(Knowledge.build([], [], "en"), Path({str(tmp_path)!r}), base="urn:new/")
+extractor = ExtractionPipeline(Knowledge.build([], [], "en"), Path({str(tmp_path)!r}), base="urn:new/")
 print(ascii(list(next(extractor.read([Document("d", {STORY!a})])).triples())), "spacy" in sys.modules)
 """
     assert reading.occurrences
@@ -126,7 +126,7 @@ def test_keep_only_erases_the_other_texts_from_the_disk(extractor, tmp_path):
 
 
 def test_a_text_longer_than_spacy_allows_keeps_its_offsets(extractor, monkeypatch):
-    monkeypatch.setattr("rdfkbc.extract.extractor._WORTH_WORKERS", 2_000_000)
+    monkeypatch.setattr("rdfkbc.extract.pipeline._WORTH_WORKERS", 2_000_000)
     text = "Ann Lee founded Acme." + " " * 1_000_000 + "\N{GRINNING FACE}\n\nBob Ray was born in Leeds."
     (reading,) = extractor().read([Document("long", text)])
     assert [text[slice(*mention.span)] for mention in reading.mentions] == ["Ann Lee", "Acme", "Bob Ray", "Leeds"]

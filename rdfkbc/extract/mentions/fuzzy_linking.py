@@ -15,17 +15,17 @@ from rdfkbc.rdf.terms import Term
 # The log-odds of a known entity against a new one, fitted on labelled mentions that have no exact name.
 _BASE, _SIMILARITY, _FAME, _PRESENCE, _TIES = -10.2, 11.0, 0.5, 0.7, 0.8
 
-_MOST_GUESSES = 3
+_MOST_MATCHES = 3
 _MOST_NAMES = 200_000
 _OFTEN_COMMON = 0.2
 
 
-class Guesser:
+class FuzzyLinker:
     def __init__(self, knowledge: Knowledge, neighbours: Mapping[Term, AbstractSet[Term]]) -> None:
         self._knowledge, self._neighbours = knowledge, neighbours
         self._indices: dict[Term, NearestNames] = {}
 
-    def guess(self, name: str, class_: Term, present: AbstractSet[Term]) -> dict[Term, float]:
+    def link(self, name: str, class_: Term, present: AbstractSet[Term]) -> dict[Term, float]:
         """The probabilities of the likeliest entities, given those that the document names exactly."""
         if class_ not in self._indices:
             self._indices[class_] = NearestNames((entity, words_of(text)) for entity, text in self._names(class_))
@@ -34,7 +34,7 @@ class Guesser:
             neighbours = self._neighbours.get(entity, frozenset())
             context = _PRESENCE * (entity in present) + _TIES * math.log1p(len(present & neighbours))
             odds[entity] = math.exp(_BASE + _SIMILARITY * similarity + _FAME * math.log1p(len(neighbours)) + context)
-        best = sorted(odds, key=lambda entity: (-odds[entity], entity))[:_MOST_GUESSES]
+        best = sorted(odds, key=lambda entity: (-odds[entity], entity))[:_MOST_MATCHES]
         total = 1 + sum(odds[entity] for entity in best)
         return {entity: odds[entity] / total for entity in best}
 

@@ -1,4 +1,4 @@
-"""Streams documents through the cache and the readers."""
+"""Streams documents through the cache and the annotators."""
 
 import time
 from collections import deque
@@ -13,14 +13,14 @@ from pyoxigraph import NamedNode
 from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.evidence.reading import Reading
+from rdfkbc.extract.annotator import Annotator, Job, Task
 from rdfkbc.extract.cache import Cache, code_version, unpack_reading
 from rdfkbc.extract.parsing.models import default_model, identify_model, locate_model
 from rdfkbc.extract.predictions import Predictor, predict_texts
-from rdfkbc.extract.reader import Job, Reader, Task
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import digest
-from rdfkbc.workers import Crew, Failure, Workers, best_effort
+from rdfkbc.workers import Failure, WorkerPool, Workers, best_effort
 
 _BATCH_CHARACTERS = 40_000
 _PREDICTED_CHARACTERS = 600_000
@@ -28,7 +28,7 @@ _WORTH_WORKERS = 100_000
 """Characters of waiting work. Less is done sooner than a worker starts."""
 # A job's time limit, a hundred times what it needs.
 _SECONDS, _CHARACTERS_A_SECOND = 120, 500
-_ALONE = Crew(1)
+_ALONE = WorkerPool(1)
 
 _Packed = list[tuple[bytes, bytes]]
 
@@ -46,7 +46,7 @@ class _Batch:
         return sum(len(task.document.text) + 1 for task in self.job)
 
 
-class Extractor:
+class ExtractionPipeline:
     """Turns documents into readings. A reading depends only on its document, the knowledge, the models and the base."""
 
     def __init__(
@@ -74,14 +74,14 @@ class Extractor:
         self._read_here: Callable[[Job], _Packed] | None = None
 
     def read(
-        self, documents: Iterable[Document], crew: Crew = _ALONE, progress: Progress = silent, skip: Skip = fail
+        self, documents: Iterable[Document], pool: WorkerPool = _ALONE, progress: Progress = silent, skip: Skip = fail
     ) -> Iterator[Reading]:
         """In the documents' order. What is read is cached at once, so an interrupted run resumes."""
         documents = list(documents)
         for predictor in self._predictors:
             self._predict(predictor, documents, progress)
         done, total = 0, len(documents)
-        for batch in self._started(map(self._look_up, _batches(documents)), crew, progress):
+        for batch in self._started(map(self._look_up, _batches(documents)), pool, progress):
             progress("Reading documents", done, total)
             yield from self._finish(batch, progress, skip)
             done += len(batch.documents)
@@ -89,7 +89,7 @@ class Extractor:
 
     def pace(self, documents: list[Document], progress: Progress = silent) -> float:
         """The seconds that one core takes to read the documents anew, once it has started up."""
-        self._read_here = self._read_here or _reader(self._knowledge, self._base, self._model, progress)
+        self._read_here = self._read_here or _annotator(self._knowledge, self._base, self._model, progress)
         self._read_here([Task(Document("warm-up", "Ann met Bob."), None, {})])
         models = [predictor.load() for predictor in self._predictors]
         started = time.process_time()
@@ -127,7 +127,7 @@ class Extractor:
             self._cache.put_predictions(zip(batch, found, strict=True), predictor.version)
             progress("Applying the trained models", done := done + len(batch), len(due))
 
-    def _started(self, batches: Iterable[_Batch], crew: Crew, progress: Progress) -> Iterator[_Batch]:
+    def _started(self, batches: Iterable[_Batch], pool: WorkerPool, progress: Progress) -> Iterator[_Batch]:
         """Looks a few batches ahead, and hands them to workers once enough work is waiting."""
         waiting: deque[_Batch] = deque()
         workers = None
@@ -135,10 +135,10 @@ class Extractor:
             for batch in batches:
                 waiting.append(batch)
                 work = sum(each.characters for each in waiting)
-                if workers is None and work >= (1 if crew.scheduler else _WORTH_WORKERS):
-                    if not crew.scheduler:
+                if workers is None and work >= (1 if pool.scheduler else _WORTH_WORKERS):
+                    if not pool.scheduler:
                         locate_model(self._model, progress)  # fetched once here, rather than by each worker
-                    workers = Workers(partial(_reader, self._knowledge, self._base, self._model), crew)
+                    workers = Workers(partial(_annotator, self._knowledge, self._base, self._model), pool)
                 for each in waiting:
                     if workers and each.job and not each.future:
                         each.future = workers.submit(each.job, _SECONDS + each.characters / _CHARACTERS_A_SECOND)
@@ -154,7 +154,7 @@ class Extractor:
         if batch.future:
             results = batch.future.result()
         elif batch.job:
-            self._read_here = self._read_here or _reader(self._knowledge, self._base, self._model, progress)
+            self._read_here = self._read_here or _annotator(self._knowledge, self._base, self._model, progress)
             results = best_effort(self._read_here, batch.job)
         made = {task.document.id: result for task, result in zip(batch.job, results, strict=True)}
         if made:
@@ -169,9 +169,9 @@ class Extractor:
                 yield unpack_reading(document, result[1])
 
 
-def _reader(knowledge: Knowledge, base: str, model: str, progress: Progress = silent) -> Callable[[Job], _Packed]:
+def _annotator(knowledge: Knowledge, base: str, model: str, progress: Progress = silent) -> Callable[[Job], _Packed]:
     """Runs on the machine that does the reading, which finds its own copy of the pipeline."""
-    return Reader(knowledge, base, locate_model(model, progress)).run
+    return Annotator(knowledge, base, locate_model(model, progress)).run
 
 
 def _batches(documents: Iterable[Document], characters: int = _BATCH_CHARACTERS) -> Iterator[list[Document]]:
