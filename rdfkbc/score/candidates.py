@@ -6,7 +6,7 @@ from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Reading, Referent, meaning_weights, pattern_term
 from rdfkbc.rdf.terms import Term, digest, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
-from rdfkbc.score.arrays import Bools, Floats, Groups, logit
+from rdfkbc.score.arrays import Bools, Groups, logit
 from rdfkbc.score.calibration import Bin
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.proposals import Passage, Proposals
@@ -45,7 +45,7 @@ def give_benefit_of_doubt(proposals: Proposals, occurrence: Term, property_: Ter
         ]
 
 
-class Handover:
+class CandidateEmitter:
     def __init__(self, corpus: Corpus, properties: list[Term], proposals: Proposals) -> None:
         self._corpus, self._properties, self._proposals = corpus, properties, proposals
         self._terms: dict[int, Term] = {}
@@ -75,16 +75,23 @@ class Handover:
             add_referent(proposals, referent, reading.document.id)
         return term
 
-    def add_statements(self, statements: Statements, thresholds: Floats, vouched: Statements) -> None:
-        """`vouched` are labelled by their spans, which overrules what extraction made of their modality."""
-        statements = statements[statements.probability > _PROMISING]
+    def add_statements(
+        self, statements: Statements, threshold: float, *, required: Statements, vouched: Statements
+    ) -> None:
+        """Emit calibrated statements, of which those above the threshold are worth accepting.
+
+        The `required` ones are never pruned; where `statements` lacks one, its own probability counts.
+        The `vouched` ones are labelled by their spans, which overrules what extraction made of their modality.
+        """
+        statements = Statements.union(statements, required[~required.among(statements)])
+        statements = statements[(statements.probability > _PROMISING) | statements.among(required)]
         is_asserted = self._corpus.occurrences.asserted[statements.occurrence] | statements.among(vouched)
-        self._record_unasserted(statements[~is_asserted & (statements.probability > thresholds[statements.property])])
-        statements = self._without_copies(self._without_whispers(statements[is_asserted], thresholds))
-        has_pattern = self._add_patterns(statements, thresholds)
-        odds, least_odds = logit(statements.probability).round(2), logit(thresholds)[statements.property]
-        for row, number, weight, least, is_linked in zip(
-            statements.occurrence.tolist(), statements.property, odds.tolist(), least_odds, has_pattern, strict=True
+        self._record_unasserted(statements[~is_asserted & (statements.probability > threshold)])
+        statements = self._without_copies(self._pruned(statements[is_asserted], threshold, required))
+        has_pattern = self._add_patterns(statements, threshold)
+        odds, least = logit(statements.probability).round(2), float(logit(np.array(threshold)))
+        for row, number, weight, is_linked in zip(
+            statements.occurrence.tolist(), statements.property, odds.tolist(), has_pattern, strict=True
         ):
             term, property_ = self.add_occurrence(row), self._properties[number]
             self._proposals.weighted[term, KBC.states, property_] = weight
@@ -116,11 +123,11 @@ class Handover:
                 finders.setdefault(tag.span, []).append(tag.extractor)
         return self._found.get(reading.document.id, {})
 
-    def _without_whispers(self, statements: Statements, thresholds: Floats) -> Statements:
+    def _pruned(self, statements: Statements, threshold: float, required: Statements) -> Statements:
         """Below the threshold, keep only a fact's best statement: unlikely ones would add up to a likely fact."""
         facts = Groups(statements.property, *self._corpus.meanings(statements.occurrence))
         return statements[
-            facts.is_best(statements.probability) | (statements.probability > thresholds[statements.property])
+            facts.is_best(statements.probability) | (statements.probability > threshold) | statements.among(required)
         ]
 
     def _without_copies(self, statements: Statements) -> Statements:
@@ -135,14 +142,14 @@ class Handover:
             self._proposals.certain.append((self.add_occurrence(copy), KBC.copyOf, self.add_occurrence(source)))
         return statements[~is_copy]
 
-    def _add_patterns(self, statements: Statements, thresholds: Floats) -> Bools:
+    def _add_patterns(self, statements: Statements, threshold: float) -> Bools:
         """Propose the patterns whose occurrences mostly state a property. Returns which statements have one."""
         table, rows = self._corpus.occurrences, statements.occurrence
         pattern = table.pattern[rows]
         uses = np.bincount(table.pattern[table.asserted & self._corpus.is_original], minlength=len(table.patterns))
         groups = Groups(pattern, statements.property)
         precision = groups.sum(statements.probability) / np.maximum(uses[pattern], groups.size())
-        is_likely = statements.probability > thresholds[statements.property]
+        is_likely = statements.probability > threshold
         facts = Groups(pattern, statements.property, *self._corpus.meanings(rows))
         support = groups.sum(facts.is_best(statements.probability) & is_likely).astype(np.int64)
         is_proposed = (precision > 0.5) & (support > 1) & ~self._corpus.crosses_sentences(rows)

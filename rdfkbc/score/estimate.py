@@ -36,16 +36,8 @@ _ENOUGH_WITHOUT_PHRASES = 200
 _MANY_STATEMENTS, _FAINT = 300_000, 0.03
 """In a large corpus the faintest statements take most of the time, and context rescues very few of them."""
 
-_TYPE_ALLOWANCE = 0.15
-"""Log-odds for each side that has no type yet. Calibration has already counted the risk that it is of the wrong
-class, and the reasoner counts it again when rival statements compete for its type."""
-
 _UNPROVEN = 1.0
 """Log-odds off the reader's statements of a property that has too few examples to judge it by."""
-
-_LINK_DISCOUNT = 0.25
-"""Log-odds, where labels link mentions. Those documents are linked by their own labels, better than new text can
-be, so what is calibrated on them is too hopeful."""
 
 
 @dataclass
@@ -162,11 +154,7 @@ class Estimator:
             if exhaustive:
                 estimate.reliability = reliability(by_text, held_out)
 
-        allowance = _TYPE_ALLOWANCE * self._entities.open_sides(best)
-        discount = _LINK_DISCOUNT * any(name.entity for name in self._knowledge.taught)
-        probability = sigmoid(logit(probability) + allowance - discount) * self._corpus.belief(best.occurrence)
-        for number, rows in best.by_property():
-            estimate.thresholds[number] = sigmoid(logit(estimate.thresholds[number]) + allowance[rows].mean())
+        probability *= self._corpus.belief(best.occurrence)
         scored = _rescaled(scored, same_claim, is_best, probability)
         scored = scored.with_probability(scored.probability.round(4))
         estimate.statements = Statements.union(estimate.statements, self._entities.admitted(scored, blind=False))

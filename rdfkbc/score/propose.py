@@ -10,7 +10,7 @@ from rdfkbc.evidence.reading import Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress, silent
 from rdfkbc.score.alignment import Labels, align_labels
-from rdfkbc.score.candidates import Handover
+from rdfkbc.score.candidates import CandidateEmitter
 from rdfkbc.score.context import claims
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import Entities
@@ -21,7 +21,7 @@ from rdfkbc.score.rivals import without_rivals
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.zero_shot.start import cold_start
 
-_LABELLED = 0.999
+_LABELLED, _REFUTED = 0.999, 0.16
 
 
 def propose(
@@ -57,14 +57,16 @@ def propose(
         )
     labels = reviews.added_to(labels)
     proposals = Proposals(notes=estimated.notes + notes)
-    handover = Handover(corpus, list(knowledge.properties), proposals)
+    emitter = CandidateEmitter(corpus, list(knowledge.properties), proposals)
     statements = _as_labelled(corpus, reviews.corrected(Statements.union(estimated.statements, guessed)), labels)
     is_symmetric = np.array([each.symmetric for each in knowledge.properties.values()], bool)
-    statements = reviews.cited(without_rivals(corpus, statements, is_symmetric))
-    handover.add_statements(statements, estimated.thresholds, vouched=labels.exact)
-    handover.add_labelled(estimated.statements[labels.is_complete(estimated.statements)], holds=False)
-    handover.add_labelled(Statements.union(labels.exact, labels.somewhere), holds=True)
-    handover.add_reliability(estimated.reliability)
+    statements = without_rivals(corpus, statements, is_symmetric)
+    threshold = float(np.median(estimated.thresholds[statements.property])) if len(statements) else 0.5
+    refuted = reviews.refuted.with_probability(np.full(len(reviews.refuted), _REFUTED))
+    emitter.add_statements(statements, threshold, required=refuted, vouched=labels.exact)
+    emitter.add_labelled(estimated.statements[labels.is_complete(estimated.statements)], holds=False)
+    emitter.add_labelled(Statements.union(labels.exact, labels.somewhere), holds=True)
+    emitter.add_reliability(estimated.reliability)
     if labels.unmatched:
         proposals.notes.append(
             f"{labels.unmatched} of {labels.facts} labelled facts taught nothing, "
@@ -72,7 +74,7 @@ def propose(
         )
     if all_occurrences:
         for row in range(len(corpus.occurrences)):
-            handover.add_occurrence(row)
+            emitter.add_occurrence(row)
     return proposals
 
 
