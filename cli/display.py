@@ -74,10 +74,14 @@ def remarks(report: Report) -> list[str]:
     return [*report.gaps, *report.memories, *lines, *report.notes, *filter(None, [report.advice])]
 
 
+def intake(report: Report) -> list[str]:
+    return [*report.load_remarks, *(f"Skipped {problem}" for problem in report.skipped)]
+
+
 def summarise(report: Report, next_steps: str | None = None) -> None:
-    """Ends the command with status 3 if documents were skipped."""
-    for problem in report.skipped:
-        say(f"Skipped {problem}")
+    """Ends the command with status 3 if documents or rows were skipped."""
+    for line in intake(report):
+        say(line)
     say(counted(report, TEXT_STAGES))
     if not report.out_of_date:
         say(counted(report, REASONING_STAGES))

@@ -8,7 +8,7 @@ import typer
 
 from rdfkbc import KnowledgeBase
 
-from .display import TEXT_STAGES, counted, progress, say, summarise
+from .display import TEXT_STAGES, counted, intake, progress, say, summarise
 from .options import DEFAULT_STORE, Base, IdColumn, Language, Model, Seed, Store, TextColumns, TimeLimit, Workers
 
 # Strings, because a document's id is its path exactly as it was given.
@@ -32,8 +32,10 @@ def load(
             say(f"Loaded {source.name}: {source.triples:,} triples")
         elif source.path in imported:
             say(f"Imported {source.name}: {source.triples:,} triples")
-    for gap in report.gaps:
-        say(gap)
+    for line in [*intake(report), *report.gaps]:
+        say(line)
+    if report.skipped:
+        raise typer.Exit(3)
 
 
 def extract(

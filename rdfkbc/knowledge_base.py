@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from rdfkbc.results.patterns import LearnedPattern
     from rdfkbc.results.selection import Selection
     from rdfkbc.review.desk import Review
+    from rdfkbc.sources.loading import LoadSummary
     from rdfkbc.sources.predictions import Prediction
     from rdfkbc.store.transaction import Transaction
 
@@ -66,8 +67,8 @@ class KnowledgeBase:
     def load(self, *files: "Loadable", graphs: Mapping[str, "rdflib.Graph"] | None = None) -> Report:
         """Add ontologies, seed facts, rules and candidates. Loading a file, or a graph's name, again replaces it."""
         with self._writing() as transaction:
-            self._load(transaction, files, graphs)
-        return Report.of(transaction.manifest)
+            loaded = self._load(transaction, files, graphs)
+        return replace(Report.of(transaction.manifest), skipped=loaded.skipped, load_remarks=loaded.remarks)
 
     def extract(
         self,
@@ -113,10 +114,11 @@ class KnowledgeBase:
     ) -> Report:
         """`load`, `extract` and `reason` as one step."""
         with self._writing() as transaction:
-            self._load(transaction, [load])
+            loaded = self._load(transaction, [load])
             intake, library = self._extract(transaction, paths, workers, None, id_column, text_column)
             self._reason(transaction, time_limit, seed, None, library)
-        return replace(Report.of(transaction.manifest), **vars(intake))
+        report = replace(Report.of(transaction.manifest), **vars(intake), load_remarks=loaded.remarks)
+        return replace(report, skipped=loaded.skipped + report.skipped)
 
     def train(self, kind: str, *, encoder: str | None = None, seed: int = 0) -> Report:
         """Train the `reader`, `tagger` or `completer` on the store's content, and keep it with the store.
@@ -326,7 +328,7 @@ class KnowledgeBase:
         transaction: "Transaction",
         files: Iterable["Loadable"],
         graphs: Mapping[str, "rdflib.Graph"] | None = None,
-    ) -> None:
+    ) -> "LoadSummary":
         from rdfkbc.sources.graphs import NamedGraph, is_graph
         from rdfkbc.sources.loading import load_files
 
@@ -335,7 +337,7 @@ class KnowledgeBase:
             each: Any
             for each in [group] if isinstance(group, str | os.PathLike) or is_graph(group) else group:
                 sources.append(NamedGraph.of(each) if is_graph(each) else Path(each))
-        load_files(transaction, sources, self.store, self._progress)
+        return load_files(transaction, sources, self.store, self._progress)
 
     def _extract(
         self,

@@ -38,7 +38,9 @@ class Report:
     gaps: list[str]
     """Imports that are unresolved, and axioms that could not be read."""
     skipped: list[str] = field(default_factory=list)
-    """The documents that this step could not read, each with the cause."""
+    """The documents, rows and lines that this step could not use, each with the cause."""
+    load_remarks: list[str] = field(default_factory=list)
+    """How this step understood the files that it loaded: which columns are unused, or stand for which property."""
     estimated_seconds: float | None = None
     """After extracting a sample: how long all the documents would take."""
 

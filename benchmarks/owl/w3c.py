@@ -1,6 +1,5 @@
 """The W3C's OWL 2 test cases in the RL profile, each through `load` and `reason` in a store of its own."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, combinations
@@ -11,6 +10,7 @@ from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, short_name, value_of
 from rdfkbc.rdf.vocabulary import OWL, RDF, RDFS, Namespace
+from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.store.manifest import Settings
 
@@ -82,7 +82,7 @@ def _is_consistent(kb: KnowledgeBase, file: Path) -> bool:
 
 
 def _triples(file: Path) -> list[Triple]:
-    return list(read_rdf(file, Settings().base, {}, Counter()))
+    return list(read_rdf(file, Settings().base, ReadLog()))
 
 
 def _claims(file: Path) -> list[Triple]:

@@ -22,6 +22,7 @@ from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
 from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.loading import gather_given, read_triples
+from rdfkbc.sources.log import ReadLog
 from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.layout import Part
 from rdfkbc.store.parts import read_part
@@ -94,12 +95,12 @@ def _trained_on(gold: Sequence[Document], stored: Iterable[Document]) -> list[st
 def _gold_triples(snapshot: Snapshot, tables: Tables, path: Path) -> list[Triple]:
     """Read as `load` would, so that a table's names, dates and numbers mean the same. Names come along."""
     manifest = snapshot.manifest
-    prefixes: dict[str, str] = {}
-    tables.create_from_rows("gold", TRIPLE_COLUMNS, read_triples(path, manifest.settings.base, prefixes, Counter()))
+    log = ReadLog()
+    tables.create_from_rows("gold", TRIPLE_COLUMNS, read_triples(path, manifest.settings.base, log))
     normalise_literals(tables, "gold")
     name_blank_nodes(tables, "gold")
     tables.run(f"INSERT INTO given SELECT s, p, o, {_GOLD}, NULL FROM gold")
-    namespaces = [*prefixes.items(), *manifest.namespaces]
+    namespaces = [*log.prefixes.items(), *manifest.namespaces]
     resolve_columns(tables, namespaces, manifest.settings.base)
     names = read_cells(tables, namespaces, manifest.settings.base)
     triples = tables.rows(f"SELECT DISTINCT s, p, o FROM given WHERE origin = {_GOLD}")

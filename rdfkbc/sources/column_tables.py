@@ -5,7 +5,7 @@ Which classes, properties and ids they mean depends on the other files. So they 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote as percent_encode
@@ -15,6 +15,7 @@ from rdfkbc.files import possible_headers, read_text, split_table
 from rdfkbc.rdf.prefixes import mesh_term
 from rdfkbc.rdf.terms import Term, Triple, folded, literal, split_camel_case
 from rdfkbc.rdf.vocabulary import RDF, RDFS, SKOS, Namespace
+from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.table_files import full_iri, is_facts_header, read_facts, stated
 
 COLUMN = "urn:rdfkbc:column:"
@@ -64,28 +65,28 @@ class _Header:
         return _Side(self._columns[match[0]], own, "" if kind in _NO_CLASS else _NUMBERED.sub("", kind))
 
 
-def read_any_table(path: Path) -> Iterator[Triple]:
+def read_any_table(path: Path, log: ReadLog) -> Iterator[Triple]:
     for cells in possible_headers(text := read_text(path)):
         if is_facts_header(cells):
-            return read_facts(path, text)
+            return read_facts(path, text, log)
         if (header := _Header(cells)).is_pairs or header.is_names:
-            return _read(path, text, header)
+            return _read(path, text, header, log)
     raise KbcError(
         f"{path}: no row near the top names the columns subject, predicate, object; or id and name, for a list of"
         " names; or the ids of two classes, such as ChemicalID and DiseaseID, for pairs. Add such a header."
     )
 
 
-def _read(path: Path, text: str, header: _Header) -> Iterator[Triple]:
+def _read(path: Path, text: str, header: _Header, log: ReadLog) -> Iterator[Triple]:
     ids = [side.id for side in (header.paired if header.is_pairs else header.listed[:1])]
-    for line, row in split_table(path, text, required=ids):
+
+    def convert(row: dict[str, str]) -> Iterable[Triple]:
         column, first = next(iter(row.items()))
         if first.startswith("#") and (column in ids or first[1:2] in " #" or not row[ids[0]]):  # "#MeToo" is a name
-            continue
-        try:
-            yield from _pair(row, header) if header.is_pairs else _entry(row, header)
-        except ValueError as error:
-            raise KbcError(f"{path}, line {line}: {error}.") from error
+            return ()
+        return _pair(row, header) if header.is_pairs else _entry(row, header)
+
+    return log.convert_rows(path, split_table(path, text, ids, log.skip), convert)
 
 
 def _entry(row: dict[str, str], header: _Header) -> Iterator[Triple]:

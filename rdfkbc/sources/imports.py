@@ -1,6 +1,5 @@
 """Finding the file that an `owl:imports` means. Only local files are looked at: nothing is ever downloaded."""
 
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -13,6 +12,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.files import kind_of
 from rdfkbc.rdf.terms import Triple, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF
+from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.rdf_files import ONTOLOGY_KINDS, read_rdf
 from rdfkbc.sources.xml_files import open_plain, survey_xml
 from rdfkbc.store.manifest import Source
@@ -77,9 +77,7 @@ class ImportFinder:
         if file not in self._names:
             self._names[file] = []
             with suppress(KbcError):
-                self._names[file] = _ontology_names(
-                    islice(read_rdf(file, self._base, {}, Counter()), _SEARCHED_TRIPLES)
-                )
+                self._names[file] = _ontology_names(islice(read_rdf(file, self._base, ReadLog()), _SEARCHED_TRIPLES))
         return self._names[file]
 
 

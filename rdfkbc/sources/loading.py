@@ -1,11 +1,11 @@
 """Putting files into the store."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from rdfkbc.errors import require_utf8
+from rdfkbc.errors import KbcError, require_utf8
 from rdfkbc.files import kind_of
 from rdfkbc.logic.program import user_rules
 from rdfkbc.logic.rules import Rule
@@ -20,6 +20,7 @@ from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.given import create_given
 from rdfkbc.sources.graphs import NamedGraph
 from rdfkbc.sources.imports import ImportFinder, header_of
+from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.nell import is_nell, read_nell
 from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.sources.wikidata import translate_wikidata
@@ -30,20 +31,31 @@ from rdfkbc.store.manifest import STARTER, Manifest, Source
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import QUAD_COLUMNS, TRIPLE_COLUMNS, Tables, one_of, quote
 
+_SHOWN_PROBLEMS = 20
 
-def load_files(transaction: Transaction, paths: Iterable[Path | NamedGraph], root: Path, progress: Progress) -> None:
+
+@dataclass
+class LoadSummary:
+    skipped: list[str] = field(default_factory=list)
+    """Each row or line that could not be used, with the cause."""
+    remarks: list[str] = field(default_factory=list)
+
+
+def load_files(
+    transaction: Transaction, paths: Iterable[Path | NamedGraph], root: Path, progress: Progress
+) -> LoadSummary:
     """Each file replaces what was loaded from it before, and brings the local files that it imports."""
     tables, manifest = transaction.tables, transaction.manifest
     tables.run(f"CREATE OR REPLACE TABLE loaded ({QUAD_COLUMNS})")
     base = manifest.settings.base
     finder, loaded = ImportFinder(base), list[Source]()
     waiting = {places_of(path, root): path for path in paths}
-    kept = manifest.sources
+    kept, summary = manifest.sources, LoadSummary()
     while waiting:
         start = len(loaded)
         for places, path in waiting.items():
             progress(f"Loading {path}")
-            loaded.append(_stage(tables, path, places, base))
+            loaded.append(_stage(tables, path, places, base, summary))
         taken = {place for places in waiting for place in places}
         kept = [source for source in kept if taken.isdisjoint((source.path, source.relative_path))]
         waiting = {places_of(path, root): path for path in finder.still_needed(loaded[start:], kept + loaded)}
@@ -59,6 +71,7 @@ def load_files(transaction: Transaction, paths: Iterable[Path | NamedGraph], roo
         transaction.replace(Part.SOURCES, f"FROM sources WHERE g IN {kept_graphs} UNION ALL FROM loaded")
         manifest.out_of_date = True
     rules_of(tables, manifest)
+    return summary
 
 
 def places_of(path: Path | NamedGraph, root: Path) -> tuple[str, str]:
@@ -71,22 +84,26 @@ def places_of(path: Path | NamedGraph, root: Path) -> tuple[str, str]:
     return str(path.resolve()), os.path.relpath(path.resolve(), root.resolve())
 
 
-def read_triples(path: Path, base: str, prefixes: dict[str, str], skipped: Counter[str]) -> Iterator[Triple]:
+def read_triples(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:
     if is_wordnet(path):
         return read_wordnet(path)
     if is_nell(path):
         return read_nell(path)
-    if (download := read_wikidata(path, prefixes)) is not None:
+    if (download := read_wikidata(path, log.prefixes)) is not None:
         return download
-    return read_any_table(path) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, prefixes, skipped)
+    return read_any_table(path, log) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, log)
 
 
-def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], base: str) -> Source:
+def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], base: str, summary: LoadSummary) -> Source:
     """Check a file, and add its triples to `loaded`."""
-    location, prefixes, skipped = places[0], dict[str, str](), Counter[str]()
+    location, problems = places[0], list[str]()
+    log = ReadLog(lambda problem: problems.append(str(problem)), summary.remarks)
     path = bundled_file("ontologies", "starter.ttl") if location == STARTER else name
-    triples = path.triples(prefixes) if isinstance(path, NamedGraph) else read_triples(path, base, prefixes, skipped)
-    tables.create_from_rows("parsed", TRIPLE_COLUMNS, triples)
+    triples = path.triples(log.prefixes) if isinstance(path, NamedGraph) else read_triples(path, base, log)
+    if not tables.create_from_rows("parsed", TRIPLE_COLUMNS, triples) and problems:
+        # What was loaded from it before must not give way to nothing.
+        raise KbcError("\n".join([*problems[:_SHOWN_PROBLEMS], f"{path}: none of it can be used."]))
+    summary.skipped += problems
     normalise_literals(tables, "parsed")
     name_blank_nodes(tables, "parsed")
     size = tables.create("parsed", f"SELECT DISTINCT {quote(source_graph(location))} AS g, * FROM parsed")
@@ -94,7 +111,9 @@ def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], bas
     check_candidates(tables, "parsed", str(path))
     tables.run("INSERT INTO loaded FROM parsed")
     ontologies, imports = header_of(tables, "parsed")
-    return Source(str(name), *places, size, prefixes, ontologies, dict.fromkeys(imports, ""), dict(skipped))
+    return Source(
+        str(name), *places, size, log.prefixes, ontologies, dict.fromkeys(imports, ""), dict(log.unread_elements)
+    )
 
 
 def rules_of(tables: Tables, manifest: Manifest) -> list[Rule]:

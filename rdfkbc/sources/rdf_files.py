@@ -1,7 +1,6 @@
 """RDF and OWL files as triples."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.files import kind_of, open_bytes
 from rdfkbc.rdf.terms import Triple
 from rdfkbc.rdf.vocabulary import OWL, RDF
+from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.xml_files import open_plain, survey_xml
 
 _ANY_SYNTAX = ("owl", "owx", "rdf", "rdfs", "xml")  # editors save whatever they write under these extensions
@@ -30,9 +30,9 @@ _UNREAD_SYNTAXES = {
 }
 
 
-def read_rdf(path: Path, base: str, prefixes: dict[str, str], skipped: Counter[str]) -> Iterator[Triple]:
-    """The triples of all the file's graphs. By the end, `prefixes` has its prefixes and `skipped` its unread parts."""
-    syntax = _syntax(path)
+def read_rdf(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:
+    """The triples of all the file's graphs."""
+    syntax, prefixes = _syntax(path), log.prefixes
     if syntax != ox.RdfFormat.RDF_XML:
         with open_bytes(path) as stream:
             yield from _parse(path, stream, syntax, base, prefixes)
@@ -46,7 +46,7 @@ def read_rdf(path: Path, base: str, prefixes: dict[str, str], skipped: Counter[s
             from rdfkbc.sources.owl_xml import read_owl_xml  # owlready2 is slow to import
 
             try:
-                yield from read_owl_xml(stream, base, declared := dict[str, str](), skipped)
+                yield from read_owl_xml(stream, base, declared := dict[str, str](), log.unread_elements)
                 prefixes.update(usable_prefixes(declared))
             except ValueError as error:
                 raise KbcError(f"{path}: the ontology's IRI is not valid: {error}. Correct it.") from error

@@ -9,12 +9,13 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from rdfkbc.errors import KbcError
 from rdfkbc.files import split_table
 from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.spellings import parse_date
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD, Namespace
+from rdfkbc.sources.log import ReadLog
+from rdfkbc.sources.placeholders import require_value
 
 CELL = Namespace("urn:rdfkbc:cell:")
 
@@ -28,15 +29,13 @@ def is_facts_header(cells: Iterable[str]) -> bool:
     return _ROLES.keys() <= {cell.lower() for cell in cells}
 
 
-def read_facts(path: Path, text: str) -> Iterator[Triple]:
-    for line, row in split_table(path, text, required=tuple(_ROLES)):
-        try:
-            if empty := [column for column in (*_ROLES, "confidence") if row.get(column) == ""]:
-                raise ValueError(f"the {empty[0]} is empty. Fill it in, or delete the row")
-            triple = _thing(row["subject"]), _thing(row["predicate"]), _value(row["object"], row.get("datatype", ""))
-            yield from stated(triple, row)
-        except ValueError as error:
-            raise KbcError(f"{path}, line {line}: {error}.") from error
+def read_facts(path: Path, text: str, log: ReadLog) -> Iterator[Triple]:
+    return log.convert_rows(path, split_table(path, text, tuple(_ROLES), log.skip), _fact)
+
+
+def _fact(row: Mapping[str, str]) -> list[Triple]:
+    subject, predicate, value = (require_value(row[column], column) for column in _ROLES)
+    return stated((_thing(subject), _thing(predicate), _value(value, row.get("datatype", ""))), row)
 
 
 def stated(triple: Triple, row: Mapping[str, str]) -> list[Triple]:

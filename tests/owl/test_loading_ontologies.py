@@ -2,13 +2,13 @@
 
 import gzip
 import sys
-from collections import Counter
 
 import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
 from rdfkbc import KbcError, KnowledgeBase
+from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.rdf_files import read_rdf
 
 RDF_XML = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:x="urn:x:">
@@ -77,7 +77,7 @@ AXIOMS = {
 
 def read(path, content):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return set(read_rdf(path, "urn:base:", {}, Counter()))
+    return set(read_rdf(path, "urn:base:", ReadLog()))
 
 
 def graph_of(triples):
@@ -106,7 +106,7 @@ def test_owl_xml_gives_the_standard_triples(axiom, tmp_path, parse):
 )
 def test_a_relative_iri_means_what_protege_means(base, relative, meant, write):
     text = OWL_XML.replace("urn:x:o", base).format(xml("Declaration", f'<Class IRI="{relative}"/>'))
-    assert list(read_rdf(write("a.owx", text), "urn:base:", {}, Counter()))[-1][0] == f"<{meant}>"
+    assert list(read_rdf(write("a.owx", text), "urn:base:", ReadLog()))[-1][0] == f"<{meant}>"
 
 
 def test_skipped_axioms_are_named_and_leave_nothing_behind(tmp_path):

@@ -11,6 +11,7 @@ from rdfkbc import KbcError
 from rdfkbc.logic.rules import parse_rules
 from rdfkbc.rdf.vocabulary import BLANK
 from rdfkbc.sources.loading import read_triples
+from rdfkbc.sources.log import ReadLog
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
 
@@ -72,7 +73,7 @@ def damaged_rules(rng):
 
 
 def read_rules(path):
-    triples = read_triples(path, "urn:base:", {}, Counter())
+    triples = read_triples(path, "urn:base:", ReadLog())
     return parse_rules((tuple(BLANK[term[2:]] if term[0] == "_" else term for term in each) for each in triples), "")
 
 
@@ -100,7 +101,7 @@ def test_owl_xml(write):
         text = re.sub(r'="[^"]*"', lambda old: rng.choices([old[0], f'="{rng.choice(values)}"'], [25, 1])[0], text)
         for name in rng.sample(names, 2):
             text = re.sub(rf"(?<=[</]){name}\b", rng.choice(names), text)
-        triples = read_triples(write("a.owx", text), "urn:base:", {}, Counter())
+        triples = read_triples(write("a.owx", text), "urn:base:", ReadLog())
         list(parse("".join(f"{' '.join(triple)} .\n" for triple in triples), RdfFormat.N_TRIPLES))
 
     assert outcomes(150, attempt) == {"read", "refused"}

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 import rdflib
@@ -6,6 +7,7 @@ import rdflib
 from rdfkbc import KbcError
 from rdfkbc.files import read_text
 from rdfkbc.sources.column_tables import read_any_table
+from rdfkbc.sources.log import ReadLog
 
 RULE = ":r a kbc:Rule ; kbc:weight 1 ; kbc:if (var:x :p var:y) ; "
 STATEMENT = ":s rdf:subject :a ; rdf:predicate :p ; rdf:object :b ; "
@@ -26,11 +28,6 @@ BROKEN = {
     "percent.csv": ("subject,predicate,object,confidence\n:a,:p,:b,90\n", r"line 2: the confidence '90'"),
     "date.csv": ("subject,predicate,object\n:a,:born,01/02/2024\n", r"line 2: the date 01/02/2024"),
     "commas.csv": ("subject,predicate,object\n:a,:p,Smith, John\n", r"line 2: the row has more cells"),
-    "open.csv": (
-        'subject,predicate,object\n:a,:p,"b\nc"\n:a,:p,"d\n:a,:p,e\n',
-        r"line 4: a quotation mark is left open",
-    ),
-    "reopen.csv": ('subject,predicate,object\n:a,:p,"b\n:a,:p,"c"\n', r"line 2: a quotation mark is left open"),
     "tagged.tsv": ('subject\tpredicate\tobject\n:a\t:p\t"b"^^my:type\n', r"line 2: .* is not a valid literal"),
     "shorthand.ttl": (RULE + "kbc:then (var:x a :C) .", r"write rdf:type for `a`"),
     "cut.nt.gz": (gzip.compress(b"<http://ex/a> <http://ex/p> <http://ex/b> .\n" * 99)[:-9], r"cannot be read"),
@@ -44,6 +41,22 @@ def test_a_broken_file_is_named_with_the_cause_and_creates_no_store(kb, write, n
     with pytest.raises(KbcError, match=f"{name}.*{cause}"):
         kb.load(write("good.ttl", ":a :p :b ."), write(name, content))
     assert not kb.store.exists()
+
+
+@pytest.mark.parametrize(
+    ("rows", "problem"),
+    [
+        (':a,:p,"b\nc"\n:a,:p,"d\n', "line 4: a quotation mark is left open"),
+        (':a,:p,"b\n:a,:p,"c"\n', "line 2: a quotation mark is left open"),
+        *((f":a,:p,{cell}\n", "line 2: the object .* missing value") for cell in ("NULL", "n/a", "Unknown", "#REF!")),
+        (",:p,:b\n", "line 2: the subject is empty"),
+    ],
+)
+def test_a_row_that_cannot_be_used_is_named_and_costs_no_other(kb, write, rows, problem):
+    [skipped] = kb.load(write("facts.csv", f"subject,predicate,object\n{rows}urn:x:a,urn:x:p,Na\n")).skipped
+    assert re.search(f"facts.csv, {problem}", skipped)
+    kb.reason()
+    assert kb.query('ASK { <urn:x:a> <urn:x:p> "Na" }')
 
 
 def test_loading_a_file_again_replaces_it_however_its_path_is_spelled(kb, write, monkeypatch):
@@ -85,7 +98,7 @@ def test_tables_are_read_as_people_save_them_whatever_is_loaded_first(kb, write)
         TABLE.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         TABLE.replace(",", "\t").replace("subject", "Subject").encode("utf-16"),
     ]
-    plain, *others = (list(read_any_table(write("facts.csv", form))) for form in forms)
+    plain, *others = (list(read_any_table(write("facts.csv", form), ReadLog())) for form in forms)
     assert others == [plain, plain]
 
     titled = "Known facts,,\n\n" + TABLE.replace("1950-03-01", '"March 1, 1950"') + ",,\n"

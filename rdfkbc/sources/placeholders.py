@@ -1,0 +1,24 @@
+"""What databases, spreadsheets, data frames and language models write in a cell that has no value."""
+
+import re
+
+# Letter case tells NA from sodium's Na, and NaN from the province of Nan.
+_PLACEHOLDER = re.compile(
+    r"NA|nan|NaN|NAN|NaT|-?inf|-?Inf|\\N|[-?._\N{EN DASH}\N{EM DASH}]*|#[A-Z/0]+[!?]|#N/A"
+    r"|(?i:[<(\[]?(?:n/a|n\.a\.|null|none|nil|unknown|undefined|unspecified|tbd"
+    r"|not (?:applicable|available|given|known|mentioned|provided|specified|stated))[>)\]]?|<na>|#n/a)"
+)
+
+
+def is_placeholder(cell: str) -> bool:
+    """An empty cell is one too."""
+    return _PLACEHOLDER.fullmatch(cell.strip()) is not None
+
+
+def require_value(cell: str, column: str) -> str:
+    """The cell, unless it is a placeholder."""
+    if not cell.strip():
+        raise ValueError(f"the {column} is empty. Fill it in, or delete the row")
+    if is_placeholder(cell):
+        raise ValueError(f"the {column} {cell!r} stands for a missing value. Fill it in, or delete the row")
+    return cell
