@@ -9,6 +9,7 @@ from rdfkbc.check.unsatisfiable import contradiction_in, unsatisfiable_classes
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.index import is_built_in
 from rdfkbc.logic.atoms import Origin
+from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import ground
 from rdfkbc.logic.rules import Rule, bundled_rules
 from rdfkbc.progress import Progress
@@ -17,7 +18,8 @@ from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term, Triple, is_literal
 from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, XSD
 from rdfkbc.rdf.wording import Wording
-from rdfkbc.sources.loading import gather_given, rules_of
+from rdfkbc.sources.loaded import create_loaded
+from rdfkbc.sources.loading import rules_of
 from rdfkbc.store.layout import DEFAULT_GRAPH, Part
 from rdfkbc.store.parts import read_part
 from rdfkbc.store.snapshot import Snapshot
@@ -31,10 +33,12 @@ def check(snapshot: Snapshot, time_limit: float, progress: Progress) -> Findings
     with scratch_tables() as tables:
         progress("Reading the store")
         tables.run(f"CREATE VIEW sources AS {read_part(snapshot.generation, Part.SOURCES)}")
-        gather_given(tables, manifest)
-        axioms = tables.rows(f"SELECT s, p, o FROM given WHERE origin = {Origin.CERTAIN} AND {_NOT_TEXTS} ORDER BY ALL")
+        create_loaded(tables, manifest)
+        axioms = tables.rows(
+            f"SELECT s, p, o FROM loaded WHERE origin = {Origin.CERTAIN} AND {_NOT_TEXTS} ORDER BY ALL"
+        )
         schema = axioms + _axioms_among_seed(tables)
-        loaded = tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}")
+        loaded = tables.stream(f"SELECT s, p, o FROM loaded WHERE origin >= {Origin.SEED}")
         knowledge = Knowledge.build(loaded, [], manifest.settings.language)
         graph = Graph(schema)
         wording = Wording(graph, partial(abbreviate, prefixes=manifest.prefixes))
@@ -74,7 +78,7 @@ def check(snapshot: Snapshot, time_limit: float, progress: Progress) -> Findings
 def _axioms_among_seed(tables: Tables) -> list[Triple]:
     """Loaded triples that constrain something, in vocabularies that the reasoner takes for plain facts."""
     return tables.rows(
-        f"""SELECT s, p, o FROM given WHERE origin = {Origin.SEED} AND (
+        f"""SELECT s, p, o FROM loaded WHERE origin = {Origin.SEED} AND (
                 p IN {one_of(HINTS)} OR {within("p", XSD)} OR p = {quote(RDF.type)}
                 AND ({within("o", BLANK)} OR o IN {one_of(FOREIGN_CONSTRAINTS)})) ORDER BY ALL"""
     )
@@ -85,9 +89,9 @@ def _owl_rules() -> dict[Term, Rule]:
 
 
 def _facts_out_of_range(tables: Tables) -> list[Triple]:
-    """For each property, one seed fact that would be rejected if it were only a candidate. This uses up `given`."""
-    tables.run(f"DELETE FROM given WHERE origin = {Origin.CANDIDATE}")
-    tables.run(f"UPDATE given SET origin = {Origin.CANDIDATE} WHERE origin = {Origin.SEED}")
+    """For each property, one seed fact that would be rejected if it were only a candidate."""
+    as_candidates = f"SELECT s, p, o, {Origin.CANDIDATE}::TINYINT, weight FROM loaded WHERE origin = {Origin.SEED}"
+    create_given(tables, f"FROM loaded WHERE origin = {Origin.CERTAIN}", as_candidates)
     tables.create_from_arrays("outside", id=ground(tables, [_owl_rules()[KBC.valueKind]]).clauses.heads)
     return tables.rows(
         """SELECT s.text, p.text, o.text FROM outside JOIN atoms USING (id)

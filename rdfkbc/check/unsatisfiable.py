@@ -11,6 +11,7 @@ import numpy as np
 from rdfkbc.knowledge.classes import Classes
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import Mask, mask_of
+from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import ground
 from rdfkbc.logic.problem import pose
 from rdfkbc.logic.program import complete_program
@@ -101,10 +102,11 @@ class _Trials:
         self._tables, self._wording = tables, wording
         rows = [(*axiom, str(Origin.CERTAIN), "") for axiom in axioms]
         rows += [(*fact, str(Origin.SEED), "") for trial in facts.values() for fact in trial]
-        tables.create_from_rows("given", f"{TRIPLE_COLUMNS}, origin TINYINT, weight DOUBLE", rows)
+        tables.create_from_rows("trials", f"{TRIPLE_COLUMNS}, origin TINYINT, weight DOUBLE", rows)
         # A trial value is an IRI even where it stands for a literal.
         left_out = left_out | ({KBC.allDataValues, KBC.listedValue} if KBC.functional in left_out else set())
-        rules = [rule for rule in complete_program(tables, []) if rule.axiomatic and rule.name not in left_out]
+        program = complete_program(create_given(tables, "FROM trials"), [])
+        rules = [rule for rule in program if rule.axiomatic and rule.name not in left_out]
         self._grounding = ground(tables, rules)
         tables.create(
             "spelled",

@@ -21,7 +21,8 @@ from rdfkbc.results.selection import Filter, Selection
 from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
 from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.column_terms import resolve_columns
-from rdfkbc.sources.loading import gather_given, read_triples
+from rdfkbc.sources.loaded import create_loaded
+from rdfkbc.sources.loading import read_triples
 from rdfkbc.sources.log import ReadLog
 from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.layout import Part
@@ -59,8 +60,8 @@ def evaluate(snapshot: Snapshot, path: Path, documents: Sequence[Document]) -> E
     manifest = snapshot.manifest
     with scratch_tables() as tables:
         tables.run(f"CREATE VIEW sources AS {read_part(snapshot.generation, Part.SOURCES)}")
-        gather_given(tables, manifest)
-        loaded = tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}")
+        create_loaded(tables, manifest)
+        loaded = tables.stream(f"SELECT s, p, o FROM loaded WHERE origin >= {Origin.SEED}")
         knowledge = Knowledge.build(loaded, [], manifest.settings.language)
         facts = Selection(snapshot, tables, Filter(tuple(FactStatus))).facts()
         if documents:
@@ -99,9 +100,9 @@ def _gold_triples(snapshot: Snapshot, tables: Tables, path: Path) -> list[Triple
     tables.create_from_rows("gold", TRIPLE_COLUMNS, read_triples(path, manifest.settings.base, log))
     normalise_literals(tables, "gold")
     name_blank_nodes(tables, "gold")
-    tables.run(f"INSERT INTO given SELECT s, p, o, {_GOLD}, NULL FROM gold")
+    tables.run(f"INSERT INTO loaded SELECT s, p, o, {_GOLD}, NULL FROM gold")
     namespaces = [*log.prefixes.items(), *manifest.namespaces]
     resolve_columns(tables, namespaces, manifest.settings.base)
     names = read_cells(tables, namespaces, manifest.settings.base)
-    triples = tables.rows(f"SELECT DISTINCT s, p, o FROM given WHERE origin = {_GOLD}")
+    triples = tables.rows(f"SELECT DISTINCT s, p, o FROM loaded WHERE origin = {_GOLD}")
     return [*triples, *((thing, RDFS.label, literal(name)) for thing, name in names.items())]

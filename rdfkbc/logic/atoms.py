@@ -45,13 +45,20 @@ class Atoms:
         return Atoms(subjects, predicates, objects, np.pad(self.origins, more), weights)
 
 
-def add_given(tables: Tables, certain: Iterable[Triple], weighted: Iterable[tuple[Triple, float]] = ()) -> None:
+def atoms_query(
+    tables: Tables, name: str, certain: Iterable[Triple], weighted: Iterable[tuple[Triple, float]] = ()
+) -> str:
+    """A query for certain atoms and weighted candidates, which are kept in a table of that name."""
     rows = chain(
         ((*triple, str(Origin.CERTAIN), "") for triple in certain),
         ((*triple, str(Origin.CANDIDATE), str(float(weight))) for triple, weight in weighted),
     )
-    tables.create_from_rows("more_given", f"{TRIPLE_COLUMNS}, origin TINYINT, weight DOUBLE", rows)
-    tables.run("INSERT INTO given FROM more_given")
+    tables.create_from_rows(name, f"{TRIPLE_COLUMNS}, origin TINYINT, weight DOUBLE", rows)
+    return f"FROM {name}"
+
+
+def add_certain(tables: Tables, table: str, triples: Iterable[Triple]) -> None:
+    tables.run(f"INSERT INTO {table} {atoms_query(tables, 'more_atoms', triples)}")
 
 
 def intern(tables: Tables, constants: Iterable[Term]) -> tuple[dict[Term, int], Atoms]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from rdfkbc.logic.atoms import Origin, add_given
+from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.rules import Rule
 from rdfkbc.logic.values import KNOWN_DATATYPES
 from rdfkbc.rdf.graph import Graph
@@ -23,8 +23,8 @@ _RESTRICTING_DATATYPES = f"""SELECT o FROM given WHERE p IN {one_of([OWL.someVal
                              AND o IN {one_of(KNOWN_DATATYPES)}"""
 
 
-def spell_out_axioms(tables: Tables) -> list[Rule]:
-    """Add the `kbc:` atoms that the axioms' rules start from to `given`, and return the rules of lists."""
+def spell_out_axioms(tables: Tables) -> tuple[list[Rule], set[Triple]]:
+    """The rules of the lists in `given`, and the `kbc:` atoms that the axioms' rules start from."""
     axioms = tables.rows(
         f"""SELECT s, p, o FROM given WHERE origin = {Origin.CERTAIN}
             AND (p IN {one_of(_READ)} OR o = {quote(OWL.AllDifferent)})"""
@@ -47,8 +47,7 @@ def spell_out_axioms(tables: Tables) -> list[Rule]:
     # Otherwise it would be pointless to conclude of everything that it is a thing.
     if any(s == OWL.Thing or (o == OWL.Thing and p != RDFS.subClassOf) for s, p, o in axioms):
         helping.update(_covered_by_thing(tables))
-    add_given(tables, helping)
-    return rules
+    return rules, helping
 
 
 def _list_items(graph: Graph) -> Iterator[Triple]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from rdfkbc.errors import KbcError
-from rdfkbc.logic.axioms import spell_out_axioms
 from rdfkbc.logic.rules import RULE_PARTS, Rule, bundled_rules, parse_rules
 from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import KBC, RDF
@@ -28,7 +27,7 @@ def user_rules(tables: Tables, files: Mapping[Term, str], prefixes: Mapping[str,
     return [rule for _, (rule, _) in sorted(found.items())]
 
 
-def complete_program(tables: Tables, own: list[Rule]) -> list[Rule]:
-    """Add what the axioms' rules start from to `given`. A user's rule replaces the bundled one of its name."""
+def complete_program(of_axioms: list[Rule], own: list[Rule]) -> list[Rule]:
+    """A user's rule replaces the bundled one of its name."""
     replaced = {rule.name for rule in own}
-    return [rule for rule in (*bundled_rules(), *spell_out_axioms(tables)) if rule.name not in replaced] + own
+    return [rule for rule in (*bundled_rules(), *of_axioms) if rule.name not in replaced] + own

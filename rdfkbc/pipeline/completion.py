@@ -14,7 +14,7 @@ from rdfkbc.neural import require_extra
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.terms import Term, folded, iri, short_name
-from rdfkbc.sources.loading import gather_given
+from rdfkbc.sources.loaded import create_loaded
 from rdfkbc.sources.predictions import Prediction
 from rdfkbc.store.layout import Part
 from rdfkbc.store.manifest import ModelKind
@@ -60,8 +60,8 @@ def open_completer(current: Snapshot, knowledge: Knowledge, progress: Progress) 
 def loaded_knowledge(current: Snapshot) -> Knowledge:
     with scratch_tables() as tables:
         tables.run(f"CREATE VIEW sources AS {read_part(current.generation, Part.SOURCES)}")
-        gather_given(tables, current.manifest)
-        triples = tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}")
+        create_loaded(tables, current.manifest)
+        triples = tables.stream(f"SELECT s, p, o FROM loaded WHERE origin >= {Origin.SEED}")
         return Knowledge.build(triples, (), current.manifest.settings.language)
 
 

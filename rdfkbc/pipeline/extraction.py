@@ -22,8 +22,7 @@ from rdfkbc.logic.atoms import Origin
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import iri, literal
 from rdfkbc.rdf.vocabulary import KBC, XSD
-from rdfkbc.sources.given import NUMBER
-from rdfkbc.sources.loading import gather_given
+from rdfkbc.sources.loaded import NUMBER, create_loaded
 from rdfkbc.store.documents import document_triples, stored_documents
 from rdfkbc.store.layout import Part, document_graph
 from rdfkbc.store.manifest import ModelKind
@@ -81,7 +80,7 @@ def extract_paths(
 
 
 class Library:
-    """A store's documents, and the knowledge to read them by. It makes the table `given`."""
+    """A store's documents, and the knowledge to read them by. It makes the table `loaded`."""
 
     def __init__(
         self,
@@ -91,7 +90,7 @@ class Library:
         added: Mapping[str, Document] | None = None,
     ) -> None:
         self._transaction, self._pool, self._progress = transaction, pool, progress
-        self.named_in_tables = gather_given(transaction.tables, transaction.manifest)
+        self.named_in_tables = create_loaded(transaction.tables, transaction.manifest)
         stored = stored_documents(transaction.tables)
         self._unwritten = {name for name, document in (added or {}).items() if stored.get(name) != document}
         self.documents = [document for _, document in sorted({**stored, **(added or {})}.items())]
@@ -104,7 +103,7 @@ class Library:
         settings = self._transaction.manifest.settings
         with uncollected():
             return Knowledge.build(
-                self._transaction.tables.stream(f"SELECT s, p, o FROM given WHERE origin >= {Origin.SEED}"),
+                self._transaction.tables.stream(f"SELECT s, p, o FROM loaded WHERE origin >= {Origin.SEED}"),
                 [document for document in self.documents if document.is_labelled],
                 settings.language,
                 settings.base,
@@ -179,7 +178,7 @@ def text_counts(tables: Tables) -> dict[str, int]:
         return tables.count(f"SELECT sum({amount}) FROM documents WHERE p = {quote(predicate)}")
 
     def loaded(predicate: str, counted: str) -> int:
-        return tables.count(f"SELECT count(DISTINCT {counted}) FROM given WHERE p = {quote(predicate)}")
+        return tables.count(f"SELECT count(DISTINCT {counted}) FROM loaded WHERE p = {quote(predicate)}")
 
     return {
         "documents": total(KBC.id),

@@ -4,7 +4,8 @@ import shutil
 from pathlib import Path
 
 from rdfkbc.collector import uncollected
-from rdfkbc.logic.atoms import add_given
+from rdfkbc.logic.atoms import atoms_query
+from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import ground
 from rdfkbc.logic.problem import pose
 from rdfkbc.logic.program import complete_program
@@ -21,7 +22,7 @@ from rdfkbc.review.curation import Curation
 from rdfkbc.score.proposals import Proposals
 from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import rules_of
-from rdfkbc.sources.predictions import add_predictions
+from rdfkbc.sources.predictions import predicted_atoms
 from rdfkbc.store.layout import Part
 from rdfkbc.store.manifest import Manifest, ModelKind
 from rdfkbc.store.transaction import Transaction
@@ -52,11 +53,15 @@ def reason(
         _erase_what_was_removed(transaction, library)
     proposals.new_names |= library.named_in_tables
     counts = text_counts(tables)
-    add_given(tables, proposals.certain, proposals.weighted.items())
-    add_predictions(tables)
-    curation.add_to_given()
+    axiom_rules = create_given(
+        tables,
+        curation.loaded_atoms(),
+        atoms_query(tables, "proposed", proposals.certain, proposals.weighted.items()),
+        predicted_atoms(tables),
+        curation.decided_atoms(),
+    )
 
-    problem = pose(ground(tables, complete_program(tables, own_rules), progress))
+    problem = pose(ground(tables, complete_program(axiom_rules, own_rules), progress))
     with curation.naming_conflicts():
         if any(rule.learnable for rule in own_rules):
             progress("Learning the weights of rules")

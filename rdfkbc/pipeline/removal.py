@@ -6,7 +6,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.pipeline.extraction import text_counts
 from rdfkbc.rdf.terms import value_of
 from rdfkbc.rdf.vocabulary import KBC
-from rdfkbc.sources.given import create_given
+from rdfkbc.sources.loaded import sort_by_origin
 from rdfkbc.sources.loading import places_of
 from rdfkbc.store.documents import stored_documents
 from rdfkbc.store.layout import Part, document_graph, source_graph
@@ -44,5 +44,5 @@ def remove(transaction: Transaction, names: list[str], root: Path) -> None:
     manifest.out_of_date = manifest.erasure_due = True
     if manifest.models:
         transaction.models.count_removed(stored_documents(tables).values())
-    create_given(tables)
+    sort_by_origin(tables)
     manifest.counts |= text_counts(tables)

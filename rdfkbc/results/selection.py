@@ -10,7 +10,7 @@ from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import KBC, OA, RDF, RDFS, XSD
 from rdfkbc.results.facts import Fact, read_fact
 from rdfkbc.results.formats import FactStatus
-from rdfkbc.sources.given import NUMBER
+from rdfkbc.sources.loaded import NUMBER
 from rdfkbc.store.layout import Part, ResultGraph
 from rdfkbc.store.parts import read_part
 from rdfkbc.store.snapshot import Snapshot

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rdfkbc.errors import KbcError
 from rdfkbc.evidence.reading import Reading
-from rdfkbc.logic.atoms import Origin, add_given
+from rdfkbc.logic.atoms import Origin, atoms_query
 from rdfkbc.logic.selection import Contradiction
 from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.rdf.vocabulary import KBC, OWL
@@ -16,12 +16,12 @@ from rdfkbc.review.identities import Identities
 from rdfkbc.review.journal import Journal
 from rdfkbc.score.proposals import Reviewed
 from rdfkbc.store.decisions import fingerprint
-from rdfkbc.tables import TRIPLE_COLUMNS, Tables, quote
+from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote
 
 
 class Curation:
     def __init__(self, root: Path, tables: Tables, base: str) -> None:
-        """The table `given` holds what was loaded."""
+        """Needs the table `loaded`."""
         journal = Journal(root)
         self.fingerprint = fingerprint(journal.content)
         self._tables = tables
@@ -31,6 +31,7 @@ class Curation:
         self._identities = Identities(moved, self._loaded(moved))
         self._moved = {old.node: new for old, new in zip(self._decisions, moved, strict=True)}
         self._triples = self._to_enforce()
+        self._rejected = [triple for node, triple in self._triples.items() if not self._moved[node].accepted]
 
     def relinked(self, readings: Iterable[Reading]) -> list[Reading]:
         return list(map(self._identities.relinked, readings))
@@ -39,22 +40,20 @@ class Curation:
         decided = ((triple, self._moved[node]) for node, triple in self._triples.items())
         return [Reviewed(triple, each.accepted, each.occurrences) for triple, each in decided if each.occurrences]
 
-    def add_to_given(self) -> None:
-        """A rejected fact is a candidate without a weight, so that it is on record even if nothing else proposes it."""
-        if not self._triples:
-            return
-        accepted = {node: self._moved[node].accepted for node in self._triples}
-        atoms = (atom for node, of in self._triples.items() for atom in premises(node, of, accepted=accepted[node]))
-        add_given(self._tables, atoms)
-        rejected = (triple for node, triple in self._triples.items() if not accepted[node])
-        self._tables.create_from_rows("rejected", TRIPLE_COLUMNS, rejected)
-        self._tables.run(f"INSERT INTO given SELECT *, {Origin.CANDIDATE}, NULL FROM rejected")
-        # A loaded owl:sameAs is certain, unless a curator separates one of its sides from something.
-        separated = f"(SELECT unnest([s, o]) FROM rejected WHERE p = {quote(OWL.sameAs)})"
-        self._tables.run(
-            f"""UPDATE given SET origin = {Origin.SEED} WHERE p = {quote(OWL.sameAs)} AND origin = {Origin.CERTAIN}
-                AND (s IN {separated} OR o IN {separated})"""
-        )
+    def loaded_atoms(self) -> str:
+        """A query. A loaded owl:sameAs is certain, unless a curator separates one of its sides from something."""
+        separated = one_of(side for s, p, o in self._rejected if p == OWL.sameAs for side in (s, o))
+        is_doubted = f"p = {quote(OWL.sameAs)} AND (s IN {separated} OR o IN {separated})"
+        origin = f"if({is_doubted}, least(origin, {Origin.SEED}::TINYINT), origin)"
+        return f"SELECT s, p, o, {origin}, weight FROM loaded"
+
+    def decided_atoms(self) -> str:
+        """A query. A rejected fact is a candidate without a weight, to be on record even if nothing proposes it."""
+        decided = ((node, triple, self._moved[node].accepted) for node, triple in self._triples.items())
+        atoms = (atom for node, triple, accepted in decided for atom in premises(node, triple, accepted=accepted))
+        self._tables.create_from_rows("rejected", TRIPLE_COLUMNS, self._rejected)
+        certain = atoms_query(self._tables, "premises", atoms)
+        return f"{certain} UNION ALL SELECT *, {Origin.CANDIDATE}::TINYINT, NULL FROM rejected"
 
     def records(self) -> Iterator[Triple]:
         for decision in self._decisions:
@@ -75,7 +74,7 @@ class Curation:
         if not terms:
             return set()
         self._tables.create_from_rows("decided", "term VARCHAR", terms)
-        used = "FROM decided WHERE term IN (SELECT unnest([s, p, o]) FROM given)"
+        used = "FROM decided WHERE term IN (SELECT unnest([s, p, o]) FROM loaded)"
         return {term for (term,) in self._tables.rows(used)}
 
     def _to_enforce(self) -> dict[Term, Triple]:

@@ -13,7 +13,7 @@ from rdfkbc.results.facts import Fact, read_fact
 from rdfkbc.results.formats import QueueOrder
 from rdfkbc.results.lookup import Lookup
 from rdfkbc.review.decision import DECISION
-from rdfkbc.sources.given import NUMBER
+from rdfkbc.sources.loaded import NUMBER
 from rdfkbc.store.layout import Part, ResultGraph
 from rdfkbc.store.parts import read_part
 from rdfkbc.store.snapshot import Snapshot

@@ -8,7 +8,7 @@ from urllib.parse import quote as percent_encode
 from urllib.parse import unquote
 
 from rdfkbc.errors import KbcError
-from rdfkbc.logic.atoms import Origin, add_given
+from rdfkbc.logic.atoms import Origin, add_certain
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.spellings import parse_date, parse_number
@@ -26,24 +26,24 @@ _DECIMAL_COMMA = re.compile(r"-?([1-9]\d{0,2}([.\s]\d{3})+(,\d+)?|\d+,\d+)")
 
 
 def read_cells(tables: Tables, namespaces: Sequence[tuple[str, str]], base: str) -> dict[Term, str]:
-    """Replace the cells in `given`. Names that nothing has yet make new things, which are returned."""
+    """Replace the cells in `loaded`. Names that nothing has yet make new things, which are returned."""
     in_cell = {place: within(place, CELL) for place in "sp"}
-    if not tables.count(f"SELECT count(*) FROM given WHERE {in_cell['s']} OR {in_cell['p']} OR {_IS_CELL}"):
+    if not tables.count(f"SELECT count(*) FROM loaded WHERE {in_cell['s']} OR {in_cell['p']} OR {_IS_CELL}"):
         return {}
     reader = _CellReader(tables, namespaces, base)
     for place, condition in in_cell.items():
-        cells = tables.rows(f"SELECT DISTINCT {place} FROM given WHERE {condition} ORDER BY 1")
+        cells = tables.rows(f"SELECT DISTINCT {place} FROM loaded WHERE {condition} ORDER BY 1")
         read = ((cell, reader.thing(unquote(cell[len(CELL.opening) : -1]), place == "p")) for (cell,) in cells)
         tables.create_from_rows("cells", "old VARCHAR, new VARCHAR", read)
-        tables.run(f"UPDATE given SET {place} = new FROM cells WHERE {place} = old")
+        tables.run(f"UPDATE loaded SET {place} = new FROM cells WHERE {place} = old")
     cells = tables.rows(
-        f"SELECT p, o, max(origin) >= {Origin.SEED} FROM given WHERE {_IS_CELL} GROUP BY p, o ORDER BY ALL"
+        f"SELECT p, o, max(origin) >= {Origin.SEED} FROM loaded WHERE {_IS_CELL} GROUP BY p, o ORDER BY ALL"
     )
     values = ((p, cell, reader.value(value_of(cell), p, is_seed=is_seed)) for p, cell, is_seed in cells)
     tables.create_from_rows("cells", "property VARCHAR, old VARCHAR, new VARCHAR", values)
-    tables.run("UPDATE given SET o = new FROM cells WHERE p = property AND o = old")
+    tables.run("UPDATE loaded SET o = new FROM cells WHERE p = property AND o = old")
     names = ((thing, RDFS.label, literal(name)) for thing, name in reader.new_names.items())
-    add_given(tables, names)
+    add_certain(tables, "loaded", names)
     return reader.new_names
 
 
@@ -67,14 +67,14 @@ class _CellReader:
         self._tables, self._namespaces, self._base = tables, namespaces, base
         self._declared: dict[Term, set[Term]] = defaultdict(set)
         for term, kind in tables.rows(
-            f"""SELECT s, o FROM given WHERE p = {quote(RDFS.range)}
+            f"""SELECT s, o FROM loaded WHERE p = {quote(RDFS.range)}
                 OR o IN {one_of([OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property, OWL.Class, RDFS.Class])}"""
         ):
             self._declared[term].add(kind)
         self._named: dict[str, set[Term]] = defaultdict(set)
         for term in self._declared:
             self._named[folded(short_name(term))].add(term)
-        for term, name in tables.stream(f"SELECT s, o FROM given WHERE p IN {one_of(NAME_PROPERTIES)}"):
+        for term, name in tables.stream(f"SELECT s, o FROM loaded WHERE p IN {one_of(NAME_PROPERTIES)}"):
             self._named[folded(value_of(name))].add(term)
 
     def thing(self, cell: str, is_property: bool = False) -> Term:
@@ -126,7 +126,7 @@ class _CellReader:
 
     @cached_property
     def _used(self) -> set[Term]:
-        terms = "SELECT DISTINCT unnest([s, p, o]) AS term FROM given"
+        terms = "SELECT DISTINCT unnest([s, p, o]) AS term FROM loaded"
         return {term for (term,) in self._tables.stream(f"FROM ({terms}) WHERE term[1] = '<'")}
 
     def _is_property(self, term: Term) -> bool:

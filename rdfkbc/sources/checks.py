@@ -10,7 +10,7 @@ from rdfkbc.rdf.bundled import bundled_triples
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term, short_name
 from rdfkbc.rdf.vocabulary import BLANK, KBC, RDF
-from rdfkbc.sources.given import NUMBER, statements
+from rdfkbc.sources.loaded import NUMBER, statements
 from rdfkbc.tables import Tables, one_of, quote, within
 
 

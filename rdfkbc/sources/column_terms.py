@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from rdfkbc.errors import KbcError
-from rdfkbc.logic.atoms import add_given
+from rdfkbc.logic.atoms import add_certain
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.terms import Term, Triple, folded, iri, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import NAME_PROPERTIES, OWL, RDF, RDFS
@@ -15,17 +15,17 @@ from rdfkbc.tables import Tables, one_of, quote, within
 
 
 def resolve_columns(tables: Tables, namespaces: Sequence[tuple[str, str]], base: str) -> None:
-    """Replace the provisional IRIs in `given` by the ontology's terms, or else by new ones, which are declared."""
-    used = f"""SELECT s FROM given WHERE {within("s", ID)} UNION SELECT p FROM given WHERE {within("p", PROPERTY)}
-               UNION SELECT o FROM given WHERE {within("o", ID, CLASS)} ORDER BY 1"""
+    """Replace the provisional IRIs in `loaded` by the ontology's terms, or else by new ones, which are declared."""
+    used = f"""SELECT s FROM loaded WHERE {within("s", ID)} UNION SELECT p FROM loaded WHERE {within("p", PROPERTY)}
+               UNION SELECT o FROM loaded WHERE {within("o", ID, CLASS)} ORDER BY 1"""
     if not (terms := [term for (term,) in tables.rows(used)]):
         return
     ontology = _Ontology(tables, namespaces, base)
     renamed = [(term, ontology.resolved(term)) for term in terms]
     tables.create_from_rows("renamed", "old VARCHAR, new VARCHAR", renamed)
     for place in "spo":
-        tables.run(f"UPDATE given SET {place} = new FROM renamed WHERE {place} = old")
-    add_given(tables, sorted(ontology.added | ontology.separations()))
+        tables.run(f"UPDATE loaded SET {place} = new FROM renamed WHERE {place} = old")
+    add_certain(tables, "loaded", sorted(ontology.added | ontology.separations()))
 
 
 class _Ontology:
@@ -37,8 +37,8 @@ class _Ontology:
         self._values: dict[Term, dict[Term, set[Term]]] = defaultdict(lambda: defaultdict(set))
         schema = f"""p IN {one_of([RDFS.domain, RDFS.range])}
                      OR o IN {one_of([OWL.Class, RDFS.Class, OWL.ObjectProperty, RDF.Property])}"""
-        named = f"p IN {one_of(NAME_PROPERTIES)} AND s IN (SELECT unnest([s, o]) FROM given WHERE {schema})"
-        for term, predicate, value in tables.rows(f"SELECT s, p, o FROM given WHERE {schema} OR {named}"):
+        named = f"p IN {one_of(NAME_PROPERTIES)} AND s IN (SELECT unnest([s, o]) FROM loaded WHERE {schema})"
+        for term, predicate, value in tables.rows(f"SELECT s, p, o FROM loaded WHERE {schema} OR {named}"):
             self._values[term][predicate].add(value)
         self._classes, self._properties = set[Term](), set[Term]()
         for term, values in self._values.items():
@@ -59,7 +59,7 @@ class _Ontology:
 
     def separations(self) -> set[Triple]:
         """Two new classes that a table pairs exclude each other, unless something is listed as both."""
-        members = f"SELECT s FROM given WHERE p = {quote(RDF.type)} AND o ="
+        members = f"SELECT s FROM loaded WHERE p = {quote(RDF.type)} AND o ="
         return {
             (first, OWL.disjointWith, second)
             for first, second in self._joined

@@ -11,19 +11,15 @@ from rdfkbc.logic.program import user_rules
 from rdfkbc.logic.rules import Rule
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.bundled import bundled_file
-from rdfkbc.rdf.terms import Term, Triple
+from rdfkbc.rdf.terms import Triple
 from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
-from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.checks import check_candidates, check_vocabulary
 from rdfkbc.sources.column_tables import read_any_table
-from rdfkbc.sources.column_terms import resolve_columns
-from rdfkbc.sources.given import create_given
 from rdfkbc.sources.graphs import NamedGraph
 from rdfkbc.sources.imports import ImportFinder, header_of
 from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.nell import is_nell, read_nell
 from rdfkbc.sources.rdf_files import read_rdf
-from rdfkbc.sources.wikidata import translate_wikidata
 from rdfkbc.sources.wikidata_files import read_wikidata
 from rdfkbc.sources.wordnet import is_wordnet, read_wordnet
 from rdfkbc.store.layout import Part, source_graph
@@ -46,7 +42,7 @@ def load_files(
 ) -> LoadSummary:
     """Each file replaces what was loaded from it before, and brings the local files that it imports."""
     tables, manifest = transaction.tables, transaction.manifest
-    tables.run(f"CREATE OR REPLACE TABLE loaded ({QUAD_COLUMNS})")
+    tables.run(f"CREATE OR REPLACE TABLE staged ({QUAD_COLUMNS})")
     base = manifest.settings.base
     finder, loaded = ImportFinder(base), list[Source]()
     waiting = {places_of(path, root): path for path in paths}
@@ -67,8 +63,8 @@ def load_files(
     kept_graphs = one_of(source_graph(source.path) for source in kept)
     replaced = f"FROM sources WHERE g NOT IN {kept_graphs}"
     checksum = "SELECT count(*), sum(hash(g || s || p || o))"
-    if tables.rows(f"{checksum} {replaced}") != tables.rows(f"{checksum} FROM loaded"):
-        transaction.replace(Part.SOURCES, f"FROM sources WHERE g IN {kept_graphs} UNION ALL FROM loaded")
+    if tables.rows(f"{checksum} {replaced}") != tables.rows(f"{checksum} FROM staged"):
+        transaction.replace(Part.SOURCES, f"FROM sources WHERE g IN {kept_graphs} UNION ALL FROM staged")
         manifest.out_of_date = True
     rules_of(tables, manifest)
     return summary
@@ -95,7 +91,7 @@ def read_triples(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:
 
 
 def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], base: str, summary: LoadSummary) -> Source:
-    """Check a file, and add its triples to `loaded`."""
+    """Check a file, and add its triples to `staged`."""
     location, problems = places[0], list[str]()
     log = ReadLog(lambda problem: problems.append(str(problem)), summary.remarks)
     path = bundled_file("ontologies", "starter.ttl") if location == STARTER else name
@@ -109,7 +105,7 @@ def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], bas
     size = tables.create("parsed", f"SELECT DISTINCT {quote(source_graph(location))} AS g, * FROM parsed")
     check_vocabulary(tables, "parsed", str(path))
     check_candidates(tables, "parsed", str(path))
-    tables.run("INSERT INTO loaded FROM parsed")
+    tables.run("INSERT INTO staged FROM parsed")
     ontologies, imports = header_of(tables, "parsed")
     return Source(
         str(name), *places, size, log.prefixes, ontologies, dict.fromkeys(imports, ""), dict(log.unread_elements)
@@ -120,11 +116,3 @@ def rules_of(tables: Tables, manifest: Manifest) -> list[Rule]:
     return user_rules(
         tables, {source_graph(source.path): source.name for source in manifest.sources}, manifest.prefixes
     )
-
-
-def gather_given(tables: Tables, manifest: Manifest) -> dict[Term, str]:
-    """Make the table `given` from everything that was loaded, and return the new things that tables name."""
-    create_given(tables)
-    translate_wikidata(tables)
-    resolve_columns(tables, manifest.namespaces, manifest.settings.base)
-    return read_cells(tables, manifest.namespaces, manifest.settings.base)

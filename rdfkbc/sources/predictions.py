@@ -58,8 +58,8 @@ def _triples(prediction: Prediction, model: str) -> Iterator[Triple]:
         yield node, KBC.restsOn, literal(" … ".join(prediction.words))
 
 
-def add_predictions(tables: Tables) -> None:
-    """From `reified` to `given`, for the rule `kbc:applyPrediction`. Of several for one fact, the boldest counts."""
+def predicted_atoms(tables: Tables) -> str:
+    """A query for what the rule `kbc:applyPrediction` reads. Of several predictions of one fact, the boldest counts."""
     tables.create(
         "predictions",
         """SELECT DISTINCT ON (subject, predicate, object)
@@ -67,9 +67,12 @@ def add_predictions(tables: Tables) -> None:
            FROM reified WHERE model IS NOT NULL ORDER BY weight DESC, model, words""",
     )
     step = "'<urn:rdfkbc:prediction:' || md5(concat_ws(' ', s, p, o)) || '>'"
-    for link, value, origin, weight in (
+    atoms = (
         (KBC.predicts, "p", Origin.CANDIDATE, "weight"),
         (KBC.onSubject, "s", Origin.CERTAIN, "NULL"),
         (KBC.onObject, "o", Origin.CERTAIN, "NULL"),
-    ):
-        tables.run(f"INSERT INTO given SELECT {step}, {quote(link)}, {value}, {origin}, {weight} FROM predictions")
+    )
+    return " UNION ALL ".join(
+        f"SELECT {step}, {quote(link)}, {value}, {origin}::TINYINT, {weight} FROM predictions"
+        for link, value, origin, weight in atoms
+    )

@@ -7,13 +7,14 @@ import pytest
 
 from rdfkbc import KnowledgeBase
 from rdfkbc.logic.atoms import Origin
+from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import Grounding, ground
 from rdfkbc.logic.problem import pose
 from rdfkbc.logic.program import complete_program
 from rdfkbc.logic.selection import select
 from rdfkbc.rdf.prefixes import COMMON_PREFIXES
 from rdfkbc.rdf.vocabulary import BLANK
-from rdfkbc.sources.given import create_given
+from rdfkbc.sources.loaded import sort_by_origin
 from rdfkbc.tables import QUAD_COLUMNS, scratch_tables
 
 PREFIXES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in (COMMON_PREFIXES | {"": "urn:x:"}).items())
@@ -37,8 +38,8 @@ class Outcome:
 def reason(triples):
     with scratch_tables() as tables:
         tables.create_from_rows("sources", QUAD_COLUMNS, (("<urn:g>", *triple) for triple in triples))
-        create_given(tables)
-        grounding = ground(tables, complete_program(tables, []))
+        sort_by_origin(tables)
+        grounding = ground(tables, complete_program(create_given(tables, "FROM loaded"), []))
         true = select(pose(grounding), tables).true
         atoms = tables.rows(
             """SELECT s.text, p.text, o.text FROM atoms

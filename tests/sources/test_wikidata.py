@@ -5,7 +5,7 @@ import json
 import pytest
 
 from rdfkbc import KbcError
-from rdfkbc.sources.loading import gather_given
+from rdfkbc.sources.loaded import create_loaded
 from rdfkbc.sources.wikidata_files import read_wikidata
 
 WD, WDT = "http://www.wikidata.org/entity/", "http://www.wikidata.org/prop/direct/"
@@ -97,8 +97,8 @@ def given(kb, write):
     def given(turtle, *files):
         with kb._writing() as transaction:
             kb._load(transaction, [write("extract.ttl", PREFIXES + turtle), *files])
-            gather_given(transaction.tables, transaction.manifest)
-            return briefly(transaction.tables.rows("SELECT s, p, o FROM given"))
+            create_loaded(transaction.tables, transaction.manifest)
+            return briefly(transaction.tables.rows("SELECT s, p, o FROM loaded"))
 
     return given
 

@@ -1,9 +1,14 @@
-"""Sorting the loaded triples into certain ones, seed and candidates."""
+"""What the loaded files say, as the table `loaded(s, p, o, origin, weight)`: certain triples, seed and candidates."""
 
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.rules import RULE_PARTS
+from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
+from rdfkbc.sources.cells import read_cells
+from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.concepts import CONCEPTS
+from rdfkbc.sources.wikidata import translate_wikidata
+from rdfkbc.store.manifest import Manifest
 from rdfkbc.tables import Tables, one_of, quote, within
 
 NUMBER = """try_cast(split_part(o, '"', 2) AS DOUBLE)"""
@@ -31,8 +36,16 @@ def statements(table: str) -> str:
         GROUP BY g, s HAVING weight IS NOT NULL AND parts > 0"""
 
 
-def create_given(tables: Tables) -> None:
-    """Make the reasoner's input, `given(s, p, o, origin, weight)`, from `sources`. Predictions stay in `reified`."""
+def create_loaded(tables: Tables, manifest: Manifest) -> dict[Term, str]:
+    """Make the table from `sources`. Each step reads what the earlier ones left. Returns what only tables name."""
+    sort_by_origin(tables)
+    translate_wikidata(tables)
+    resolve_columns(tables, manifest.namespaces, manifest.settings.base)
+    return read_cells(tables, manifest.namespaces, manifest.settings.base)
+
+
+def sort_by_origin(tables: Tables) -> None:
+    """Predictions stay in `reified`."""
     tables.create("reified", statements("sources"))
     certain = f"""CASE p WHEN {quote(RDF.type)} THEN {within("o", *_BUILT_IN)}
                   ELSE p IN {one_of(NAME_PROPERTIES + DESCRIPTION_PROPERTIES)}
@@ -46,7 +59,7 @@ def create_given(tables: Tables) -> None:
     candidates = """SELECT DISTINCT s AS node, subject AS s, predicate AS p, object AS o, weight, is_row, model
                     FROM reified"""
     tables.create(
-        "given",
+        "loaded",
         f"""SELECT s, p, o, if({certain}, {Origin.CERTAIN}, {Origin.SEED})::TINYINT AS origin, NULL::DOUBLE AS weight
             FROM (SELECT DISTINCT s, p, o FROM sources ANTI JOIN reified USING (g, s) ANTI JOIN rule_cells USING (s))
                  ANTI JOIN ({CONCEPTS}) USING (s)
