@@ -1,20 +1,16 @@
 """The work on one document, the same in this process, in a worker and on another machine."""
 
 import math
-import sys
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import lru_cache
-from importlib.util import find_spec
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rdfkbc.collector import uncollected
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.evidence.reading import Claim, Meaning, Mention, Reading, Referent, Sentence, Source, Tag
-from rdfkbc.extract.cache import Parses, pack_parses, pack_reading, unpack_parses, unpack_predictions
+from rdfkbc.extract.cache import pack_reading, unpack_parses, unpack_predictions
 from rdfkbc.extract.language.lexicon import Lexicon
 from rdfkbc.extract.language.schema import Profile, Schema
 from rdfkbc.extract.meanings.anaphora import resolve
@@ -24,15 +20,13 @@ from rdfkbc.extract.mentions.abbreviations import resolve_abbreviations
 from rdfkbc.extract.mentions.found import Finder
 from rdfkbc.extract.mentions.fuzzy_linking import FuzzyLinker
 from rdfkbc.extract.mentions.spotting import Spotter
-from rdfkbc.extract.parsing.models import identify_model, language_of_model
+from rdfkbc.extract.parses import parse_texts
+from rdfkbc.extract.parsing.models import language_of_model
 from rdfkbc.extract.patterns.pairing import Pairing, Reaches
 from rdfkbc.extract.predictions import WORTH_A_LOOK, Predictions
-from rdfkbc.extract.text import blank_out, segments
+from rdfkbc.extract.text import blank_out
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, digest, iri
-
-if TYPE_CHECKING:
-    from rdfkbc.extract.parsing.parser import Parser
 
 _NEIGHBOURS = 12
 
@@ -48,28 +42,6 @@ class Task(NamedTuple):
 Job = list[Task]
 
 
-@contextmanager
-def _without_torch() -> Iterator[None]:
-    """spaCy imports PyTorch wherever it finds it, for two seconds and 200 MB, though only its plug-ins need it."""
-    is_needed = "torch" in sys.modules or any(map(find_spec, ("spacy_transformers", "spacy_curated_transformers")))
-    if not is_needed:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        if not is_needed:
-            del sys.modules["torch"]
-
-
-@lru_cache(maxsize=1)
-def _parser(pipeline: Path, identity: str) -> "Parser":
-    """Loading takes a second, so a process keeps the last pipeline for as long as its identity is the same."""
-    with _without_torch():
-        from rdfkbc.extract.parsing.parser import Parser  # so does importing spaCy
-
-    return Parser(pipeline)
-
-
 class Annotator:
     @uncollected()
     def __init__(self, knowledge: Knowledge, base: str, pipeline: Path) -> None:
@@ -83,27 +55,15 @@ class Annotator:
 
     @uncollected()
     def run(self, job: Job) -> list[tuple[bytes, bytes]]:
-        """The packed parses and reading of each document. Short documents come several at a time, to fill batches."""
-        texts = [blank_out(task.document.text) for task in job]
-        wanted = [list(segments(text)) for text in texts]
-        parses = [unpack_parses(task.parses) for task in job]
-        self._complete(parses, texts, wanted)
-        results = []
-        for task, text, spans, parsed in zip(job, texts, wanted, parses, strict=True):
-            sentences = [sentence for span in spans for sentence in parsed[span]]
-            predictions = {model: unpack_predictions(found) for model, found in task.predictions.items()}
-            reading = self._read(task.document, text, sentences, predictions)
-            results.append((pack_parses(parsed), pack_reading(reading)))
+        """The packed parses and reading of each document."""
+        unparsed = [task.document.text for task in job if task.parses is None]
+        parsed, results = iter(parse_texts(self._pipeline, unparsed)), []
+        for document, cached, packed_predictions in job:
+            parses = cached or next(parsed)
+            predictions = {model: unpack_predictions(found) for model, found in packed_predictions.items()}
+            reading = self._read(document, blank_out(document.text), unpack_parses(parses), predictions)
+            results.append((parses, pack_reading(reading)))
         return results
-
-    def _complete(self, parses: list[Parses], texts: list[str], wanted: list[list[Span]]) -> None:
-        missing = [(index, span) for index, spans in enumerate(wanted) for span in spans if span not in parses[index]]
-        if not missing:
-            return
-        parser = _parser(self._pipeline, identify_model(str(self._pipeline)))
-        parsed = parser.parse([(texts[index][start:end], start) for index, (start, end) in missing])
-        for (index, span), sentences in zip(missing, parsed, strict=True):
-            parses[index][span] = sentences
 
     def _read(
         self, document: Document, text: str, sentences: Sequence[Sentence], predictions: Mapping[Term, Predictions]

@@ -1,6 +1,7 @@
-"""Parses, models' predictions and readings, kept beside the store in SQLite, keyed by content.
+"""Parses and models' predictions, kept beside the store in SQLite, keyed by content.
 
 They are written with `marshal`, which is quick and, unlike `pickle`, runs no code when a shared store is opened.
+Readings come back from the workers in the same way.
 """
 
 import marshal
@@ -11,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from sys import intern
 
-from rdfkbc.documents.document import Document, Span
+from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError
 from rdfkbc.evidence.reading import (
     Claim,
@@ -28,29 +29,26 @@ from rdfkbc.evidence.reading import (
 from rdfkbc.extract.predictions import FoundMention, FoundPair, Predictions
 from rdfkbc.rdf.terms import digest
 
-Parses = dict[Span, list[Sentence]]
-"""The segments of one text that have been parsed so far."""
-
 _MODALITIES = {modality.value: modality for modality in Modality}
 _source = cache(Source)
 _new = tuple.__new__  # a third of the time that a named tuple's constructor takes
 
+# Stores of format 1 kept readings here too.
 _SET_UP = """
 PRAGMA secure_delete = ON;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS parses (key TEXT PRIMARY KEY, version TEXT, content BLOB);
-CREATE TABLE IF NOT EXISTS readings (key TEXT PRIMARY KEY, version TEXT, content BLOB);
+DROP TABLE IF EXISTS readings;
 CREATE TABLE IF NOT EXISTS predictions (key TEXT, version TEXT, content BLOB, PRIMARY KEY (key, version));
 """
 
 
-def pack_parses(parses: Parses) -> bytes:
-    return marshal.dumps({span: [tuple(each) for each in sentences] for span, sentences in parses.items()})
+def pack_parses(sentences: Iterable[Sentence]) -> bytes:
+    return marshal.dumps([tuple(each) for each in sentences])
 
 
-def unpack_parses(content: bytes | None) -> Parses:
-    packed = marshal.loads(content) if content else {}
-    return {span: [Sentence(*each) for each in sentences] for span, sentences in packed.items()}
+def unpack_parses(content: bytes) -> tuple[Sentence, ...]:
+    return tuple(map(Sentence._make, marshal.loads(content)))
 
 
 def pack_predictions(found: Predictions) -> bytes:
@@ -66,7 +64,6 @@ def pack_reading(reading: Reading) -> bytes:
     """`marshal` interns again what was interned, so the readings of a corpus share their patterns."""
     return marshal.dumps(
         (
-            [tuple(sentence) for sentence in reading.sentences],
             [(mention[:-3], mention.source.value, mention[-2:]) for mention in reading.mentions],
             [(referent[:-1], [tuple(each) for each in referent.meanings]) for referent in reading.referents],
             [(a, b, intern(path), intern(str(mood)), flag) for a, b, path, mood, flag in reading.occurrences],
@@ -76,11 +73,11 @@ def pack_reading(reading: Reading) -> bytes:
     )
 
 
-def unpack_reading(document: Document, content: bytes) -> Reading:
-    sentences, mentions, referents, occurrences, claims, tags = marshal.loads(content)
+def unpack_reading(document: Document, parses: bytes, content: bytes) -> Reading:
+    mentions, referents, occurrences, claims, tags = marshal.loads(content)
     return Reading(
         document,
-        tuple(map(Sentence._make, sentences)),
+        unpack_parses(parses),
         tuple([_new(Mention, (*place, _source(source), *rest)) for place, source, rest in mentions]),
         tuple(Referent._make((*naming, tuple(map(Meaning._make, meanings)))) for naming, meanings in referents),
         tuple([_new(Occurrence, (a, b, path, _MODALITIES[name], flag)) for a, b, path, name, flag in occurrences]),
@@ -98,20 +95,12 @@ def _text_key(document: Document) -> str:
     return digest(document.text.encode(errors="backslashreplace").decode())
 
 
-def _document_key(document: Document) -> str:
-    return digest(ascii((document.id, document.title)), _text_key(document))
-
-
 class Cache:
-    """Holds one version of each text's parses and of each document's reading. Every write is a transaction."""
+    """Holds one version of each text's parses. Every write is a transaction."""
 
-    def __init__(self, folder: Path, parse_version: str, reading_version: str) -> None:
+    def __init__(self, folder: Path, parse_version: str) -> None:
         self._path = folder / "readings.sqlite"
         self._parse_version = parse_version
-        self._reading_version = reading_version
-
-    def readings(self, documents: Iterable[Document]) -> list[bytes | None]:
-        return self._get("readings", map(_document_key, documents), self._reading_version)
 
     def parses(self, documents: Iterable[Document]) -> list[bytes | None]:
         return self._get("parses", map(_text_key, documents), self._parse_version)
@@ -131,20 +120,16 @@ class Cache:
                 f"DELETE FROM predictions WHERE version NOT IN ({','.join('?' * len(versions))})", versions
             )
 
-    def put(self, results: Iterable[tuple[Document, bytes, bytes]]) -> None:
-        """Keeps the packed parses and reading of each document."""
+    def put_parses(self, results: Iterable[tuple[Document, bytes]]) -> None:
+        rows = [(_text_key(document), self._parse_version, parses) for document, parses in results]
         with self._transaction() as database:
-            for document, parses, reading in results:
-                row = _text_key(document), self._parse_version, parses
-                database.execute("REPLACE INTO parses VALUES (?, ?, ?)", row)
-                row = _document_key(document), self._reading_version, reading
-                database.execute("REPLACE INTO readings VALUES (?, ?, ?)", row)
+            database.executemany("REPLACE INTO parses VALUES (?, ?, ?)", rows)
 
     def keep_only(self, documents: Iterable[Document]) -> None:
         """`secure_delete` overwrites what is deleted, so that the other documents' words leave the file."""
-        kept = {key for document in documents for key in (_text_key(document), _document_key(document))}
+        kept = set(map(_text_key, documents))
         with self._transaction() as database:
-            for table in ("parses", "predictions", "readings"):
+            for table in ("parses", "predictions"):
                 stale = [row for row in database.execute(f"SELECT key FROM {table}") if row[0] not in kept]
                 database.executemany(f"DELETE FROM {table} WHERE key = ?", stale)
 

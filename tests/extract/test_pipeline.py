@@ -96,7 +96,7 @@ def test_more_names_need_no_parsing(extractor, tmp_path, monkeypatch):
     assert len({before.fingerprint, after.fingerprint, extractor(base="urn:other/").fingerprint}) == 3
 
 
-def test_cached_readings_need_no_spacy(extractor, tmp_path):
+def test_cached_parses_need_no_spacy(extractor, tmp_path):
     (reading,) = extractor(ontology="", cache=tmp_path).read([Document("d", STORY)])
     script = f"""
 import sys
@@ -126,7 +126,7 @@ def test_keep_only_erases_the_other_texts_from_the_disk(extractor, tmp_path):
 
 
 def test_a_text_longer_than_spacy_allows_keeps_its_offsets(extractor, monkeypatch):
-    monkeypatch.setattr("rdfkbc.extract.pipeline._WORTH_WORKERS", 2_000_000)
+    monkeypatch.setattr("rdfkbc.extract.pipeline.WORTH_WORKERS", 2_000_000)
     text = "Ann Lee founded Acme." + " " * 1_000_000 + "\N{GRINNING FACE}\n\nBob Ray was born in Leeds."
     (reading,) = extractor().read([Document("long", text)])
     assert [text[slice(*mention.span)] for mention in reading.mentions] == ["Ann Lee", "Acme", "Bob Ray", "Leeds"]
