@@ -1,9 +1,12 @@
 """Dates and numbers as people write them, turned into literals in the store's canonical form."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
+from functools import cache
+from typing import NamedTuple
 
 from rdfkbc.rdf.terms import Term, literal
 from rdfkbc.rdf.vocabulary import XSD
@@ -50,12 +53,14 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SMALL = {word: value for value, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
 _SMALL |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "bn": 10**9, "trillion": 10**12}
-_MONEY_SCALES = _SCALES | {"k": 10**3, "m": 10**6, "b": 10**9}
+_MONEY_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 _DIGITS = re.compile(
-    r"(?P<sign>[-+\N{MINUS SIGN}])?(?P<currency>[A-Z]{0,3}[$£€¥])?\s*"
+    r"(?P<sign>[-+])?(?P<currency>[A-Z]{0,3}[$£€¥])?\s*"
     r"(?P<digits>(?:[1-9]\d{0,2}(?:[,\s]\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE](?P<exponent>[-+]?\d\d?))?"
-    r"\s*(?P<scale>[A-Za-z]*)%?"
+    r"\s*(?P<scale>[^\W\d_]*(?: [^\W\d_]+)?)%?"
 )
+_POWER_OF_TEN = re.compile(r"(?:([\d.,]+)\s*[x\N{MULTIPLICATION SIGN}·]\s*|^)10(⁻?[⁰¹²³⁴-⁹]+)")
+_SWAPPED_MARKS = str.maketrans(".,", ",.")
 _LARGEST = 2**63
 
 
@@ -99,10 +104,48 @@ def _date_literal(parts: dict[str, str]) -> Term | None:
     return literal(lexical, XSD.date) if "day" in parts or "one" in parts else literal(lexical[:7], XSD.gYearMonth)
 
 
-def parse_number(text: str) -> Term | None:
+class NumberStyle(NamedTuple):
+    """How a language writes numbers."""
+
+    has_decimal_comma: bool
+    scales: dict[str, int]
+
+
+_ENGLISH = NumberStyle(False, _SCALES)
+
+
+@cache
+def number_style(language: str) -> NumberStyle:
+    """From the Unicode CLDR. A language that it does not know is read as English is."""
+    if language == "en":
+        return _ENGLISH
+    from babel import Locale, UnknownLocaleError  # slow to import
+
+    try:
+        locale = Locale.parse(language, sep="-")
+    except (ValueError, UnknownLocaleError):
+        return _ENGLISH
+    scales = {
+        form.pattern.removeprefix("0").replace("'", "").strip().rstrip(".").lower(): int(magnitude)
+        for length in ("short", "long")
+        for forms in locale.compact_decimal_formats.get(length, {}).values()
+        for magnitude, form in forms.items()
+        if re.fullmatch(r"0\s?\D{2,}", form.pattern)
+    }
+    # A single letter may be a unit.
+    scales = {word: scale for word, scale in scales.items() if len(word) > 1}
+    return NumberStyle(locale.number_symbols["latn"]["decimal"] == ",", _SCALES | scales)
+
+
+def parse_number(text: str, style: NumberStyle = _ENGLISH) -> Term | None:
     """An `xsd:integer` or `xsd:decimal`, if the whole text is a number: 1,200.5, $7.1 billion, forty-two."""
     text = text.strip()
-    value = _from_digits(match) if (match := _DIGITS.fullmatch(text)) else _from_words(text.lower())
+    if style.has_decimal_comma:
+        text = text.removesuffix(".").translate(_SWAPPED_MARKS)
+    if not text.isascii():
+        text = _POWER_OF_TEN.sub(lambda power: f"{power[1] or 1}e{unicodedata.normalize('NFKC', power[2])}", text)
+        text = text.replace("\N{MINUS SIGN}", "-")
+    value = _from_digits(match, style) if (match := _DIGITS.fullmatch(text)) else _from_words(text.lower())
     if value is None or abs(value) >= _LARGEST:
         return None
     value = round(value, 18) if abs(value) < 10**9 else value  # the store keeps 18 places
@@ -111,9 +154,10 @@ def parse_number(text: str) -> Term | None:
     return literal(f"{value.normalize():f}", XSD.decimal)
 
 
-def _from_digits(match: re.Match[str]) -> Decimal | None:
+def _from_digits(match: re.Match[str], style: NumberStyle) -> Decimal | None:
     # "5m" may be metres, but "$5m" is five million.
-    scale = (_MONEY_SCALES if match["currency"] else _SCALES).get(match["scale"].lower()) if match["scale"] else 1
+    scales = _MONEY_SCALES | style.scales if match["currency"] else style.scales
+    scale = scales.get(match["scale"].lower()) if match["scale"] else 1
     if scale is None or len(match["digits"]) > 40:
         return None
     value = Decimal(re.sub(r"[,\s]", "", match["digits"])).scaleb(int(match["exponent"] or 0)) * scale

@@ -93,13 +93,14 @@ CONDITIONS = _words("if unless provided providing assuming suppose supposing")
 HINDSIGHT = _words("later eventually subsequently soon go")
 """With these, "would" tells what did happen."""
 
+FALSE = _words("false fake forged fabricated bogus falsified debunked discredited erroneous")
 AUXILIARIES = {
     **dict.fromkeys(_words("may might could should must ought would 'd can"), Modality.POSSIBLE),
     **dict.fromkeys(_words("will shall 'll wo"), Modality.PLANNED),
 }
 MODIFIERS = {
     **dict.fromkeys(_words("falsely wrongly mistakenly erroneously incorrectly almost nearly"), Modality.NEGATED),
-    **dict.fromkeys(_words("failed unsuccessful unsuccessfully abortive aborted false fake"), Modality.NEGATED),
+    **dict.fromkeys(_words("failed unsuccessful unsuccessfully abortive aborted") | FALSE, Modality.NEGATED),
     **dict.fromkeys(_words("perhaps maybe possibly probably potentially presumably likely"), Modality.POSSIBLE),
     **dict.fromkeys(_words("possible potential probable hypothetical unlikely"), Modality.POSSIBLE),
     **dict.fromkeys(_words("planned proposed prospective intended expected pending"), Modality.PLANNED),
@@ -143,6 +144,16 @@ GOVERNORS = {
     **dict.fromkeys(_words("wonder question"), Modality.QUESTIONED),
 }
 """Lemmas that do not vouch for the clause they govern: "plans to buy", "denied that", "the rumour that"."""
+
+REPORTING = _words("say report state write tell claim allege assert suggest believe think announce add")
+DENYING = _words("deny dispute refute disprove debunk retract")
+REJECTING = _words("reject dismiss contest withdraw")
+"""These deny a claim, but also turn down an offer, so "rejected it" tells nothing."""
+CLAIMS = _words("claim report story rumor rumour allegation assertion statement account suggestion accusation")
+ACCUSING = _words("accuse charge indict allege allegedly suspect suspicion sue arrest convict blame")
+UNTRUTHS = _words("false untrue wrong incorrect inaccurate baseless unfounded myth hoax lie fabrication misconception")
+TRUTHS = _words("true correct accurate case")
+PROPOSITIONAL_PRONOUNS = _words("it this that which all")
 
 FACTIVES = _words("know realize realise regret notice remember mention reveal disclose")
 """These vouch for their clause even when they are negated."""

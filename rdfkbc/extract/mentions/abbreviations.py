@@ -14,7 +14,7 @@ from rdfkbc.extract.language.names import WORD
 from rdfkbc.extract.mentions.spots import Spot, head_of, tokens_of
 from rdfkbc.extract.text import unwrap
 
-_DEFINITION = re.compile(r"\(\s*[\"“]?(?=[^\s)]*[A-Z])(\w[\w&./-]{1,9})[\"”]?\s*[),;]")
+_DEFINITION = re.compile(r"\(\s*\"?(?=[^\s)]*[A-Z])(\w[\w&./-]{1,9})\"?\s*[),;]")
 _MOST_DEFINITIONS = 500
 
 

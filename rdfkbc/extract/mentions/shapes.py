@@ -10,8 +10,8 @@ from rdfkbc.extract.language import english
 Range = tuple[int, int]
 
 _VALUE_LABELS = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
-_TRAILING = english.NAME_LINKS | {"'s", "\N{RIGHT SINGLE QUOTATION MARK}s"}
-_QUOTES = ('"', "“", "”", "„", "«", "»")
+_TRAILING = english.NAME_LINKS | {"'s"}
+_QUOTES = ('"',)
 _LINKS = (("of",), ("of", "the"), ("for",), ("'s",), ("the",))
 _NO_NAMES = english.ROLES | english.FUNCTION_WORDS | english.CALENDAR | english.LEGAL_FORMS | {"-", "&"}
 _AFTER_COMMA = english.LEGAL_FORMS | english.GENERATIONS
@@ -84,9 +84,7 @@ class Shapes:
         """The words before the main verb or a bracket, if they read as one name: "Who Framed Roger Rabbit is"."""
         words, pos = self._words, self._pos
         verbs = (index for index, word in enumerate(words) if word.islower() and pos[index] in ("VERB", "AUX"))
-        verb = next(
-            (index for index in verbs if index and words[index][0] not in "'\N{RIGHT SINGLE QUOTATION MARK}"), 0
-        )
+        verb = next((index for index in verbs if index and words[index][0] != "'"), 0)
         stop = next((index for index in range(verb) if words[index] == "("), verb)
         stop = self._without_honours(0, stop)
         while stop and (words[stop - 1] == "," or (pos[stop - 1] == "ADV" and words[stop - 1].islower())):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rdfkbc.documents.document import Span
+from rdfkbc.documents.typography import SUPERSCRIPT_DIGITS
 from rdfkbc.evidence.reading import Sentence, Source
 from rdfkbc.extract.language.countries import COUNTRIES, DEMONYMS
 from rdfkbc.extract.language.english import FUNCTION_WORDS, GIVEN_NAMES, WORK_NOUNS
@@ -14,7 +15,7 @@ from rdfkbc.extract.mentions.shapes import Range, Shapes
 from rdfkbc.extract.mentions.spots import Spot, head_of, tokens_of
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.rdf.spellings import find_dates, parse_number
+from rdfkbc.rdf.spellings import find_dates, number_style, parse_number
 
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "X", "NUM"})
 _SHAPED = Source.ENTITY | Source.TITLE
@@ -28,6 +29,7 @@ class Spotter:
         self.schema = schema
         self.expressions = [re.compile(expression) for _, expression in knowledge.expressions]
         self.capitalises_nouns = language in ("de", "lb")
+        self.number_style = number_style(knowledge.language)
 
     def spot(self, text: str, sentences: Sequence[Sentence]) -> Iterator[list[Spot]]:
         """The spots of each sentence."""
@@ -116,11 +118,21 @@ class _Search:
             if "date" in self._schema.kinds:
                 spot = self._add(span, Source.VALUE)
                 spot.label, spot.value = "DATE", value
-        for span in map(self._span, self._shapes.numbers() if "number" in self._schema.kinds else ()):
-            is_free = self._is_free(span) and not any(date[0] <= span[0] < date[1] for date in spelled_out)
-            if is_free and (number := parse_number(self._spelling(span))):
+        for first, stop in self._shapes.numbers() if "number" in self._schema.kinds else ():
+            span = self._span((first, stop))
+            if self._is_free(span) and not any(date[0] <= span[0] < date[1] for date in spelled_out):
+                self._add_number(first, stop)
+
+    def _add_number(self, first: int, stop: int) -> None:
+        """With the scale that follows it, which need not be tagged as a number: "3,5 Millionen", "3 x 10⁶"."""
+        words, style = self._sentence.words, self._spotter.number_style
+        following = enumerate(words[stop : stop + 2], stop + 1)
+        scaled = [end for end, word in following if word.lower().rstrip(".") in style.scales or _is_power(word)]
+        for end in (*reversed(scaled), stop):
+            if number := parse_number(self._spelling(span := self._span((first, end))), style):
                 spot = self._add(span, Source.VALUE)
                 spot.label, spot.value = "NUMBER", number
+                return
 
     def add_phrases(self) -> None:
         """Common nouns: near matches of known names always, and unknown ones if some property may take them."""
@@ -287,6 +299,10 @@ class _Search:
         head = head_of(self._sentence, first, stop)
         spot = self.spots[span] = Spot(span, self._number, first, stop, head, self._spelling(span), source)
         return spot
+
+
+def _is_power(word: str) -> bool:
+    return word.startswith("10") and word[-1] in SUPERSCRIPT_DIGITS
 
 
 def _is_sure(spot: Spot) -> bool:

@@ -1,11 +1,13 @@
 """Finding a spaCy pipeline, and fetching it on first need. Nothing here imports spaCy."""
 
+import hashlib
 import importlib.util
 import json
 import os
 import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -25,8 +27,17 @@ def default_model(language: str) -> str:
 
 def identify_model(model: str) -> str:
     """A name that changes when the pipeline does. It fetches nothing."""
-    folder = _local_folder(model)
-    return digest((folder / "meta.json").read_text("utf-8")) if folder else f"{model}-{_SERIES}"
+    if not (folder := _local_folder(model)):
+        return f"{model}-{_SERIES}"
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return digest(*(f"{path.relative_to(folder).as_posix()} {_hash(path, path.stat().st_ctime_ns)}" for path in files))
+
+
+@cache
+def _hash(path: Path, changed: int) -> str:
+    """A worker asks for every job, so a file is read again only when it has changed."""
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def locate_model(model: str, progress: Progress) -> Path:

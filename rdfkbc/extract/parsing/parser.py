@@ -24,9 +24,10 @@ from rdfkbc.extract.parsing.products import Arithmetic
 from rdfkbc.extract.text import unwrap, unwrapped_offsets
 
 _BATCH = 64
-_POSSIBLE_END = re.compile(r"[.?!][\"”)]? (?=\S)")
+_POSSIBLE_END = re.compile(r"[.?!][\"')]? (?=\S)")
 # One token each in the treebank that the English pipelines learned from, though their tokenizer splits them.
 _PREFIXED = re.compile(r"(?i:co|ex|re|vice)-[^\W\d_]+$")
+_GRAMMATICAL = {"tok2vec", "tagger", "morphologizer", "parser", "trainable_lemmatizer", *PIPES}
 _CONTEXT = 2
 """The words on each side of a capital that the entity recogniser is shown."""
 _REMEMBERED_WORDS = 300_000
@@ -40,8 +41,9 @@ class Parser:
         self._threads = ThreadpoolController()
         self._lock = threading.Lock()  # the threads of a Dask worker share one parser, and what it remembers
         self._recogniser, self._word_rules = None, None
-        finders = [name for name in nlp.pipe_names if "doc.ents" in nlp.get_pipe_meta(name).assigns]
-        if finders == ["ner"] and not {"PERSON", "PER"}.isdisjoint(nlp.pipe_labels["ner"]) and Recogniser.fits(nlp):
+        # Any other component may set entities or read them, whatever it declares.
+        others = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory not in _GRAMMATICAL]
+        if others == ["ner"] and not {"PERSON", "PER"}.isdisjoint(nlp.pipe_labels["ner"]) and Recogniser.fits(nlp):
             self._recogniser = Recogniser(nlp)
             nlp.disable_pipe("ner")
         if WordRules.fits(nlp):
@@ -116,6 +118,11 @@ def _load(folder: Path) -> Language:
         raise KbcError(f"{folder}: spaCy cannot load this pipeline: {error}. Name another with --model.") from error
     if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         raise KbcError(f"{folder}: this pipeline has no dependency parser. Name one that has with --model.")
+    if {"morphologizer", "attribute_ruler"}.isdisjoint(nlp.get_pipe_meta(name).factory for name in nlp.pipe_names):
+        raise KbcError(
+            f"{folder}: this pipeline gives no parts of speech. "
+            "Add a morphologizer to it, or the attribute_ruler of a standard pipeline."
+        )
     arithmetic = Arithmetic()
     for model in filter(None, (getattr(pipe, "model", None) for _, pipe in nlp.pipeline)):
         for layer in model.walk():

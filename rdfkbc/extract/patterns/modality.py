@@ -1,16 +1,19 @@
 """Whether a sentence asserts what a word says, or denies, supposes, plans, asks or alleges it."""
 
+from collections.abc import Callable, Sequence
 from collections.abc import Set as AbstractSet
 
-from rdfkbc.evidence.reading import Modality
+from rdfkbc.evidence.reading import Modality, Sentence
 from rdfkbc.extract.language import english
 from rdfkbc.extract.language.tree import SUBJECTS, Tree
+from rdfkbc.extract.patterns.denials import denied_clause
+from rdfkbc.extract.text import is_cut
 
 _COMPLEMENTS = ("xcomp", "ccomp", "pcomp", "csubj", "csubjpass")
 _AUXILIARIES = ("aux", "auxpass")
 _NEGATIONS = english.NEGATIONS | english.FOREIGN_NEGATIONS
 _MARKERS = frozenset(
-    {"?", "to", "than", "whether", "had", "were", "without", "consider", "say", "report", "going"}
+    {"?", "to", "or", "than", "whether", "had", "were", "without", "consider", "say", "report", "going"}
 ).union(_NEGATIONS, english.EXCLUSIONS, english.CONDITIONS, english.AUXILIARIES, english.MODIFIERS, english.GOVERNORS)
 
 
@@ -21,13 +24,16 @@ class Moods:
     clauses and appositions for granted, so nothing reaches into them. The words of a name mark nothing.
     """
 
-    def __init__(self, tree: Tree, in_names: AbstractSet[int]) -> None:
-        self._tree = tree
+    def __init__(
+        self, tree: Tree, in_names: AbstractSet[int], denied: int | None = None, inherited: Modality | None = None
+    ) -> None:
+        """`denied` heads a clause that is taken back elsewhere, and `inherited` holds for the whole sentence."""
+        self._tree, self._denied, self._inherited = tree, denied, inherited
         self._heads, self._deps, self._children = tree.heads, tree.deps, tree.children
-        plain = [word.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'") for word in tree.words]
-        self._words = ["" if index in in_names else word for index, word in enumerate(plain)] + [""]
+        self._words = ["" if index in in_names else word.lower() for index, word in enumerate(tree.words)] + [""]
         self._lemmas = ["" if index in in_names else lemma for index, lemma in enumerate(tree.lemmas)]
-        self.is_plain = _MARKERS.isdisjoint(self._words) and _MARKERS.isdisjoint(self._lemmas)
+        is_unmarked = _MARKERS.isdisjoint(self._words) and _MARKERS.isdisjoint(self._lemmas)
+        self.is_plain = is_unmarked and denied is None and inherited is None
         self._is_question = "?" in self._words[-3:]
         self._known: dict[int, Modality | None] = {}
         self._first_comma = [*tree.words, ","].index(",")
@@ -36,7 +42,7 @@ class Moods:
         if self.is_plain:
             return None
         if index not in self._known:
-            self._known[index] = self._by_opening(index) or self._own(index) or self._outer(index)
+            self._known[index] = self._inherited or self._by_opening(index) or self._own(index) or self._outer(index)
         return self._known[index]
 
     def around(self, index: int) -> Modality | None:
@@ -46,6 +52,32 @@ class Moods:
                 return Modality.NEGATED
             index = self._heads[index]
         return self.of(index)
+
+    def of_whole(self) -> Modality | None:
+        """What the opening clause makes of all that follows it."""
+        first = next(filter(self._tree.is_verb, range(len(self._heads))), 0)
+        verb = self._heads[first] if self._deps[first] in _AUXILIARIES else first
+        return english.GOVERNORS.get(self._lemmas[self._tree.predicate(verb)]) or self.of(verb)
+
+    def of_alternative(self, index: int) -> Modality | None:
+        """Possible for one of several places or dates: "in Paris or Lyon", "in either 1950 or 1951"."""
+        tree = self._tree
+        while self._deps[index] == "conj":
+            index = self._heads[index]
+        if self.is_plain or self._deps[index] != "pobj" or self._words[self._heads[index]] == "as":
+            return None
+        is_named = tree.pos[index] in ("PROPN", "NUM")
+        joint = tree.child(index, ("cc",))
+        is_choice = joint is not None and self._words[joint] == "or" and self._words[joint - 1] not in (",", "(")
+        return Modality.POSSIBLE if is_named and is_choice and self._is_said_of_a_name(index) else None
+
+    def _is_said_of_a_name(self, argument: int) -> bool:
+        """ "Patients in Paris or Lyon" are in both."""
+        verb = self._heads[self._heads[argument]]
+        subject = self._tree.subject(verb) if self._tree.is_verb(verb) else None
+        return subject is not None and (
+            self._tree.pos[subject] in ("PROPN", "PRON") or bool(self._tree.labels[subject])
+        )
 
     def of_argument(self, index: int) -> Modality | None:
         """Negated for a noun that is itself ruled out: "not Beta", "neither Ann nor Bob", "rather than Beta"."""
@@ -109,17 +141,25 @@ class Moods:
                 found = Modality.CONDITIONAL
             elif dep == "parataxis" and english.GOVERNORS.get(self._lemmas[child]) is Modality.ALLEGED:
                 found = found or Modality.ALLEGED  # "Ann, critics claim, founded Acme"
-            elif word == "according" and self._cites_hearsay(child):
-                found = found or Modality.ALLEGED
+            elif word == "according":
+                found = found or self._of_source(child)
         return found
 
     def _corrects_argument(self, verb: int, negation: int) -> bool:
         """In "was born not in Rome but in Oslo", only Rome is denied."""
         return self._tree.pos[verb] == "VERB" and negation > verb and "but" in self._words[negation:]
 
-    def _cites_hearsay(self, according: int) -> bool:
-        following = self._lemmas[according + 2 : according + 6]
-        return any(english.GOVERNORS.get(lemma) is Modality.ALLEGED for lemma in following)
+    def _of_source(self, according: int) -> Modality | None:
+        """ "according to rumours", "according to a forged certificate"."""
+        following = range(according + 2, min(according + 6, len(self._lemmas)))
+        if any(self._is_false(index) for index in following):
+            return Modality.NEGATED
+        is_hearsay = any(english.GOVERNORS.get(self._lemmas[index]) is Modality.ALLEGED for index in following)
+        return Modality.ALLEGED if is_hearsay else None
+
+    def _is_false(self, noun: int | None) -> bool:
+        children = () if noun is None else self._children[noun]
+        return any(self._deps[child] == "amod" and self._words[child] in english.FALSE for child in children)
 
     def _auxiliary(self, verb: int, word: str) -> Modality | None:
         if word == "would" and any(self._lemmas[index] in english.HINDSIGHT for index in (verb, *self._children[verb])):
@@ -151,6 +191,8 @@ class Moods:
 
     def _outer(self, index: int) -> Modality | None:
         head, dep = self._heads[index], self._deps[index]
+        if index == self._denied:
+            return Modality.NEGATED
         if opener := self._opener(index):
             return opener
         if head == index:
@@ -207,6 +249,8 @@ class Moods:
         predicate = self._tree.predicate(head)
         if found := self._governed_by(head, verb) or self._governed_by(predicate, verb):
             return found
+        if self._is_false(self._tree.child(head, SUBJECTS)):
+            return Modality.NEGATED  # "a forged certificate says that"
         if self._deps[verb] == "xcomp":
             if self._lemmas[head] in english.HEARSAY:
                 return Modality.ALLEGED
@@ -215,3 +259,34 @@ class Moods:
         elif self._lemmas[head] in english.FACTIVES:
             return None  # "did not know that Ann founded Acme"
         return self.of(head) or self.of_argument(predicate)
+
+
+class DocumentMoods:
+    """The `Moods` of each sentence, in the light of the sentences around it."""
+
+    def __init__(self, sentences: Sequence[Sentence], in_names: Callable[[int], AbstractSet[int]]) -> None:
+        self._sentences, self._in_names = sentences, in_names
+        self._inherited: dict[int, Modality | None] = {}
+        first = 0
+        for number, sentence in enumerate(sentences):
+            is_open = number + 1 < len(sentences) and is_cut(sentence.span, sentence.words[-1])
+            if is_open:
+                last_word = len(sentence.words) - 1 - (sentence.words[-1] in ",;")
+                self._inherited[number + 1] = Moods(Tree(sentence), in_names(number)).around(last_word)
+            # Text without any punctuation is many sentences, of which only the one at the cut goes on.
+            if not (is_open and sentence.words[-1] in ",;"):
+                if first < number and (whole := self._of_pieces(first, number)):
+                    self._inherited.update(dict.fromkeys(range(first, number + 1), whole))
+                first = number + 1
+
+    def of(self, number: int, tree: Tree) -> Moods:
+        return Moods(tree, self._in_names(number), self._denied(number, tree), self._inherited.get(number))
+
+    def _denied(self, number: int, tree: Tree) -> int | None:
+        return denied_clause(tree, self._sentences[number + 1] if number + 1 < len(self._sentences) else None)
+
+    def _of_pieces(self, first: int, last: int) -> Modality | None:
+        """Such a sentence is parsed too badly to tell how far its opening or a closing denial reaches."""
+        if self._denied(last, Tree(self._sentences[last])) is not None:
+            return Modality.NEGATED
+        return Moods(Tree(self._sentences[first]), self._in_names(first)).of_whole()

@@ -8,7 +8,8 @@ from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Mention, Modality, Occurrence, Sentence, Source
 from rdfkbc.extract.language.schema import Profile, Schema
 from rdfkbc.extract.language.tree import Tree
-from rdfkbc.extract.patterns.modality import Moods
+from rdfkbc.extract.patterns.lists import spread_over_lists
+from rdfkbc.extract.patterns.modality import DocumentMoods
 from rdfkbc.extract.patterns.syntax import Path, Syntax
 
 _SHORT_PATH, _LONGEST_PATH, _LONGEST_TOPIC_PATH = 3, 5, 12
@@ -83,10 +84,12 @@ class Pairing:
         for index, mention in enumerate(mentions):
             self._by_sentence[mention.sentence].append(index)
         self._reaches = reaches
+        self._moods = DocumentMoods(sentences, self._in_names)
 
     def occurrences(self, wanted: Iterable[tuple[Span, Span]] = ()) -> list[Occurrence]:
         """The `wanted` pairs are those that a trained model believes in, however far apart they stand."""
         found = [occurrence for number in self._by_sentence for occurrence in self._within(number)]
+        found = spread_over_lists(found, self._sentences, self._mentions)
         if own := {index for index, mention in enumerate(self._mentions) if mention.source == Source.ARGUMENT}:
             found = [occurrence for occurrence in found if own.isdisjoint(occurrence[:2])]
         joined = {(self._mentions[each.left].referent, self._mentions[each.right].referent) for each in found}
@@ -94,7 +97,7 @@ class Pairing:
         return sorted([*found, *self._added(set(wanted), found)])
 
     def _in_names(self, number: int) -> set[int]:
-        mentions = (self._mentions[index] for index in self._by_sentence[number])
+        mentions = (self._mentions[index] for index in self._by_sentence.get(number, ()))
         titles = (each for each in mentions if each.stop - each.first > 1 and each.source & _TITLED)
         return {token for each in titles for token in range(each.first, each.stop)}
 
@@ -112,7 +115,7 @@ class Pairing:
                 second = self._mentions[other := indices[place]]
                 if reach < 0 or first.referent == second.referent or second.span[0] < first.span[1]:
                     continue
-                syntax = syntax or Syntax(tree, self._in_names(number))
+                syntax = syntax or Syntax(tree, self._moods.of(number, tree))
                 paths = paths or syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH)
                 path = _shortest(paths, second)
                 if pattern := _bracket_pattern(self._sentences[number], first, second):
@@ -147,7 +150,8 @@ class Pairing:
                 continue
             there, back, modality = _LATER, _EARLIER, None
             if first.sentence == second.sentence:
-                syntax = Syntax(Tree(self._sentences[first.sentence]), self._in_names(first.sentence))
+                tree = Tree(self._sentences[first.sentence])
+                syntax = Syntax(tree, self._moods.of(first.sentence, tree))
                 if path := _shortest(syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH), second):
                     there, back, modality = syntax.describe(path)
             modality = modality or self._mood(left, moods) or self._mood(right, moods) or Modality.ASSERTED
@@ -190,7 +194,7 @@ class Pairing:
     def _mood(self, mention: int, moods: dict[int, Modality | None]) -> Modality | None:
         if mention not in moods:
             number = self._mentions[mention].sentence
-            around = Moods(Tree(self._sentences[number]), self._in_names(number)).around
+            around = self._moods.of(number, Tree(self._sentences[number])).around
             moods.update({index: around(self._mentions[index].head) for index in self._by_sentence[number]})
         return moods[mention]
 

@@ -5,7 +5,6 @@ clauses and participles get their missing argument, and a copula or an appositio
 """
 
 from collections.abc import Iterator
-from collections.abc import Set as AbstractSet
 from typing import NamedTuple
 
 from rdfkbc.evidence.reading import Modality
@@ -44,9 +43,9 @@ class Path(NamedTuple):
 
 
 class Syntax:
-    def __init__(self, tree: Tree, in_names: AbstractSet[int]) -> None:
+    def __init__(self, tree: Tree, moods: Moods) -> None:
         self.tree = tree
-        self.moods = Moods(tree, in_names)
+        self.moods = moods
         self._names = [
             "NUMBER" if lemma[:1].isdigit() else label or lemma
             for label, lemma in zip(tree.labels, tree.lemmas, strict=True)
@@ -86,6 +85,7 @@ class Syntax:
             backwards = f"{backwards} {back}{label} {name if step else 'Y'}"
             if clause is not None and not self.moods.is_plain:
                 modality = self.moods.of(clause) or self.moods.of_argument(dependent) or modality
+                modality = modality or self.moods.of_alternative(dependent)
         return forwards, backwards, modality or Modality.ASSERTED
 
     def _links(self, index: int) -> Iterator[Link]:
