@@ -29,7 +29,11 @@ WORTH_WORKERS = 100_000
 
 def parse_version(model: str) -> str:
     here = Path(__file__).parent
-    code = here / "text.py", here / "parses.py", here.parent / "documents" / "document.py"
+    code = (
+        here / "text.py",
+        here / "parses.py",
+        *(here.parent / "documents" / name for name in ("document.py", "typography.py")),
+    )
     return digest(identify_model(model), code_version([*code, *here.glob("parsing/*.py"), *here.glob("parsing/*.pyx")]))
 
 
