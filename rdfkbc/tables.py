@@ -9,7 +9,6 @@ from typing import Any
 
 import duckdb
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 
 from rdfkbc.errors import KbcError
@@ -51,9 +50,15 @@ class Tables:
         )
         self.run("SET enable_progress_bar = false")
         # Beyond this it spills to disk, which leaves room for the arrays and for the user's other programs.
-        self.run(f"SET memory_limit = '{max(psutil.virtual_memory().total // 4, _LEAST_MEMORY)}B'")
+        memory = self._usable_memory()
+        self.run(f"SET memory_limit = '{max(memory // 4, min(memory // 2, _LEAST_MEMORY))}B'")
         # A part's file is replaced under its name, too quickly for the cache to notice.
         self.run("SET enable_external_file_cache = false")
+
+    def _usable_memory(self) -> int:
+        """DuckDB starts with a limit of 80% of what the machine, the container or the batch job allows."""
+        amount, unit = self.rows("SELECT current_setting('memory_limit')")[0][0].split()
+        return int(float(amount) * 1024 ** "bKMGTP".index(unit[0]) / 0.8)
 
     def run(self, sql: str) -> None:
         self._connection.execute(sql)

@@ -18,7 +18,7 @@ from rdfkbc.rdf.terms import Triple, literal
 from rdfkbc.rdf.vocabulary import RDFS
 from rdfkbc.results.formats import FactStatus
 from rdfkbc.results.selection import Filter, Selection
-from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
+from rdfkbc.sources.canonical import make_canonical
 from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.loaded import create_loaded
@@ -98,8 +98,7 @@ def _gold_triples(snapshot: Snapshot, tables: Tables, path: Path) -> list[Triple
     manifest = snapshot.manifest
     log = ReadLog()
     tables.create_from_rows("gold", TRIPLE_COLUMNS, read_triples(path, manifest.settings.base, log))
-    normalise_literals(tables, "gold")
-    name_blank_nodes(tables, "gold")
+    make_canonical(tables, "gold", path)
     tables.run(f"INSERT INTO loaded SELECT s, p, o, {_GOLD}, NULL FROM gold")
     namespaces = [*log.prefixes.items(), *manifest.namespaces]
     resolve_columns(tables, namespaces, manifest.settings.base)

@@ -13,13 +13,13 @@ COMMON_PREFIXES = {
     for name in ("kbc", "var", "rdf", "rdfs", "owl", "xsd", "skos", "foaf", "schema", "prov", "oa", "dcterms")
 }
 
-_MESH = vocabulary.Namespace("http://id.nlm.nih.gov/mesh/")
+MESH = vocabulary.Namespace("http://id.nlm.nih.gov/mesh/")
 _MESH_ID = re.compile(r"(?i:MESH:)?([CD][0-9]{6}([0-9]{3})?)")
 
 
 def mesh_term(name: str) -> Term | None:
     """Databases write MeSH's ids with or without a prefix, and declare none."""
-    return _MESH[match[1]] if (match := _MESH_ID.fullmatch(name)) else None
+    return MESH[match[1]] if (match := _MESH_ID.fullmatch(name)) else None
 
 
 def expand(name: str, prefixes: Mapping[str, str]) -> Term | None:

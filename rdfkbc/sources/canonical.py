@@ -4,12 +4,19 @@ import pyoxigraph as ox
 
 from rdfkbc.rdf.terms import node_of
 from rdfkbc.rdf.vocabulary import BLANK, XSD
+from rdfkbc.sources.mesh import translate_mesh
+from rdfkbc.sources.nesting import MAX_DEPTH, too_deep
 from rdfkbc.tables import Tables, quote
 
-_MAX_ROUNDS = 5000
+
+def make_canonical(tables: Tables, table: str, path: object) -> None:
+    """Change a table of one file's triples."""
+    translate_mesh(tables, table)
+    _normalise_literals(tables, table)
+    _name_blank_nodes(tables, table, path)
 
 
-def normalise_literals(tables: Tables, table: str) -> None:
+def _normalise_literals(tables: Tables, table: str) -> None:
     """Spell the objects as Oxigraph will, which keeps numbers and times by their value."""
     typed = tables.rows(f"""SELECT DISTINCT o FROM {table} WHERE contains(o, {quote(f'"^^{XSD.opening}')})""")
     store, holder = ox.Store(), ox.NamedNode("urn:holder")
@@ -20,7 +27,7 @@ def normalise_literals(tables: Tables, table: str) -> None:
     tables.run(f"UPDATE {table} SET o = new FROM respelled WHERE o = old")
 
 
-def name_blank_nodes(tables: Tables, table: str) -> None:
+def _name_blank_nodes(tables: Tables, table: str, path: object) -> None:
     """Turn blank nodes into IRIs that depend on what surrounds them, and not on their labels.
 
     Each round hashes a node's edges with its neighbours' hashes, until no more nodes are told apart.
@@ -33,7 +40,7 @@ def name_blank_nodes(tables: Tables, table: str) -> None:
         return
     nodes = tables.create("hashes", "SELECT DISTINCT node, '' AS hash FROM edges")
     told_apart = 0
-    for _ in range(_MAX_ROUNDS):
+    for _ in range(MAX_DEPTH // 2 + 1):  # a chain is told apart from both ends
         tables.create(
             "hashes",
             """SELECT edges.node, md5(sum(md5_number_lower(edge || coalesce(hash, other)))::VARCHAR) AS hash
@@ -42,6 +49,8 @@ def name_blank_nodes(tables: Tables, table: str) -> None:
         before, told_apart = told_apart, tables.count("SELECT count(DISTINCT hash) FROM hashes")
         if told_apart in (before, nodes):
             break
+    else:
+        raise too_deep(path, "blank nodes, or the equal items of a list,")
     # Nodes of different files may agree as deep as was looked here and differ further down.
     salt = tables.count("SELECT sum(md5_number_lower(hash)) FROM hashes")
     tables.create("hashes", f"SELECT node, {quote(BLANK.opening)} || md5(hash || '{salt}') || '>' AS hash FROM hashes")

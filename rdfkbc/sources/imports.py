@@ -11,7 +11,7 @@ from xml.etree.ElementTree import parse
 from rdfkbc.errors import KbcError
 from rdfkbc.files import kind_of
 from rdfkbc.rdf.terms import Triple, short_name, value_of
-from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF
+from rdfkbc.rdf.vocabulary import BLANK, KBC, OWL, RDF, RDFS
 from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.rdf_files import ONTOLOGY_KINDS, read_rdf
 from rdfkbc.sources.xml_files import open_plain, survey_xml
@@ -20,6 +20,8 @@ from rdfkbc.tables import Tables, one_of, quote
 
 _DECLARATION = RDF.type, OWL.Ontology
 _CATALOG = "catalog-v001.xml"
+# Importing these adds nothing. Each of Wikidata's dumps imports the last.
+_UNDERSTOOD = {*(space.address.rstrip("#") for space in (RDF, RDFS, OWL, KBC)), "http://wikiba.se/ontology-1.0.owl"}
 _SEARCHED_BYTES = 2**23  # a larger file is data, unless it is named like the import
 _SEARCHED_TRIPLES = 200_000
 
@@ -29,7 +31,7 @@ def header_of(tables: Tables, table: str) -> tuple[list[str], list[str]]:
     triples = tables.rows(
         f"SELECT s, p, o FROM {table} WHERE p IN {one_of([OWL.imports, OWL.versionIRI])} OR o = {quote(OWL.Ontology)}"
     )
-    return _ontology_names(triples), sorted({_address(o) for _, p, o in triples if p == OWL.imports})
+    return _ontology_names(triples), sorted({_address(o) for _, p, o in triples if p == OWL.imports} - _UNDERSTOOD)
 
 
 def _ontology_names(triples: Iterable[Triple]) -> list[str]:
@@ -38,11 +40,13 @@ def _ontology_names(triples: Iterable[Triple]) -> list[str]:
 
 
 class ImportFinder:
-    """Looks in Protégé's catalog, then at the files in the importing file's folder, each of which it reads once."""
+    """Looks in Protégé's catalogs, the root's first, then at the files in the importing file's folder."""
 
     def __init__(self, base: str) -> None:
         self._base = base
         self._names: dict[Path, list[str]] = {}
+        self._catalogs: dict[str, dict[str, Path]] = {}
+        """For each imported file, the entries that held for its importer."""
 
     def still_needed(self, importers: list[Source], present: list[Source]) -> list[Path]:
         """The files to load for these sources' imports. Each source notes which file answers which import."""
@@ -50,16 +54,18 @@ class ImportFinder:
         found = set()
         # A graph from Python has no folder to look in.
         for source in (source for source in importers if Path(source.path).is_file()):
-            for address in source.imports.keys() - provided:
-                if file := self._find(address, Path(source.name)):
+            for address in sorted(source.imports.keys() - provided):
+                catalog = _catalog(Path(source.name).parent) | self._catalogs.get(source.path, {})
+                if file := self._find(address, Path(source.name), catalog):
                     source.imports[address] = str(file.resolve())
+                    self._catalogs.setdefault(source.imports[address], catalog)
                     found.add(file)
         locations = {source.path for source in present}
         return sorted(file for file in found if str(file.resolve()) not in locations)
 
-    def _find(self, address: str, importer: Path) -> Path | None:
+    def _find(self, address: str, importer: Path, catalog: dict[str, Path]) -> Path | None:
         folder, last = importer.parent, short_name(f"<{address}>")
-        if (listed := _catalog(folder).get(address)) and listed.is_file():
+        if listed := catalog.get(address):
             return listed
         files = sorted(
             file
@@ -77,7 +83,9 @@ class ImportFinder:
         if file not in self._names:
             self._names[file] = []
             with suppress(KbcError):
-                self._names[file] = _ontology_names(islice(read_rdf(file, self._base, ReadLog()), _SEARCHED_TRIPLES))
+                self._names[file] = _ontology_names(
+                    islice(read_rdf(file, self._base, ReadLog(skip=lambda _: None)), _SEARCHED_TRIPLES)
+                )
         return self._names[file]
 
 
@@ -89,11 +97,12 @@ def _catalog(folder: Path) -> dict[str, Path]:
         entries = [
             (entry.get("name", ""), urlsplit(entry.get("uri", ""))) for entry in parse(stream).iterfind(".//{*}uri")
         ]
-    return {
+    files = {
         name.rstrip("/#"): folder / url2pathname(place.path)
         for name, place in entries
         if place.scheme in ("", "file") and not place.netloc and not place.path.startswith("//")
     }
+    return {name: file for name, file in files.items() if file.is_file()}
 
 
 def _address(term: str) -> str:

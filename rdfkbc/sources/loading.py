@@ -12,12 +12,13 @@ from rdfkbc.logic.rules import Rule
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.bundled import bundled_file
 from rdfkbc.rdf.terms import Triple
-from rdfkbc.sources.canonical import name_blank_nodes, normalise_literals
+from rdfkbc.sources.canonical import make_canonical
 from rdfkbc.sources.checks import check_candidates, check_vocabulary
 from rdfkbc.sources.column_tables import read_any_table
 from rdfkbc.sources.graphs import NamedGraph
 from rdfkbc.sources.imports import ImportFinder, header_of
 from rdfkbc.sources.log import ReadLog
+from rdfkbc.sources.mesh import is_mesh_xml, read_mesh_xml
 from rdfkbc.sources.nell import is_nell, read_nell
 from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.sources.wikidata_files import read_wikidata
@@ -83,6 +84,8 @@ def places_of(path: Path | NamedGraph, root: Path) -> tuple[str, str]:
 def read_triples(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:
     if is_wordnet(path):
         return read_wordnet(path)
+    if is_mesh_xml(path):
+        return read_mesh_xml(path)
     if is_nell(path):
         return read_nell(path)
     if (download := read_wikidata(path, log.prefixes)) is not None:
@@ -100,8 +103,7 @@ def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], bas
         # What was loaded from it before must not give way to nothing.
         raise KbcError("\n".join([*problems[:_SHOWN_PROBLEMS], f"{path}: none of it can be used."]))
     summary.skipped += problems
-    normalise_literals(tables, "parsed")
-    name_blank_nodes(tables, "parsed")
+    make_canonical(tables, "parsed", path)
     size = tables.create("parsed", f"SELECT DISTINCT {quote(source_graph(location))} AS g, * FROM parsed")
     check_vocabulary(tables, "parsed", str(path))
     check_candidates(tables, "parsed", str(path))

@@ -126,7 +126,7 @@ def test_an_ontology_cannot_name_a_module_to_run(tmp_path, monkeypatch):
     assert "planted" not in sys.modules
 
 
-@pytest.mark.parametrize("extension", ["owl", "rdf", "xml"])
+@pytest.mark.parametrize("extension", ["owl", "rdf", "xml", "ttl", "nt", "jsonld", "txt", "download"])
 def test_the_content_tells_the_syntax(extension, tmp_path):
     for content in [
         RDF_XML.format("é"),
@@ -181,6 +181,16 @@ def ontology(path, name, *imports):
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(gzip.compress(text.encode()) if path.suffix == ".gz" else text.encode())
     return path
+
+
+def test_the_root_catalog_serves_nested_imports(tmp_path):
+    ontology(tmp_path / "a" / "a.ttl", "a", "b")
+    ontology(tmp_path / "b" / "b.ttl", "b", "c")
+    ontology(tmp_path / "c" / "c.ttl", "c")
+    entries = "".join(f'<uri name="urn:o:{name}" uri="{name}/{name}.ttl"/>' for name in "abc")
+    (tmp_path / "catalog-v001.xml").write_text(f"<catalog>{entries}</catalog>")
+    report = KnowledgeBase(tmp_path / "kb").load(ontology(tmp_path / "top.ttl", "top", "a"))
+    assert (len(report.sources), report.gaps) == (4, [])
 
 
 def test_imports_come_from_local_files(tmp_path):
