@@ -35,6 +35,14 @@ IdColumn = Annotated[str, typer.Option(metavar="NAME", help="The column or JSON 
 TextColumns = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="The column or JSON field of its text; repeatable.")
 ]
+Fast = Annotated[
+    bool | None,
+    typer.Option(
+        "--fast/--no-fast",
+        show_default=False,
+        help="Run no large model. The store remembers it. This version has none, so the results are the same.",
+    ),
+]
 
 
 def add_command(app: typer.Typer, command: Callable[..., None], name: str | None = None) -> None:

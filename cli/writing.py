@@ -9,7 +9,7 @@ import typer
 from rdfkbc import KnowledgeBase
 
 from .display import TEXT_STAGES, counted, intake, progress, say, summarise
-from .options import DEFAULT_STORE, Base, IdColumn, Language, Model, Seed, Store, TextColumns, TimeLimit, Workers
+from .options import DEFAULT_STORE, Base, Fast, IdColumn, Language, Model, Seed, Store, TextColumns, TimeLimit, Workers
 
 # Strings, because a document's id is its path exactly as it was given.
 Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documents: files and folders.")]
@@ -51,6 +51,7 @@ def extract(
     base: Base = None,
     language: Language = None,
     model: Model = None,
+    fast: Fast = None,
 ) -> None:
     """Read documents, and write the mentions, meanings and patterns in them."""
     with progress() as show:
@@ -60,6 +61,7 @@ def extract(
             workers=workers,
             scheduler=scheduler,
             sample=sample,
+            fast=fast,
             id_column=id_column,
             text_column=text_column or "text",
         )
@@ -85,10 +87,12 @@ def reason(
     seed: Seed = 0,
     base: Base = None,
     wcnf: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the ground problem as WCNF.")] = None,
+    fast: Fast = None,
 ) -> None:
     """Select the best consistent world, and write it back with provenance."""
     with progress() as show:
-        report = KnowledgeBase(store, base=base, progress=show).reason(time_limit=time_limit, seed=seed, wcnf=wcnf)
+        kb = KnowledgeBase(store, base=base, progress=show)
+        report = kb.reason(time_limit=time_limit, seed=seed, wcnf=wcnf, fast=fast)
     summarise(report)
 
 
@@ -104,6 +108,7 @@ def build(
     base: Base = None,
     language: Language = None,
     model: Model = None,
+    fast: Fast = None,
 ) -> None:
     """Load, extract and reason in one step."""
     with progress() as show:
@@ -116,6 +121,7 @@ def build(
             text_column=text_column or "text",
             time_limit=time_limit,
             seed=seed,
+            fast=fast,
         )
     summarise(report, _next_steps(store) if report.counts.get("accepted") else None)
 

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
     from rdfkbc.demo.tour import Tour
     from rdfkbc.evaluation.scores import Evaluation
-    from rdfkbc.pipeline.extraction import Intake, Library
+    from rdfkbc.pipeline.corpus import StoredCorpus
+    from rdfkbc.pipeline.extraction import Intake
     from rdfkbc.remote.upload import Upload
     from rdfkbc.results.explanation import Explanation
     from rdfkbc.results.facts import Fact
@@ -47,7 +48,8 @@ class KnowledgeBase:
     """A store on disk, and the steps that fill and read it.
 
     A step that writes publishes all of its result or none. `base`, `language` and `model` are kept with
-    the store once such a step has run. Problems that the user can put right raise `KbcError`.
+    the store once such a step has run, and so is a step's `fast`, which promises to run no large model.
+    Problems that the user can put right raise `KbcError`.
     """
 
     def __init__(
@@ -78,13 +80,14 @@ class KnowledgeBase:
         id_column: str = "id",
         text_column: str | Sequence[str] = "text",
         sample: int | None = None,
+        fast: bool | None = None,
     ) -> Report:
         """Read documents from files and folders. Extracting an id again replaces it.
 
         `scheduler` is the address of a Dask cluster. With `sample`, only so many documents are read,
         and the report estimates the time for all.
         """
-        with self._writing() as transaction:
+        with self._writing(fast=fast) as transaction:
             intake, _ = self._extract(transaction, paths, workers, scheduler, id_column, text_column, sample)
         return replace(Report.of(transaction.manifest), **vars(intake))
 
@@ -96,9 +99,11 @@ class KnowledgeBase:
             remove(transaction, _flattened(names), self.store)
         return Report.of(transaction.manifest)
 
-    def reason(self, *, time_limit: float | None = None, seed: int = 0, wcnf: StrPath | None = None) -> Report:
+    def reason(
+        self, *, time_limit: float | None = None, seed: int = 0, wcnf: StrPath | None = None, fast: bool | None = None
+    ) -> Report:
         """Select the best consistent world and write it back. `wcnf` also gets the ground problem."""
-        with self._writing(create=False) as transaction:
+        with self._writing(create=False, fast=fast) as transaction:
             self._reason(transaction, time_limit, seed, wcnf)
         return Report.of(transaction.manifest)
 
@@ -111,12 +116,13 @@ class KnowledgeBase:
         text_column: str | Sequence[str] = "text",
         time_limit: float | None = None,
         seed: int = 0,
+        fast: bool | None = None,
     ) -> Report:
         """`load`, `extract` and `reason` as one step."""
-        with self._writing() as transaction:
+        with self._writing(fast=fast) as transaction:
             loaded = self._load(transaction, [load])
-            intake, library = self._extract(transaction, paths, workers, None, id_column, text_column)
-            self._reason(transaction, time_limit, seed, None, library)
+            intake, corpus = self._extract(transaction, paths, workers, None, id_column, text_column)
+            self._reason(transaction, time_limit, seed, None, corpus)
         report = replace(Report.of(transaction.manifest), **vars(intake), load_remarks=loaded.remarks)
         return replace(report, skipped=loaded.skipped + report.skipped)
 
@@ -313,12 +319,13 @@ class KnowledgeBase:
             yield current
 
     @contextmanager
-    def _writing(self, *, create: bool = True) -> Iterator["Transaction"]:
+    def _writing(self, *, create: bool = True, fast: bool | None = None) -> Iterator["Transaction"]:
         from rdfkbc.store.transaction import write
 
         with write(self.store, self._progress, create=create) as transaction:
             manifest = transaction.manifest
             settings = replace(manifest.settings, **self._settings)
+            settings = settings if fast is None else replace(settings, fast=fast)
             manifest.out_of_date |= settings != manifest.settings
             manifest.settings = settings
             yield transaction
@@ -348,7 +355,7 @@ class KnowledgeBase:
         id_column: str = "id",
         text_column: str | Sequence[str] = "text",
         sample: int | None = None,
-    ) -> "tuple[Intake, Library | None]":
+    ) -> "tuple[Intake, StoredCorpus | None]":
         from rdfkbc.documents.rows import Columns
         from rdfkbc.pipeline.extraction import extract_paths
         from rdfkbc.workers import CORES, WorkerPool
@@ -364,7 +371,7 @@ class KnowledgeBase:
         time_limit: float | None,
         seed: int,
         wcnf: StrPath | None,
-        library: "Library | None" = None,
+        corpus: "StoredCorpus | None" = None,
     ) -> None:
         from rdfkbc.pipeline.reasoning import reason
         from rdfkbc.workers import WorkerPool
@@ -377,7 +384,7 @@ class KnowledgeBase:
             wcnf=problem_file,
             pool=WorkerPool(),
             progress=self._progress,
-            library=library,
+            corpus=corpus,
         )
 
 

@@ -1,22 +1,21 @@
-"""What extraction finds in one document, as plain data that needs no spaCy, and the triples that say it."""
+"""What extraction finds in one document, as plain data that needs no spaCy."""
 
 import math
-from collections.abc import Iterator
+from bisect import bisect_right
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from rdfkbc.documents.document import Document, Span
-from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
-from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
+from rdfkbc.rdf.terms import Term, Triple, digest
+from rdfkbc.rdf.vocabulary import KBC, Namespace
 
 MEANING_BASE = 10.0
 """What every rival meaning weighs on top of its log prior, so that the best world always chooses one."""
 
-_PATTERNS = "urn:rdfkbc:pattern:"
+PATTERN = Namespace("urn:rdfkbc:pattern:")
 
 
 class Sentence(NamedTuple):
@@ -40,6 +39,24 @@ class Sentence(NamedTuple):
     @property
     def span(self) -> Span:
         return self.starts[0], self.ends[-1]
+
+
+def tokens_of(sentence: Sentence, span: Span) -> tuple[int, int]:
+    """The first token that the span touches, and the one after the last."""
+    return bisect_right(sentence.ends, span[0]), bisect_right(sentence.starts, span[1] - 1)
+
+
+def head_of(sentence: Sentence, first: int, stop: int) -> int:
+    """The last word of the stretch that depends on none within it."""
+    if stop - first == 1:
+        return first
+    heads = sentence.heads
+    tops = [index for index in range(first, stop) if heads[index] == index or not first <= heads[index] < stop]
+    return next((index for index in reversed(tops) if sentence.pos[index] != "PUNCT"), tops[-1])
+
+
+def name_of(text: str, span: Span) -> str:
+    return " ".join(text[span[0] : span[1]].split())
 
 
 class Source(Flag):
@@ -167,16 +184,17 @@ class Reading:
 
     def quote(self, occurrence: Occurrence) -> Span:
         """The sentence that holds both mentions, or the sentences from one to the other."""
-        first, last = sorted((self.mentions[occurrence.left].sentence, self.mentions[occurrence.right].sentence))
-        return self.sentences[first].span[0], self.sentences[last].span[1]
+        sides = self.mentions[occurrence.left], self.mentions[occurrence.right]
+        places = [place for side in sides for place in (*side.span, *self.sentences[side.sentence].span)]
+        return min(places), max(places)
 
     def occurrence_term(self, occurrence: Occurrence) -> Term:
-        """It ends in the mentions' offsets, as in `:0-9:22-26`, which saves a quarter of the store's triples."""
+        """Named by its place, so that a curator's decision finds it again however the text is linked."""
         (a, b), (c, d) = self.mentions[occurrence.left].span, self.mentions[occurrence.right].span
-        return f"<urn:rdfkbc:occurrence:{_key(self.document.id)}:{a}-{b}:{c}-{d}>"
+        return f"<urn:rdfkbc:occurrence:{document_key(self.document.id)}:{a}-{b}:{c}-{d}>"
 
     def occurrence_triples(self, occurrence: Occurrence) -> list[Triple]:
-        """What rules read about an occurrence."""
+        """What rules read about an occurrence. Its sides are referents, which have one meaning for all mentions."""
         left, right, pattern, modality, _ = occurrence
         term, mentions, referents = self.occurrence_term(occurrence), self.mentions, self.referents
         triples = [
@@ -186,21 +204,20 @@ class Reading:
         ]
         return triples if modality is _ASSERTED else [*triples, (term, KBC.modality, KBC[modality])]
 
-    def triples(self) -> Iterator[Triple]:
-        """The document's graph: every occurrence, and the meanings of the referents in them."""
-        paired = {side for occurrence in self.occurrences for side in occurrence[:2]}
-        used = [self.referents[index] for index in sorted({self.mentions[side].referent for side in paired})]
-        return chain(*map(self.occurrence_triples, self.occurrences), *map(referent_triples, used))
 
-
-_key = lru_cache(maxsize=1)(digest)
+document_key = lru_cache(maxsize=1)(digest)
 # Looked up once, for millions of occurrences.
 _OCCURS, _LEFT, _RIGHT, _ASSERTED = KBC.occurs, KBC.left, KBC.right, Modality.ASSERTED
 
 
 @lru_cache(maxsize=1 << 16)
 def pattern_term(pattern: str) -> Term:
-    return iri(_PATTERNS + "%20".join(map(_quoted, pattern.split(" "))))
+    return PATTERN["%20".join(map(_quoted, pattern.split(" ")))]
+
+
+def pattern_of(term: Term) -> str:
+    """The way back. Another tool's pattern is no path, and gives the empty string."""
+    return unquote(term[len(PATTERN.opening) : -1]) if term in PATTERN else ""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -216,14 +233,3 @@ def meaning_weights(referent: Referent) -> dict[Triple, float]:
         (referent.term, KBC.means, meaning.term): round(MEANING_BASE + math.log(meaning.prior), 2)
         for meaning in referent.meanings
     }
-
-
-def referent_triples(referent: Referent) -> Iterator[Triple]:
-    """The referent's meanings, with a reified weight for each where there are rivals."""
-    for meaning in referent.meanings:
-        yield referent.term, KBC.means, meaning.term
-    for triple, weight in meaning_weights(referent).items():
-        statement = iri(f"urn:rdfkbc:meaning:{digest(*triple)}")
-        for role, term in zip((RDF.subject, RDF.predicate, RDF.object), triple, strict=True):
-            yield statement, role, term
-        yield statement, KBC.weight, literal(f"{weight:g}", XSD.decimal)

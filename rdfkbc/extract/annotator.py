@@ -74,7 +74,7 @@ class Annotator:
         resolve_abbreviations(text, sentences, spots, self._lexicon)
         grouping = Chains(sentences, self._linker.sort_of, document.title)
         resolve(sentences, spots, grouping)
-        chains = grouping.finish()
+        chains = sorted(grouping.finish(), key=lambda chain: min(spot.span for spot in chain.spots))
         meanings = self._linker.link(chains, sentences)
         mentions = sorted(
             (spot.as_mention(index) for index, chain in enumerate(chains) for spot in chain.spots),

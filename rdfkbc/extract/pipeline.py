@@ -58,7 +58,7 @@ class ExtractionPipeline:
         here = Path(__file__).parent
         parsing = parse_version(self._model)
         code = code_version(
-            [*here.rglob("*.py"), here.parent / "rdf" / "spellings.py", here.parent / "evidence" / "reading.py"]
+            [*here.rglob("*.py"), here.parent / "rdf" / "spellings.py", *here.parent.glob("evidence/*.py")]
         )
         self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.version for each in predictors))
         """Changes whenever a reading could."""

@@ -1,6 +1,5 @@
 """`reason`: learn, ground, select, weigh, and write the world back."""
 
-import shutil
 from pathlib import Path
 
 from rdfkbc.collector import uncollected
@@ -13,9 +12,8 @@ from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
 from rdfkbc.logic.selection import confidences, select
 from rdfkbc.logic.verdicts import judge
-from rdfkbc.pipeline.extraction import Library, text_counts
+from rdfkbc.pipeline.corpus import StoredCorpus, text_counts
 from rdfkbc.progress import Progress
-from rdfkbc.rdf.terms import iri
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
 from rdfkbc.review.curation import Curation
@@ -24,7 +22,7 @@ from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import rules_of
 from rdfkbc.sources.predictions import predicted_atoms
 from rdfkbc.store.layout import Part
-from rdfkbc.store.manifest import Manifest, ModelKind
+from rdfkbc.store.manifest import Manifest
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.workers import WorkerPool
 
@@ -40,18 +38,20 @@ def reason(
     wcnf: Path | None,
     pool: WorkerPool,
     progress: Progress,
-    library: Library | None = None,
+    corpus: StoredCorpus | None = None,
 ) -> None:
     tables, manifest = transaction.tables, transaction.manifest
     progress("Reading the store")
-    library = library or Library(transaction, pool, progress)
+    corpus = corpus or StoredCorpus(transaction, pool, progress)
+    corpus.refresh()  # extraction catches up with what was loaded since; all that follows reads the evidence graph
     own_rules = rules_of(tables, manifest)
     curation = Curation(transaction.root, tables, manifest.settings.base)
-    documents = {document.id: document for document in library.documents}
-    proposals = _propose(library, manifest, own_rules, curation, seed, progress) if documents else Proposals()
+    documents = {document.id: document for document in corpus.documents}
+    proposals = _propose(corpus, manifest, own_rules, curation, seed, progress) if documents else Proposals()
     if manifest.erasure_due:
-        _erase_what_was_removed(transaction, library)
-    proposals.new_names |= library.named_in_tables
+        corpus.forget_other_documents()
+        transaction.start_afresh, manifest.erasure_due = True, False
+    proposals.new_names |= corpus.named_in_tables
     counts = text_counts(tables)
     axiom_rules = create_given(
         tables,
@@ -80,34 +80,26 @@ def reason(
     manifest.reasoned_base, manifest.out_of_date = manifest.settings.base, False
 
 
-def _erase_what_was_removed(transaction: Transaction, library: Library) -> None:
-    if library.documents:
-        library.forget_other_documents()
-    else:
-        shutil.rmtree(transaction.cache, ignore_errors=True)
-    transaction.start_afresh, transaction.manifest.erasure_due = True, False
-
-
 def _propose(
-    library: Library, manifest: Manifest, own_rules: list[Rule], curation: Curation, seed: int, progress: Progress
+    corpus: StoredCorpus, manifest: Manifest, own_rules: list[Rule], curation: Curation, seed: int, progress: Progress
 ) -> Proposals:
+    from rdfkbc.score.named_patterns import add_named_patterns
     from rdfkbc.score.propose import propose  # scikit-learn is slow to import
     from rdfkbc.score.typings import add_typings
     from rdfkbc.score.zero_shot.descriptions import example_documents
 
-    library.refresh()
-    reads_text = any(rule.terms & _TEXT_LEVEL for rule in own_rules)
-    knowledge, readings = library.knowledge, curation.relinked(library.read(library.documents))
+    in_rules = {term for rule in own_rules for term in rule.terms}
+    knowledge, readings = corpus.knowledge, curation.relinked(corpus.readings())
     proposals = propose(
         knowledge,
         readings,
-        examples=library.read(example_documents(knowledge)),
-        cache=library.cache,
+        examples=corpus.read_by_rules(example_documents(knowledge)),
+        cache=corpus.cache,
         reviewed=curation.examples(),
         seed=seed,
-        all_occurrences=reads_text,
+        all_occurrences=bool(in_rules & _TEXT_LEVEL),
         progress=progress,
     )
-    if tagger := manifest.models.get(ModelKind.TAGGER):
-        add_typings(proposals, knowledge, readings, iri(tagger.iri), manifest.settings.base)
+    add_named_patterns(proposals, readings, corpus.named_patterns(in_rules))
+    add_typings(proposals, knowledge, readings, manifest.settings.base)
     return proposals

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
-from rdfkbc.pipeline.extraction import text_counts
+from rdfkbc.pipeline.corpus import text_counts
 from rdfkbc.rdf.terms import value_of
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.sources.loaded import sort_by_origin
@@ -38,7 +38,7 @@ def remove(transaction: Transaction, names: list[str], root: Path) -> None:
         graphs |= {*map(document_graph, documents), *(source_graph(source.path) for source in sources)}
 
     tables.create_from_rows("retracted", "g VARCHAR", ((graph,) for graph in graphs))
-    for part in (Part.SOURCES, Part.DOCUMENTS):
+    for part in (Part.SOURCES, Part.DOCUMENTS, Part.CONTEXT):
         transaction.replace(part, f"FROM {part} ANTI JOIN retracted USING (g)")
     manifest.sources = [source for source in manifest.sources if source_graph(source.path) not in graphs]
     manifest.out_of_date = manifest.erasure_due = True

@@ -3,7 +3,7 @@
 from rdfkbc.knowledge.tags import with_classes
 from rdfkbc.neural import package_of
 from rdfkbc.neural.material import Material, Trained
-from rdfkbc.pipeline.extraction import Library, text_counts
+from rdfkbc.pipeline.corpus import StoredCorpus, text_counts
 from rdfkbc.progress import Progress
 from rdfkbc.sources.concepts import concept_triples
 from rdfkbc.store.manifest import ModelKind
@@ -17,17 +17,15 @@ def train(
     """It replaces the store's model of that kind. A reader or a tagger then reads the stored documents."""
     tables, manifest = transaction.tables, transaction.manifest
     package = package_of(kind)
-    library = Library(transaction, pool, progress)
-    library.use_models(())
+    corpus = StoredCorpus(transaction, pool, progress)
     file = tables.scratch / "model.safetensors"
     base, cache = manifest.settings.base, transaction.cache
-    knowledge, concepts = library.knowledge, concept_triples(tables)
-    documents = [with_classes(document, knowledge.tags) for document in library.documents]
+    knowledge, concepts = corpus.knowledge, concept_triples(tables)
+    documents = [with_classes(document, knowledge.tags) for document in corpus.documents]
     trained: Trained = package.train(
-        Material(knowledge, documents, library.read, base, encoder, seed, file, progress, cache, concepts)
+        Material(knowledge, documents, corpus.read_by_rules, base, encoder, seed, file, progress, cache, concepts)
     )
     transaction.models.add(kind, file, trained.summary, trained.documents)
     if kind is not ModelKind.COMPLETER:
-        library.use_models()
-        library.refresh()
+        corpus.refresh()
         manifest.counts |= text_counts(tables)

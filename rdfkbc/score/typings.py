@@ -1,8 +1,9 @@
-"""Hands the tagger's mentions to the reasoner, as occurrences that state `rdf:type` of a thing and a class."""
+"""Hands taggers' mentions to the reasoner, as occurrences that state `rdf:type` of a thing and a class."""
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from rdfkbc.documents.document import Document
 from rdfkbc.evidence.reading import Meaning, Reading, Referent
@@ -16,6 +17,7 @@ from rdfkbc.rdf.terms import Term, digest, iri, is_literal
 from rdfkbc.rdf.vocabulary import KBC, RDF
 from rdfkbc.score.candidates import add_referent, give_benefit_of_doubt
 from rdfkbc.score.proposals import Passage, Proposals
+from rdfkbc.store.manifest import ModelKind
 
 _SUREST, _LABELLED = 0.99, 0.999
 """A CRF is too sure of itself, and must not outweigh all else."""
@@ -23,15 +25,19 @@ _LEAST_ODDS = -1
 """The tagger has made its choice, so a mention somewhat below even odds still wins unless it is contradicted."""
 
 
-def add_typings(
-    proposals: Proposals, knowledge: Knowledge, readings: Iterable[Reading], tagger: Term, base: str
-) -> None:
+def add_typings(proposals: Proposals, knowledge: Knowledge, readings: Sequence[Reading], base: str) -> None:
+    """Only if a tagger has been at work. The classes that the trained reader gives are just a step to its facts."""
+    taggers = {tag.extractor for reading in readings for tag in reading.tags if tag.class_}
+    if not (taggers := {extractor for extractor in taggers if extractor not in ModelKind.READER.namespace}):
+        return
     classes = {}
     for reading in (each for each in readings if each.sentences):
         document = reading.document
         referents = {mention.span: reading.referents[mention.referent] for mention in reading.mentions}
         starts, met = [sentence.span[0] for sentence in reading.sentences], set()
-        found = [FoundMention(tag.span, tag.confidence, tag.class_) for tag in reading.tags if tag.extractor == tagger]
+        found = defaultdict[FoundMention, set[Term]](set)
+        for tag in (each for each in reading.tags if each.extractor in taggers):
+            found[FoundMention(tag.span, tag.confidence, tag.class_)].add(tag.extractor)
         for mention, class_, is_labelled in _as_labelled(found, with_classes(document, knowledge.tags)):
             span = mention.span
             first, last = (reading.sentences[max(bisect_right(starts, at) - 1, 0)] for at in (span[0], span[1] - 1))
@@ -49,12 +55,12 @@ def add_typings(
             classes[class_] = iri(f"urn:rdfkbc:referent:{digest(class_)}")
             proposals.certain += [(occurrence, KBC.left, referent.term), (occurrence, KBC.right, classes[class_])]
             proposals.passages[occurrence] = Passage(document.id, span, span, (first.span[0], last.span[1]))
-            chance = _LABELLED if is_labelled else min(mention.probability, _SUREST)
+            chance = _LABELLED if is_labelled else min(max(mention.probability, 1 - _SUREST), _SUREST)
             weight = round(math.log(chance / (1 - chance)), 2)
             proposals.weighted[occurrence, KBC.states, RDF.type] = weight
             give_benefit_of_doubt(proposals, occurrence, RDF.type, weight, _LEAST_ODDS)
             if not is_labelled:
-                proposals.attributions[occurrence] = {tagger}
+                proposals.attributions[occurrence] = proposals.attributions.get(occurrence, set()) | found[mention]
     proposals.certain += [(referent, KBC.means, class_) for class_, referent in classes.items()]
 
 

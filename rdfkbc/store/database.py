@@ -11,7 +11,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from rdfkbc.progress import Progress
-from rdfkbc.store.layout import Part
+from rdfkbc.store.layout import QUERIED_PARTS, Part
 from rdfkbc.store.parts import part_file, read_part, read_quads, write_quads
 from rdfkbc.store.snapshot import DATABASE
 from rdfkbc.tables import Tables, scratch_tables
@@ -69,7 +69,7 @@ def _finish(database: ox.Store, draft: Path, replaced: Collection[Part]) -> None
 
 
 def _files(generation: Path) -> list[Path]:
-    return [part_file(generation, part) for part in Part]
+    return [part_file(generation, part) for part in QUERIED_PARTS]
 
 
 def share(source: str | Path, target: str | Path) -> None:

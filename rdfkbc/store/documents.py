@@ -10,6 +10,9 @@ from rdfkbc.rdf.vocabulary import DCTERMS, KBC, RDF
 from rdfkbc.store.layout import document_graph
 from rdfkbc.tables import Tables, one_of, quote
 
+EVIDENCE = "FROM documents UNION ALL FROM context"
+"""A query for the whole evidence graph."""
+
 DETAILS = {"id": KBC.id, "title": DCTERMS.title, "url": KBC.url, "date": DCTERMS.date}
 _FIELDS = DETAILS | {"text": KBC.text, "labels": KBC.labels}
 

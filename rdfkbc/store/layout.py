@@ -13,7 +13,12 @@ class Part(StrEnum):
 
     SOURCES = "sources"
     DOCUMENTS = "documents"
+    CONTEXT = "context"
+    """What only the scorer reads of the documents' graphs. Oxigraph lacks it, or it would hold twice as much."""
     RESULTS = "results"
+
+
+QUERIED_PARTS = (Part.SOURCES, Part.DOCUMENTS, Part.RESULTS)
 
 
 class ResultGraph(StrEnum):

@@ -10,9 +10,11 @@ from pyoxigraph import NamedNode
 
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.prefixes import COMMON_PREFIXES
+from rdfkbc.rdf.vocabulary import Namespace
 from rdfkbc.store.generations import damaged
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks the part `context` and the mentions' offsets. It is read as it is, and `Transaction` upgrades it."""
 STARTER = "starter"
 """The name by which the bundled ontology of people, organisations and places is loaded."""
 
@@ -25,6 +27,8 @@ class Settings:
     """The language of the documents, and of the names that count."""
     model: str | None = None
     """The spaCy pipeline, if not the small one of the language."""
+    fast: bool = False
+    """Whether to run no large model."""
 
     def __post_init__(self) -> None:
         try:
@@ -59,6 +63,11 @@ class ModelKind(StrEnum):
     READER = "reader"
     TAGGER = "tagger"
     COMPLETER = "completer"
+
+    @property
+    def namespace(self) -> Namespace:
+        """Where the trained models of this kind are named."""
+        return Namespace(f"urn:rdfkbc:model:{self}:")
 
 
 @dataclass(frozen=True)
@@ -126,7 +135,7 @@ class Manifest:
     def read(cls, path: Path) -> "Manifest":
         try:
             fields = json.loads(path.read_text("utf-8"))
-            if (found := fields.pop("format")) != FORMAT:
+            if (found := fields.pop("format")) not in range(1, FORMAT + 1):
                 raise KbcError(f"{path}: the store has format {found}, and this rdfkbc reads {FORMAT}. Upgrade rdfkbc.")
             settings, sources = Settings(**fields.pop("settings")), [Source(**each) for each in fields.pop("sources")]
             models = {ModelKind(kind): TrainedModel(**entry) for kind, entry in fields.pop("models").items()}

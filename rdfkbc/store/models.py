@@ -27,7 +27,7 @@ class Models:
         self.remove(kind)
         weights, documents = self._files(kind)
         with trained.rename(weights).open("rb") as file:
-            name = f"urn:rdfkbc:model:{kind}:{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
+            name = kind.namespace.address + hashlib.file_digest(file, "sha256").hexdigest()[:16]
         documents.write_text("\n".join(sorted(_keys(seen))), "ascii")
         self._manifest.models = dict(sorted((self._manifest.models | {kind: TrainedModel(name, summary)}).items()))
 

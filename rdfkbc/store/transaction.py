@@ -11,7 +11,7 @@ from rdfkbc.progress import Progress
 from rdfkbc.store import generations
 from rdfkbc.store.database import share, write_database
 from rdfkbc.store.indexing import keep_index, write_index
-from rdfkbc.store.layout import Part
+from rdfkbc.store.layout import QUERIED_PARTS, Part
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.store.models import Models
 from rdfkbc.store.parts import part_file, read_part, write_quads
@@ -34,8 +34,11 @@ class Transaction:
         self.models = Models(draft, self.manifest)
         if previous:
             self.models.inherit(previous)
+        has_context = bool(previous and part_file(previous, Part.CONTEXT).exists())
+        if not has_context:  # as in format 1, whose documents are extracted again before their evidence is read
+            self.manifest.extractor = ""
         for part in Part:
-            if previous:
+            if previous and (has_context or part is not Part.CONTEXT):
                 share(part_file(previous, part), part_file(draft, part))
             else:
                 write_quads(tables, "SELECT '' AS g, '' AS s, '' AS p, '' AS o LIMIT 0", part_file(draft, part))
@@ -69,7 +72,8 @@ def write(root: Path, progress: Progress, *, create: bool) -> Iterator[Transacti
                 else:
                     keep_index(previous, draft)
             # The stage's tables are gone by now, which leaves their memory to Oxigraph.
-            write_database(None if transaction.start_afresh else previous, draft, transaction.replaced, progress)
+            replaced = transaction.replaced.intersection(QUERIED_PARTS)
+            write_database(None if transaction.start_afresh else previous, draft, replaced, progress)
             transaction.manifest.write(draft / MANIFEST)
     except OSError as error:
         remedy = "Check the free space and the permissions; the store is as it was."

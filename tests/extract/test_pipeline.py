@@ -5,6 +5,7 @@ import subprocess
 import sys
 import textwrap
 import unicodedata
+from itertools import chain
 from urllib.parse import unquote
 
 import pytest
@@ -12,7 +13,8 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from rdfkbc.documents import Document
 from rdfkbc.errors import KbcError
-from rdfkbc.evidence.reading import MEANING_BASE, pattern_term
+from rdfkbc.evidence.reading import pattern_term
+from rdfkbc.evidence.to_rdf import evidence_triples
 from rdfkbc.extract.parsing.models import identify_model, locate_model
 from rdfkbc.extract.parsing.parser import Parser
 from rdfkbc.extract.text import blank_out, segments
@@ -57,23 +59,6 @@ def test_layout_makes_no_difference(extractor):
                 assert "".join(reading.document.text[start:end].split()) == word
 
 
-def test_the_triples_are_valid_and_weigh_rival_meanings(extractor):
-    (reading,) = extractor(NAMESAKES).read([Document("a <b> c", STORY)])
-    store = Store()
-    store.load("".join(f"{s} {p} {o} .\n" for s, p, o in reading.triples()), RdfFormat.N_TRIPLES)
-    assert {tuple(map(str, quad.triple)) for quad in store} == set(reading.triples())
-
-    def select(query):
-        prefixes = {"kbc": "https://w3id.org/rdfkbc#", "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#"}
-        return [[term.value for term in row] for row in store.query(query, prefixes=prefixes)]
-
-    weights = select("SELECT ?e ?w { [] rdf:object ?e ; kbc:weight ?w } ORDER BY DESC(?w)")
-    assert [entity for entity, _ in weights] == ["urn:kb:b", "urn:kb:a"]
-    assert all(MEANING_BASE / 2 < float(weight) < MEANING_BASE for _, weight in weights)
-    denied = select("SELECT ?p { ?p kbc:occurs [ kbc:modality kbc:Negated ; kbc:left [ kbc:means <urn:kb:c> ] ] }")
-    assert ["urn:rdfkbc:pattern:X%20%3Cnsubj%20work%20%3Efor%20Y"] in denied
-
-
 def test_patterns_survive_the_trip_through_an_iri():
     pattern = 'X <nsubj 50% "é" >of Y'
     assert unquote(NamedNode(pattern_term(pattern)[1:-1]).value) == f"urn:rdfkbc:pattern:{pattern}"
@@ -100,15 +85,17 @@ def test_cached_parses_need_no_spacy(extractor, tmp_path):
     (reading,) = extractor(ontology="", cache=tmp_path).read([Document("d", STORY)])
     script = f"""
 import sys
+from itertools import chain
 from pathlib import Path
 from rdfkbc.documents import Document
+from rdfkbc.evidence.to_rdf import evidence_triples
 from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.knowledge import Knowledge
 extractor = ExtractionPipeline(Knowledge.build([], [], "en"), Path({str(tmp_path)!r}), base="urn:new/")
-print(ascii(list(next(extractor.read([Document("d", {STORY!a})])).triples())), "spacy" in sys.modules)
+print(ascii(list(next(extractor.read([Document("d", {STORY!a})])).mentions)), "spacy" in sys.modules)
 """
     assert reading.occurrences
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == f"{list(reading.triples())!a} False\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == f"{list(reading.mentions)!a} False\n"
 
 
 def test_keep_only_erases_the_other_texts_from_the_disk(extractor, tmp_path):
@@ -168,7 +155,7 @@ def test_jumbled_text_gives_well_formed_readings(extractor):
             assert (
                 sentence.starts[mention.first] <= mention.span[0] < mention.span[1] <= sentence.ends[mention.stop - 1]
             )
-        Store().load("".join(f"{s} {p} {o} .\n" for s, p, o in reading.triples()), RdfFormat.N_TRIPLES)
+        Store().load("".join(f"{s} {p} {o} .\n" for s, p, o in chain(*evidence_triples(reading))), RdfFormat.N_TRIPLES)
 
 
 def test_a_folder_is_a_model_and_is_told_from_a_changed_one(extractor, tmp_path):

@@ -7,11 +7,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rdfkbc.evidence.reading import Sentence, Source
+from rdfkbc.evidence.reading import Sentence, Source, head_of, tokens_of
 from rdfkbc.extract.language.english import FUNCTION_WORDS
 from rdfkbc.extract.language.lexicon import Lexicon
 from rdfkbc.extract.language.names import WORD
-from rdfkbc.extract.mentions.spots import Spot, head_of, tokens_of
+from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.text import unwrap
 
 _DEFINITION = re.compile(r"\(\s*\"?(?=[^\s)]*[A-Z])(\w[\w&./-]{1,9})\"?\s*[),;]")

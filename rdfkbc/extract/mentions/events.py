@@ -2,8 +2,7 @@
 
 import re
 
-from rdfkbc.evidence.reading import Sentence
-from rdfkbc.extract.mentions.spots import tokens_of
+from rdfkbc.evidence.reading import Sentence, tokens_of
 from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import short_name

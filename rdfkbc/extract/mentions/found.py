@@ -4,13 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 from rdfkbc.documents.document import Span
-from rdfkbc.evidence.reading import Sentence, Source
+from rdfkbc.evidence.reading import Sentence, Source, head_of, tokens_of
 from rdfkbc.extract.language.english import ARTICLES, FEMININE, FUNCTION_WORDS, MASCULINE, NEUTER
 from rdfkbc.extract.language.lexicon import Lexicon
 from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.mentions.events import is_trigger
 from rdfkbc.extract.mentions.fuzzy_linking import FuzzyLinker
-from rdfkbc.extract.mentions.spots import Spot, head_of, tokens_of
+from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge

@@ -1,10 +1,9 @@
 """A mention while it is being found, before it has a referent."""
 
-from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from rdfkbc.documents.document import Span
-from rdfkbc.evidence.reading import Mention, Sentence, Source
+from rdfkbc.evidence.reading import Mention, Source
 from rdfkbc.extract.language.lexicon import Matches
 from rdfkbc.rdf.terms import Term
 
@@ -49,17 +48,3 @@ class Spot:
 
     def overlaps(self, other: "Spot") -> bool:
         return self.span[0] < other.span[1] and other.span[0] < self.span[1]
-
-
-def tokens_of(sentence: Sentence, span: Span) -> tuple[int, int]:
-    """The first token that the span touches, and the one after the last."""
-    return bisect_right(sentence.ends, span[0]), bisect_right(sentence.starts, span[1] - 1)
-
-
-def head_of(sentence: Sentence, first: int, stop: int) -> int:
-    """The last word of the stretch that depends on none within it."""
-    if stop - first == 1:
-        return first
-    heads = sentence.heads
-    tops = [index for index in range(first, stop) if heads[index] == index or not first <= heads[index] < stop]
-    return next((index for index in reversed(tops) if sentence.pos[index] != "PUNCT"), tops[-1])

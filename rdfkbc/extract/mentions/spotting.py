@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from rdfkbc.documents.document import Span
 from rdfkbc.documents.typography import SUPERSCRIPT_DIGITS
-from rdfkbc.evidence.reading import Sentence, Source
+from rdfkbc.evidence.reading import Sentence, Source, head_of, tokens_of
 from rdfkbc.extract.language.countries import COUNTRIES, DEMONYMS
 from rdfkbc.extract.language.english import FUNCTION_WORDS, GIVEN_NAMES, WORK_NOUNS
 from rdfkbc.extract.language.lexicon import INFLECTED, Lexicon
 from rdfkbc.extract.language.names import name_key
 from rdfkbc.extract.language.schema import LABEL_SORTS, Schema
 from rdfkbc.extract.mentions.shapes import Range, Shapes
-from rdfkbc.extract.mentions.spots import Spot, head_of, tokens_of
+from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.spellings import find_dates, number_style, parse_number

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Span
-from rdfkbc.evidence.reading import Mention, Modality, Occurrence, Sentence, Source
+from rdfkbc.evidence.reading import Mention, Modality, Occurrence, Reading, Sentence, Source
 from rdfkbc.extract.language.schema import Profile, Schema
 from rdfkbc.extract.language.tree import Tree
 from rdfkbc.extract.patterns.lists import spread_over_lists
@@ -148,12 +149,7 @@ class Pairing:
             first, second = (self._mentions[index] for index in sorted((left, right)))
             if first.referent == second.referent or second.span[0] < first.span[1]:
                 continue
-            there, back, modality = _LATER, _EARLIER, None
-            if first.sentence == second.sentence:
-                tree = Tree(self._sentences[first.sentence])
-                syntax = Syntax(tree, self._moods.of(first.sentence, tree))
-                if path := _shortest(syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH), second):
-                    there, back, modality = syntax.describe(path)
+            there, back, modality = _described(self._sentences, self._moods, first, second)
             modality = modality or self._mood(left, moods) or self._mood(right, moods) or Modality.ASSERTED
             added.append(Occurrence(left, right, there if left < right else back, modality, claimed_only=True))
         return added
@@ -197,6 +193,36 @@ class Pairing:
             around = self._moods.of(number, Tree(self._sentences[number])).around
             moods.update({index: around(self._mentions[index].head) for index in self._by_sentence[number]})
         return moods[mention]
+
+
+def with_paths(reading: Reading) -> Reading:
+    """Gives the occurrences that another tool wrote the patterns that their parse has, for the scorer to go by."""
+    if all(occurrence.pattern for occurrence in reading.occurrences):
+        return reading
+    moods = DocumentMoods(reading.sentences, lambda _: set())
+
+    def pattern(left: int, right: int) -> str:
+        first, second = (reading.mentions[index] for index in sorted((left, right)))
+        sentence = reading.sentences[first.sentence]
+        if first.sentence == second.sentence and (bracketed := _bracket_pattern(sentence, first, second)):
+            return bracketed
+        there, back, _ = _described(reading.sentences, moods, first, second)
+        return there if left < right else back
+
+    occurrences = (each._replace(pattern=each.pattern or pattern(*each[:2])) for each in reading.occurrences)
+    return replace(reading, occurrences=tuple(occurrences))
+
+
+def _described(
+    sentences: Sequence[Sentence], moods: DocumentMoods, first: Mention, second: Mention
+) -> tuple[str, str, Modality | None]:
+    """The pattern from one mention to a later one, the pattern back, and the modality of the path, if there is one."""
+    if first.sentence == second.sentence:
+        tree = Tree(sentences[first.sentence])
+        syntax = Syntax(tree, moods.of(first.sentence, tree))
+        if path := _shortest(syntax.paths_from(range(first.first, first.stop), _LONGEST_TOPIC_PATH), second):
+            return syntax.describe(path)
+    return _LATER, _EARLIER, None
 
 
 def _shortest(paths: dict[int, Path | None], mention: Mention) -> Path | None:

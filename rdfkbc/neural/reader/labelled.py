@@ -5,8 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import permutations
 
-from rdfkbc.evidence.reading import Meaning, Mention, Occurrence, Reading, Referent, Source
-from rdfkbc.extract.mentions.spots import head_of, tokens_of
+from rdfkbc.evidence.reading import Meaning, Mention, Occurrence, Reading, Referent, Source, head_of, tokens_of
 
 _MOST_PAIRED = 40
 

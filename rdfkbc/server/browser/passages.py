@@ -1,8 +1,7 @@
 """Text cut into pieces, so that a template can highlight some of them."""
 
-import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Span
@@ -28,35 +27,46 @@ def marked_quote(evidence: Evidence) -> list[Piece]:
 
 def marked_document(snapshot: Snapshot, document: Term, text: str, facts: Iterable[Fact], quoted: Span) -> list[Piece]:
     """Where mentions overlap, one that is evidence for a fact wins, and then the longer."""
-    occurrences = {each.occurrence for fact in facts if fact.holds for each in fact.evidence}
-    ranked = sorted(
-        (value_of(occurrence) not in occurrences, span[0] - span[1], span, meaning)
-        for occurrence, span, meaning in _mentions(snapshot, document)
-    )
-    return _pieces(text, [(span, meaning) for *_, span, meaning in ranked], quoted)
+    name = value_of(snapshot.describe(document, document)[KBC.id][0])
+    cited = {
+        (span, term)
+        for fact in facts
+        for evidence in (each for each in fact.evidence if fact.holds and each.document == name)
+        for span, term in ((evidence.subject, fact.triple[0]), (evidence.object, fact.triple[2]))
+        if span
+    }
+    spans = {span for span, _ in cited}
+    mentions = (sorted(_mentions(snapshot, document)), sorted(cited))
+    ranked = sorted(chain(*mentions), key=lambda mark: (mark[0] not in spans, mark[0][0] - mark[0][1]))
+    return _pieces(text, ranked, quoted)
 
 
-def _mentions(snapshot: Snapshot, document: Term) -> Iterator[tuple[Term, Span, Term]]:
-    """The two sides of each occurrence, where they mean a value or something in the selected world."""
+def _mentions(snapshot: Snapshot, document: Term) -> Iterator[tuple[Span, Term]]:
+    """Those that mean a value or something in the selected world."""
     meanings: dict[Term, Term | None] = {}
-    for occurrence, _, _ in snapshot.match(None, KBC.left, None, document):
-        record = snapshot.describe(occurrence, document)
-        for side, (start, end) in zip((KBC.left, KBC.right), re.findall(r"(\d+)-(\d+)", occurrence), strict=True):
-            referent = record[side][0]
-            if referent not in meanings:
-                meanings[referent] = _meaning(snapshot, document, referent)
-            if meaning := meanings[referent]:
-                yield occurrence, (int(start), int(end)), meaning
+    for mention, _, _ in snapshot.match(None, KBC.start, None, document):
+        record = snapshot.describe(mention, document)
+        if KBC.means not in record:
+            continue
+        referent = record.get(KBC.corefersWith, [mention])[0]
+        if referent not in meanings:
+            meanings[referent] = _meaning(snapshot, document, referent, record[KBC.means])
+        if meaning := meanings[referent]:
+            yield (int(value_of(record[KBC.start][0])), int(value_of(record[KBC.end][0]))), meaning
 
 
-def _meaning(snapshot: Snapshot, document: Term, referent: Term) -> Term | None:
+def _meaning(snapshot: Snapshot, document: Term, referent: Term, proposed: list[Term]) -> Term | None:
     """The reasoner's choice. It makes none where no candidate depends on it, and then the best prior stands."""
     for _, _, chosen in snapshot.match(referent, KBC.means, None, DEFAULT_GRAPH):
         return chosen
-    proposed = [meaning for _, _, meaning in snapshot.match(referent, KBC.means, None, document)]
     rivals = (snapshot.describe(node, document) for node, _, _ in snapshot.match(None, RDF.subject, referent, document))
-    weights = {record[RDF.object][0]: float(value_of(record[KBC.weight][0])) for record in rivals}
-    best = max(sorted(proposed), key=lambda meaning: weights.get(meaning, 0))
+    priors = {
+        meaning: float(value_of(amount))
+        for record in rivals
+        for meaning in record.get(RDF.object, ())
+        for amount in record.get(KBC.confidence) or record.get(KBC.weight, ())
+    }
+    best = max(proposed, key=lambda meaning: priors.get(meaning, 0))
     return best if is_literal(best) or is_known(snapshot, best) else None
 
 

@@ -1,0 +1,174 @@
+"""A store's documents, and their evidence graph, which is kept in step with them and with the knowledge."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+from rdfkbc import neural
+from rdfkbc.collector import uncollected
+from rdfkbc.documents import Document
+from rdfkbc.errors import Skip, fail
+from rdfkbc.evidence.from_rdf import read_evidence
+from rdfkbc.evidence.reading import PATTERN, Reading
+from rdfkbc.evidence.to_rdf import evidence_triples
+from rdfkbc.extract import ExtractionPipeline
+from rdfkbc.extract.cache import Cache, code_version
+from rdfkbc.extract.parses import parse_version, sentences_of
+from rdfkbc.extract.parsing.models import default_model
+from rdfkbc.extract.patterns.pairing import with_paths
+from rdfkbc.extract.predictions import Predict, Predictor
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.logic.atoms import Origin
+from rdfkbc.progress import Progress
+from rdfkbc.rdf.terms import Term, iri
+from rdfkbc.rdf.vocabulary import KBC
+from rdfkbc.sources.loaded import create_loaded
+from rdfkbc.store.documents import EVIDENCE, document_triples, stored_documents
+from rdfkbc.store.layout import Part, document_graph
+from rdfkbc.store.manifest import ModelKind
+from rdfkbc.store.transaction import Transaction
+from rdfkbc.tables import QUAD_COLUMNS, Tables, one_of, quote, within
+from rdfkbc.workers import WorkerPool
+
+_STORING = 1.4  # writing what was read adds about this factor
+
+
+class StoredCorpus:
+    """The `added` documents replace the stored ones of their ids. It makes the table `loaded`."""
+
+    def __init__(
+        self,
+        transaction: Transaction,
+        pool: WorkerPool,
+        progress: Progress,
+        added: Mapping[str, Document] | None = None,
+    ) -> None:
+        self._transaction, self._pool, self._progress = transaction, pool, progress
+        self.named_in_tables = create_loaded(transaction.tables, transaction.manifest)
+        stored = stored_documents(transaction.tables)
+        self._unwritten = {name for name, document in (added or {}).items() if stored.get(name) != document}
+        self.documents = [document for _, document in sorted({**stored, **(added or {})}.items())]
+        self.cache = transaction.cache
+        settings = transaction.manifest.settings
+        self._model = settings.model or default_model(settings.language)
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        self._progress("Indexing names and facts")
+        settings = self._transaction.manifest.settings
+        with uncollected():
+            return Knowledge.build(
+                self._transaction.tables.stream(f"SELECT s, p, o FROM loaded WHERE origin >= {Origin.SEED}"),
+                [document for document in self.documents if document.is_labelled],
+                settings.language,
+                settings.base,
+            )
+
+    def refresh(self, skip: Skip = fail) -> None:
+        """Extract the added documents, or all if the knowledge or the extractors changed. Loaded evidence stays."""
+        transaction, tables = self._transaction, self._transaction.tables
+        loaded = {graph for (graph,) in tables.stream(f"SELECT g FROM documents WHERE p = {quote(KBC.loadedFrom)}")}
+        own = [each for each in self.documents if each.id in self._unwritten or document_graph(each.id) not in loaded]
+        if not own:
+            return
+        pipeline = self._pipeline(self._predictors())
+        relink = pipeline.fingerprint != transaction.manifest.extractor
+        if due := [document for document in own if relink or document.id in self._unwritten]:
+            rows = _quads(pipeline.read(due, self._pool, self._progress, skip))
+            with uncollected(), tables.spooled(f"{QUAD_COLUMNS}, part VARCHAR", rows) as extracted:
+                tables.create("rewritten", f"SELECT g {extracted} WHERE p = {quote(KBC.id)}")
+                for part in (Part.DOCUMENTS, Part.CONTEXT):
+                    fresh = f"SELECT g, s, p, o {extracted} WHERE part = {quote(part)}"
+                    transaction.replace(part, f"FROM {part} ANTI JOIN rewritten USING (g) UNION ALL {fresh}")
+            rewritten = {graph for (graph,) in tables.stream("FROM rewritten")}
+            is_whole = all(each.id in self._unwritten or document_graph(each.id) in rewritten for each in due)
+            transaction.manifest.extractor = pipeline.fingerprint if is_whole else ""
+            transaction.manifest.out_of_date = True
+            self._unwritten = set()
+
+    def readings(self) -> list[Reading]:
+        """What the evidence graph says of each document. No extractor runs."""
+        knowledge = self.knowledge
+        taught = {name.entity for name in knowledge.taught}
+
+        def is_known(term: Term) -> bool:
+            return term in knowledge.names or term in knowledge.types or term in knowledge.labels or term in taught
+
+        sentences = sentences_of(self.documents, self._cache(), self._model, self._pool, self._progress)
+        self._progress("Reading the evidence")
+        by_graph = {document_graph(document.id): document for document in self.documents}
+        return list(map(with_paths, read_evidence(self._transaction.tables, EVIDENCE, by_graph, sentences, is_known)))
+
+    def named_patterns(self, in_rules: Iterable[Term]) -> dict[Term, list[Term]]:
+        """By occurrence, those of other tools' patterns that a loaded triple or a rule says something about."""
+        return dict(
+            self._transaction.tables.rows(
+                f"""SELECT o, list(s) FROM documents WHERE p = {quote(KBC.occurs)} AND NOT {within("s", PATTERN)}
+                    AND (s IN {one_of(in_rules)} OR s IN (SELECT s FROM loaded WHERE {within("p", KBC)})) GROUP BY o"""
+            )
+        )
+
+    def read_by_rules(self, documents: list[Document]) -> list[Reading]:
+        """What the built-in rules alone make of some texts. Nothing is stored but their parses."""
+        return list(self._pipeline().read(documents, self._pool, self._progress))
+
+    def seconds_to_read(self, documents: list[Document]) -> float:
+        """How long the pool would take over these documents in a long run, where starting up does not count."""
+        return self._pipeline(self._predictors()).pace(documents, self._progress) * _STORING / self._pool.processes
+
+    def forget_other_documents(self) -> None:
+        if self.documents:
+            self._cache().keep_only(self.documents)
+        else:
+            shutil.rmtree(self.cache, ignore_errors=True)
+
+    def _cache(self) -> Cache:
+        return Cache(self.cache, parse_version(self._model))
+
+    def _pipeline(self, predictors: Sequence[Predictor] = ()) -> ExtractionPipeline:
+        base = self._transaction.manifest.settings.base
+        return ExtractionPipeline(self.knowledge, self.cache, model=self._model, base=base, predictors=predictors)
+
+    def _predictors(self) -> list[Predictor]:
+        trained = self._transaction.manifest.models
+        return [
+            Predictor(
+                iri(trained[kind].iri),
+                partial(_load, kind, self._transaction.models.file(kind)),
+                code_version(Path(neural.__file__).parent.rglob("*.py")),
+            )
+            for kind in (ModelKind.READER, ModelKind.TAGGER)
+            if kind in trained
+        ]
+
+
+def _load(kind: ModelKind, file: Path) -> Predict:
+    predict: Predict = neural.package_of(kind).predictor(file)
+    return predict
+
+
+def _quads(readings: Iterable[Reading]) -> Iterator[tuple[str, ...]]:
+    """Each with the part that it belongs in."""
+    for reading in readings:
+        graph, (stated, context) = document_graph(reading.document.id), evidence_triples(reading)
+        stated += document_triples(reading.document)
+        for part, triples in ((Part.DOCUMENTS.value, stated), (Part.CONTEXT.value, context)):
+            yield from [(graph, s, p, o, part) for s, p, o in triples]
+
+
+def text_counts(tables: Tables) -> dict[str, int]:
+    """What the evidence graph holds, together with the bare occurs and means triples that were loaded."""
+
+    def having(predicate: Term) -> str:
+        triples = f"SELECT s, p, o FROM ({EVIDENCE}) UNION ALL SELECT s, p, o FROM loaded"
+        return f"FROM ({triples}) WHERE p = {quote(predicate)}"
+
+    return {
+        "documents": tables.count(f"SELECT count(*) FROM documents WHERE p = {quote(KBC.id)}"),
+        "mentions": tables.count(f"SELECT count(DISTINCT s) {having(KBC.means)}"),
+        "meanings": tables.count(
+            f"SELECT count(DISTINCT (s, o)) {having(KBC.means)} AND s NOT IN (SELECT s {having(KBC.corefersWith)})"
+        ),
+        "occurrences": tables.count(f"SELECT count(DISTINCT o) {having(KBC.occurs)}"),
+    }
