@@ -8,6 +8,7 @@ from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.concepts import CONCEPTS
 from rdfkbc.sources.wikidata import translate_wikidata
+from rdfkbc.store.layout import source_graph
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.tables import Tables, one_of, quote, within
 
@@ -41,7 +42,11 @@ def create_loaded(tables: Tables, manifest: Manifest) -> dict[Term, str]:
     sort_by_origin(tables)
     translate_wikidata(tables)
     resolve_columns(tables, manifest.namespaces, manifest.settings.base)
-    return read_cells(tables, manifest.namespaces, manifest.settings.base)
+    names = read_cells(tables, manifest.namespaces, manifest.settings.base)
+    counts = dict(tables.rows("SELECT g, count(*) FROM sources SEMI JOIN unusable USING (s, p, o) GROUP BY g"))
+    paths = {source_graph(source.path): source.path for source in manifest.sources}
+    manifest.unusable_rows = {path: counts[graph] for graph, path in paths.items() if graph in counts}
+    return names
 
 
 def sort_by_origin(tables: Tables) -> None:

@@ -21,6 +21,7 @@ from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.mesh import is_mesh_xml, read_mesh_xml
 from rdfkbc.sources.nell import is_nell, read_nell
 from rdfkbc.sources.rdf_files import read_rdf
+from rdfkbc.sources.unusable import name_unusable_rows
 from rdfkbc.sources.wikidata_files import read_wikidata
 from rdfkbc.sources.wordnet import is_wordnet, read_wordnet
 from rdfkbc.store.layout import Part, source_graph
@@ -68,6 +69,7 @@ def load_files(
         transaction.replace(Part.SOURCES, f"FROM sources WHERE g IN {kept_graphs} UNION ALL FROM staged")
         manifest.out_of_date = True
     rules_of(tables, manifest)
+    summary.skipped += name_unusable_rows(tables, manifest, loaded, read_triples)
     return summary
 
 

@@ -1,7 +1,8 @@
-"""CSV and TSV files of facts as triples. What is not a full IRI stays a cell, which `cells.py` reads later."""
+"""Tables of facts as triples. What is not a full IRI stays a cell, which `cells.py` reads later."""
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -10,19 +11,27 @@ from urllib.parse import quote
 from pyoxigraph import NamedNode
 
 from rdfkbc.files import split_table
+from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TIME_TYPES
 from rdfkbc.rdf.literals import read_literal
-from rdfkbc.rdf.spellings import parse_date
-from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
+from rdfkbc.rdf.terms import Term, Triple, datatype_of, digest, iri, literal, value_of
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD, Namespace
 from rdfkbc.sources.log import ReadLog
-from rdfkbc.sources.placeholders import require_value
+from rdfkbc.sources.placeholders import is_placeholder, require_value
+from rdfkbc.sources.values import MARKS, NONE, ORDERS, Convention, convention_for, convention_of, read_date, read_number
 
 CELL = Namespace("urn:rdfkbc:cell:")
+"""Cells that name something."""
+CELL_TYPE = Namespace("urn:rdfkbc:convention:")
+"""In place of `kbc:cell`, the datatypes of the cells whose reading depends on a `Convention`."""
+
+Row = Mapping[str, str]
+Conventions = Mapping[str, Convention]
+"""By predicate."""
 
 _ROLES = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object}
 _FULL_IRI = re.compile(r"<(.*)>|((?:[a-z][a-z0-9+.-]*://|urn:|mailto:|tag:)\S*)", re.IGNORECASE)
 _TAGGED = re.compile(r'".*"(@[a-zA-Z-]+|\^\^\S+)')
-_NUMERIC_DATE = re.compile(r"\d\d?([-/.])\d\d?\1(\d\d|\d{4})")
+_XSD_DAY_OR_MORE = re.compile(r"-?\d{4,}(-\d\d){0,2}(Z|[-+]\d\d:\d\d)")
 
 
 def is_facts_header(cells: Iterable[str]) -> bool:
@@ -30,15 +39,49 @@ def is_facts_header(cells: Iterable[str]) -> bool:
 
 
 def read_facts(path: Path, text: str, log: ReadLog) -> Iterator[Triple]:
-    return log.convert_rows(path, split_table(path, text, tuple(_ROLES), log.skip), _fact)
+    rows = list(split_table(path, text, tuple(_ROLES), log.skip))
+    return fact_triples(path, rows, log, is_semicolon_separated(text, "predicate"))
 
 
-def _fact(row: Mapping[str, str]) -> list[Triple]:
-    subject, predicate, value = (require_value(row[column], column) for column in _ROLES)
-    return stated((_thing(subject), _thing(predicate), _value(value, row.get("datatype", ""))), row)
+def fact_triples(
+    name: object, rows: list[tuple[int, Row]], log: ReadLog, has_semicolons: bool = False
+) -> Iterator[Triple]:
+    """Rows come with their line numbers."""
+    conventions = conventions_of(((row.get("predicate", ""), row.get("object", "")) for _, row in rows), has_semicolons)
+    filled = dict.fromkeys(column for _, row in rows for column, cell in row.items() if cell)
+    log.unused_columns(name, (column for column in filled if column not in (*_ROLES, "confidence", "datatype")))
+    return log.convert_rows(name, rows, lambda row: stated(row_triple(row, conventions), row))
 
 
-def stated(triple: Triple, row: Mapping[str, str]) -> list[Triple]:
+def is_semicolon_separated(text: str, column: str) -> bool:
+    """As spreadsheets write where the comma is the decimal mark."""
+    return bool(re.search(rf'{re.escape(column)}"? *;|; *"?{re.escape(column)}', text[: 2**16], re.IGNORECASE))
+
+
+def conventions_of(cells: Iterable[tuple[str, str]], has_semicolons: bool) -> dict[str, Convention]:
+    """Of cells by column. A column that shows nothing goes by the whole table, and then by its separator."""
+    columns = defaultdict(set)
+    for column, cell in cells:
+        if not is_placeholder(cell):
+            columns[column].add(cell)
+    own, table = {column: convention_of(cells) for column, cells in columns.items()}, NONE
+    for convention in own.values():
+        table |= NONE if Convention.NAMES in convention else convention
+    marks = table & MARKS or (MARKS if has_semicolons else NONE)
+    return {
+        column: convention | (convention & MARKS or marks) | (convention & ORDERS or table & ORDERS)
+        for column, convention in own.items()
+    }
+
+
+def row_triple(row: Row, conventions: Conventions) -> Triple:
+    """Raises a `ValueError` if the row cannot be used."""
+    subject, predicate, value = (require_value(row.get(column, ""), column) for column in _ROLES)
+    convention = convention_for(value, conventions[predicate])
+    return thing_cell(subject), thing_cell(predicate), _value(value, row.get("datatype", ""), convention)
+
+
+def stated(triple: Triple, row: Row) -> list[Triple]:
     """As seed, or as a candidate if the row has a confidence."""
     if "confidence" not in row:
         return [triple]
@@ -57,28 +100,45 @@ def full_iri(cell: str) -> Term | None:
         raise ValueError(f"{cell!r:.80} is not a valid IRI: {error}. Percent-encode that character") from error
 
 
+def thing_cell(cell: str) -> Term:
+    return full_iri(cell) or CELL[quote(_composed(" ".join(cell.split())), safe=":")]
+
+
+def convention_in(cell: Term) -> Convention:
+    """The one that a value cell was stored with."""
+    if (datatype := datatype_of(cell)) not in CELL_TYPE:
+        return NONE
+    names = value_of(datatype).removeprefix(CELL_TYPE.address).upper().split("+")
+    return Convention(sum(Convention[name].value for name in names))
+
+
 def _composed(cell: str) -> str:
     """Some systems save an accent apart from its letter."""
     return unicodedata.normalize("NFC", cell)
 
 
-def _thing(cell: str) -> Term:
-    return full_iri(cell) or CELL[quote(_composed(" ".join(cell.split())), safe=":")]
-
-
-def _value(cell: str, datatype: str) -> Term:
-    if datatype:
+def _value(cell: str, datatype: str, convention: Convention) -> Term:
+    if not is_placeholder(datatype):
         declared = XSD[datatype[4:]] if re.fullmatch(r"xsd:\w+", datatype) else full_iri(datatype)
         if declared is None:
             raise ValueError(f"the datatype {datatype!r:.60} is neither a full IRI nor xsd:NAME")
-        return literal(cell, declared)
+        return _typed(cell, declared, convention)
     if _TAGGED.fullmatch(cell):
         if tagged := read_literal(cell, {"xsd": XSD.address}):
             return tagged
         raise ValueError(f'{cell!r:.80} is not a valid literal. Write "text"@en, "text"^^xsd:NAME or "text"^^<IRI>')
-    if _NUMERIC_DATE.fullmatch(cell) and not parse_date(cell):
-        raise ValueError(f"the date {cell} can be read in more than one way, or in none. Write it as YYYY-MM-DD")
-    return full_iri(cell) or literal(_composed(cell), KBC.cell)
+    cell_type = CELL_TYPE["+".join(str(flag.name).lower() for flag in convention)] if convention else KBC.cell
+    return full_iri(cell) or literal(_composed(cell), cell_type)
+
+
+def _typed(cell: str, datatype: Term, convention: Convention) -> Term:
+    """An ill-typed seed fact would widen the range of its property."""
+    if datatype in TIME_TYPES and not _XSD_DAY_OR_MORE.fullmatch(cell):
+        return read_date(cell, convention, keeps_midnight=datatype in (XSD.dateTime, XSD.dateTimeStamp))
+    is_floating = datatype in (XSD.double, XSD.float) and re.fullmatch(r"[-+]?[\d.]+[eE][-+]?\d+", cell)
+    if datatype in INTEGER_TYPES | FRACTION_TYPES and not is_floating:
+        return literal(value_of(read_number(cell, convention, is_whole=datatype in INTEGER_TYPES)), datatype)
+    return literal(cell, datatype)
 
 
 def _probability(cell: str) -> Term:

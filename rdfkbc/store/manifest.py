@@ -88,6 +88,8 @@ class Manifest:
     """Of the last `extract` and the last `reason`."""
     notes: list[str] = field(default_factory=list)
     """What the last `reason` had to say."""
+    unusable_rows: dict[str, int] = field(default_factory=dict)
+    """By the path of a loaded table: how many of its facts have a cell that cannot be read."""
     extractor: str = ""
     """The fingerprint of the extractor that wrote the documents' graphs."""
     decisions: str = ""
@@ -129,6 +131,8 @@ class Manifest:
             ]
             if skipped := ", ".join(f"{name} ({count:,})" for name, count in sorted(source.skipped.items())):
                 gaps.append(f"{source.name}: the OWL/XML parser skipped {skipped}. Save it as Turtle to keep them.")
+            if count := self.unusable_rows.get(source.path):
+                gaps.append(f"{source.name}: {count:,} of its facts cannot be read. Load it again to see their lines.")
         return gaps
 
     @classmethod

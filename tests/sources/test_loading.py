@@ -26,7 +26,6 @@ BROKEN = {
     "loose.ttl": (":s rdf:subject :a ; kbc:confidence 0.5 .", r"belongs to no statement"),
     "header.csv": ("s,p,o\na,b,c\n", r"names the columns subject, predicate, object"),
     "percent.csv": ("subject,predicate,object,confidence\n:a,:p,:b,90\n", r"line 2: the confidence '90'"),
-    "date.csv": ("subject,predicate,object\n:a,:born,01/02/2024\n", r"line 2: the date 01/02/2024"),
     "commas.csv": ("subject,predicate,object\n:a,:p,Smith, John\n", r"line 2: the row has more cells"),
     "tagged.tsv": ('subject\tpredicate\tobject\n:a\t:p\t"b"^^my:type\n', r"line 2: .* is not a valid literal"),
     "shorthand.ttl": (RULE + "kbc:then (var:x a :C) .", r"write rdf:type for `a`"),
