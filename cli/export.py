@@ -26,6 +26,10 @@ def export(
     ] = None,
     min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Only facts at least this probable.")] = 0,
     property: Properties = None,
+    evidence: Annotated[
+        bool,
+        typer.Option("--evidence", help="Write the documents with their mentions and occurrences instead, for `load`."),
+    ] = False,
     to: Annotated[
         str | None,
         typer.Option(
@@ -41,6 +45,13 @@ def export(
 ) -> None:
     """Write the results as RDF, JSON Lines or a spreadsheet, or load them into a triple store."""
     statuses, properties = status or (), property or ()
+    if evidence:
+        if statuses or min_confidence or properties or to or sparql or dry_run:
+            raise typer.BadParameter("--evidence takes only --format and --output.")
+        with progress() as show:
+            count = KnowledgeBase(store, progress=show).export(output or sys.stdout.buffer, format, evidence=True)
+        say(f"documents exported with their evidence: {count:,}")
+        return
     if to is None:
         if sparql or dry_run:
             raise typer.BadParameter("--sparql and --dry-run go with --to.")

@@ -228,18 +228,30 @@ class KnowledgeBase:
         status: str | Sequence[str] = (),
         min_confidence: float = 0,
         property: str | Sequence[str] = (),
+        evidence: bool = False,
     ) -> int:
-        """Write the results and return the number of facts. The default format is the file's extension, else TriG."""
+        """Write the results and return the number of facts. The default format is the file's extension, else TriG.
+
+        With `evidence`, write the documents' graphs instead, which `load` takes, and return the number of documents.
+        """
         from rdfkbc.files import kind_of, replacing
         from rdfkbc.results.export import export
 
         if isinstance(output, str | os.PathLike):
             with replacing(Path(output)) as file:
                 syntax = format or kind_of(Path(output))
-                return self.export(file, syntax, status=status, min_confidence=min_confidence, property=property)
+                return self.export(
+                    file, syntax, status=status, min_confidence=min_confidence, property=property, evidence=evidence
+                )
         if format and format not in list(ExportFormat):
             choices = ", ".join(ExportFormat)
             raise KbcError(f"There is no export format {format!r}. Choose one of {choices}. Excel opens csv.")
+        if evidence:
+            from rdfkbc.pipeline.evidence_export import export_evidence
+
+            if status or min_confidence or property:
+                raise KbcError("The evidence is exported whole. Leave out the filters, which choose among facts.")
+            return export_evidence(self.store, ExportFormat(format or "trig"), output, self._progress)
         with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
             export(selection, ExportFormat(format or "trig"), current.manifest.prefixes, output)
             return selection.size

@@ -28,7 +28,7 @@ from rdfkbc.store.documents import EVIDENCE, document_triples, stored_documents
 from rdfkbc.store.layout import Part, document_graph
 from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.transaction import Transaction
-from rdfkbc.tables import QUAD_COLUMNS, Tables, one_of, quote, within
+from rdfkbc.tables import QUAD_COLUMNS, one_of, quote, within
 from rdfkbc.workers import WorkerPool
 
 _STORING = 1.4  # writing what was read adds about this factor
@@ -155,20 +155,3 @@ def _quads(readings: Iterable[Reading]) -> Iterator[tuple[str, ...]]:
         stated += document_triples(reading.document)
         for part, triples in ((Part.DOCUMENTS.value, stated), (Part.CONTEXT.value, context)):
             yield from [(graph, s, p, o, part) for s, p, o in triples]
-
-
-def text_counts(tables: Tables) -> dict[str, int]:
-    """What the evidence graph holds, together with the bare occurs and means triples that were loaded."""
-
-    def having(predicate: Term) -> str:
-        triples = f"SELECT s, p, o FROM ({EVIDENCE}) UNION ALL SELECT s, p, o FROM loaded"
-        return f"FROM ({triples}) WHERE p = {quote(predicate)}"
-
-    return {
-        "documents": tables.count(f"SELECT count(*) FROM documents WHERE p = {quote(KBC.id)}"),
-        "mentions": tables.count(f"SELECT count(DISTINCT s) {having(KBC.means)}"),
-        "meanings": tables.count(
-            f"SELECT count(DISTINCT (s, o)) {having(KBC.means)} AND s NOT IN (SELECT s {having(KBC.corefersWith)})"
-        ),
-        "occurrences": tables.count(f"SELECT count(DISTINCT o) {having(KBC.occurs)}"),
-    }

@@ -8,8 +8,9 @@ from rdfkbc.documents.paths import list_files
 from rdfkbc.documents.rows import Columns
 from rdfkbc.documents.sampling import sample
 from rdfkbc.errors import KbcError
-from rdfkbc.pipeline.corpus import StoredCorpus, text_counts
+from rdfkbc.pipeline.corpus import StoredCorpus
 from rdfkbc.progress import Progress
+from rdfkbc.store.documents import text_counts
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.workers import WorkerPool
 

@@ -12,7 +12,7 @@ from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
 from rdfkbc.logic.selection import confidences, select
 from rdfkbc.logic.verdicts import judge
-from rdfkbc.pipeline.corpus import StoredCorpus, text_counts
+from rdfkbc.pipeline.corpus import StoredCorpus
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
@@ -21,6 +21,7 @@ from rdfkbc.score.proposals import Proposals
 from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import rules_of
 from rdfkbc.sources.predictions import predicted_atoms
+from rdfkbc.store.documents import text_counts
 from rdfkbc.store.layout import Part
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.store.transaction import Transaction

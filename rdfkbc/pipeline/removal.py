@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
-from rdfkbc.pipeline.corpus import text_counts
 from rdfkbc.rdf.terms import value_of
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.sources.loaded import sort_by_origin
 from rdfkbc.sources.loading import places_of
-from rdfkbc.store.documents import stored_documents
+from rdfkbc.store.documents import stored_documents, text_counts
 from rdfkbc.store.layout import Part, document_graph, source_graph
 from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.transaction import Transaction
@@ -38,6 +37,8 @@ def remove(transaction: Transaction, names: list[str], root: Path) -> None:
         graphs |= {*map(document_graph, documents), *(source_graph(source.path) for source in sources)}
 
     tables.create_from_rows("retracted", "g VARCHAR", ((graph,) for graph in graphs))
+    loaded_with_them = f"SELECT g FROM documents WHERE p = {quote(KBC.loadedFrom)} AND o IN (FROM retracted)"
+    tables.run(f"INSERT INTO retracted {loaded_with_them}")
     for part in (Part.SOURCES, Part.DOCUMENTS, Part.CONTEXT):
         transaction.replace(part, f"FROM {part} ANTI JOIN retracted USING (g)")
     manifest.sources = [source for source in manifest.sources if source_graph(source.path) not in graphs]

@@ -3,9 +3,10 @@
 from rdfkbc.knowledge.tags import with_classes
 from rdfkbc.neural import package_of
 from rdfkbc.neural.material import Material, Trained
-from rdfkbc.pipeline.corpus import StoredCorpus, text_counts
+from rdfkbc.pipeline.corpus import StoredCorpus
 from rdfkbc.progress import Progress
 from rdfkbc.sources.concepts import concept_triples
+from rdfkbc.store.documents import text_counts
 from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.workers import WorkerPool

@@ -15,9 +15,12 @@ from rdfkbc.rdf.terms import Term, datatype_of, is_literal, language_of, value_o
 from rdfkbc.results.facts import Fact
 from rdfkbc.results.formats import ExportFormat
 from rdfkbc.results.selection import Selection
+from rdfkbc.tables import Tables
 
 if TYPE_CHECKING:
     import rdflib
+
+TRIPLE_SYNTAXES = (ExportFormat.NT, ExportFormat.TTL)
 
 _COLUMNS = (
     *("subject_label", "predicate_label", "object_label", "status", "confidence"),
@@ -37,16 +40,18 @@ def export(selection: Selection, syntax: ExportFormat, prefixes: Mapping[str, st
     elif syntax is ExportFormat.CSV:
         write_spreadsheet(selection.facts(), output)
     else:
-        quads = selection.triples() if syntax in (ExportFormat.NT, ExportFormat.TTL) else selection.quads()
-        lines = selection.tables.write_lines(
-            f"SELECT concat_ws(' ', s, p, o, nullif(g, ''), '.') FROM ({quads}) ORDER BY g, s, p, o"
-        )
-        with lines.open("rb") as sorted_quads:
-            if syntax in (ExportFormat.NT, ExportFormat.NQ):
-                shutil.copyfileobj(sorted_quads, output)
-            else:
-                parsed = ox.parse(sorted_quads, ox.RdfFormat.N_QUADS, lenient=True)
-                ox.serialize(parsed, output, ox.RdfFormat.from_extension(syntax), prefixes=dict(prefixes))
+        quads = selection.triples() if syntax in TRIPLE_SYNTAXES else selection.quads()
+        write_rdf(selection.tables, quads, syntax, prefixes, output)
+
+
+def write_rdf(tables: Tables, quads: str, syntax: ExportFormat, prefixes: Mapping[str, str], output: IO[bytes]) -> None:
+    lines = tables.write_lines(f"SELECT concat_ws(' ', s, p, o, nullif(g, ''), '.') FROM ({quads}) ORDER BY g, s, p, o")
+    with lines.open("rb") as sorted_quads:
+        if syntax in (ExportFormat.NT, ExportFormat.NQ):
+            shutil.copyfileobj(sorted_quads, output)
+        else:
+            parsed = ox.parse(sorted_quads, ox.RdfFormat.N_QUADS, lenient=True)
+            ox.serialize(parsed, output, ox.RdfFormat.from_extension(syntax), prefixes=dict(prefixes))
 
 
 def as_dataset(selection: Selection, prefixes: Mapping[str, str]) -> "rdflib.Dataset":

@@ -15,6 +15,7 @@ from rdfkbc.rdf.terms import Triple
 from rdfkbc.sources.canonical import make_canonical
 from rdfkbc.sources.checks import check_candidates, check_vocabulary
 from rdfkbc.sources.column_tables import read_any_table
+from rdfkbc.sources.evidence import stage_evidence, store_evidence
 from rdfkbc.sources.graphs import NamedGraph
 from rdfkbc.sources.imports import ImportFinder, header_of
 from rdfkbc.sources.log import ReadLog
@@ -44,7 +45,8 @@ def load_files(
 ) -> LoadSummary:
     """Each file replaces what was loaded from it before, and brings the local files that it imports."""
     tables, manifest = transaction.tables, transaction.manifest
-    tables.run(f"CREATE OR REPLACE TABLE staged ({QUAD_COLUMNS})")
+    for table in ("staged", "staged_evidence"):
+        tables.run(f"CREATE OR REPLACE TABLE {table} ({QUAD_COLUMNS})")
     base = manifest.settings.base
     finder, loaded = ImportFinder(base), list[Source]()
     waiting = {places_of(path, root): path for path in paths}
@@ -68,6 +70,7 @@ def load_files(
     if tables.rows(f"{checksum} {replaced}") != tables.rows(f"{checksum} FROM staged"):
         transaction.replace(Part.SOURCES, f"FROM sources WHERE g IN {kept_graphs} UNION ALL FROM staged")
         manifest.out_of_date = True
+    store_evidence(transaction, kept_graphs)
     rules_of(tables, manifest)
     summary.skipped += name_unusable_rows(tables, manifest, loaded, read_triples)
     return summary
@@ -108,6 +111,7 @@ def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], bas
     make_canonical(tables, "parsed", path)
     size = tables.create("parsed", f"SELECT DISTINCT {quote(source_graph(location))} AS g, * FROM parsed")
     check_vocabulary(tables, "parsed", str(path))
+    stage_evidence(tables, source_graph(location), str(path))
     check_candidates(tables, "parsed", str(path))
     tables.run("INSERT INTO staged FROM parsed")
     ontologies, imports = header_of(tables, "parsed")

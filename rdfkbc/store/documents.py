@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rdfkbc.documents.document import Document
 from rdfkbc.documents.records import from_record, labels_of
-from rdfkbc.rdf.terms import Triple, literal, value_of
+from rdfkbc.rdf.terms import Term, Triple, literal, value_of
 from rdfkbc.rdf.vocabulary import DCTERMS, KBC, RDF
 from rdfkbc.store.layout import document_graph
 from rdfkbc.tables import Tables, one_of, quote
@@ -28,11 +28,28 @@ def document_triples(document: Document) -> Iterator[Triple]:
         yield name, KBC.labels, literal(json.dumps(labels_of(document), ensure_ascii=False))
 
 
-def stored_documents(tables: Tables) -> dict[str, Document]:
+def stored_documents(tables: Tables, table: str = "documents") -> dict[str, Document]:
     """By id, in order."""
     columns = ", ".join(f"any_value(o) FILTER (p = {quote(predicate)})" for predicate in _FIELDS.values())
     documents = {}
-    for row in tables.stream(f"SELECT {columns} FROM documents WHERE p IN {one_of(_FIELDS.values())} GROUP BY g"):
+    for row in tables.stream(f"SELECT {columns} FROM {table} WHERE p IN {one_of(_FIELDS.values())} GROUP BY g"):
         fields = {field: value_of(value) for field, value in zip(_FIELDS, row, strict=True) if value}
         documents[fields["id"]] = from_record(fields | json.loads(fields.get("labels", "{}")))
     return dict(sorted(documents.items()))
+
+
+def text_counts(tables: Tables) -> dict[str, int]:
+    """What the evidence graph holds, together with the bare occurs and means triples in the table `loaded`."""
+
+    def having(predicate: Term) -> str:
+        triples = f"SELECT s, p, o FROM ({EVIDENCE}) UNION ALL SELECT s, p, o FROM loaded"
+        return f"FROM ({triples}) WHERE p = {quote(predicate)}"
+
+    return {
+        "documents": tables.count(f"SELECT count(*) FROM documents WHERE p = {quote(KBC.id)}"),
+        "mentions": tables.count(f"SELECT count(DISTINCT s) {having(KBC.means)}"),
+        "meanings": tables.count(
+            f"SELECT count(DISTINCT (s, o)) {having(KBC.means)} AND s NOT IN (SELECT s {having(KBC.corefersWith)})"
+        ),
+        "occurrences": tables.count(f"SELECT count(DISTINCT o) {having(KBC.occurs)}"),
+    }

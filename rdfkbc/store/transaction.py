@@ -56,6 +56,16 @@ class Transaction:
 
 
 @contextmanager
+def rehearse(root: Path) -> Iterator[Transaction]:
+    """A transaction that is never published, and so needs no lock. It shares the store's cache."""
+    with generations.reading(root) as generation, scratch_tables() as tables:
+        (draft := tables.scratch / "draft").mkdir()
+        transaction = Transaction(generation, draft, tables)
+        transaction.cache = generation.with_name(transaction.cache.name)
+        yield transaction
+
+
+@contextmanager
 def write(root: Path, progress: Progress, *, create: bool) -> Iterator[Transaction]:
     """Publishes everything if the block ends without an error, and nothing otherwise."""
     if not create and not generations.latest(root):
