@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from typing import Annotated
@@ -71,8 +72,13 @@ def _options(
 def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or Typer would look through all installed packages
     atexit.register(gc.freeze)  # or Python would search all that is left for cycles, for up to a second
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as on standard error, for a console that lacks a letter
     try:
         app(prog_name="rdfkbc")
     except (KbcError, OSError) as error:  # standard output can fail too, on a full disk
         say(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        say("Error: out of memory. The store is as it was. Give the command more memory, or less input at a time.")
         sys.exit(1)

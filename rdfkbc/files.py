@@ -12,6 +12,8 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -19,8 +21,17 @@ from typing import IO, Any
 from rdfkbc.errors import KbcError, Skip, fail
 
 MAX_BYTES = 2**30
+"""Of a file that is read whole."""
+MAX_DEPTH = 200
+"""Of the elements in a document's markup."""
+FENCE = re.compile(r"```+ *\w* *")
+"""Around a table or JSON that was copied from a chat or from Markdown."""
 LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` also breaks at separators that a text may hold
 
+_ANY_RATIO_BYTES, _MAX_RATIO = 2**26, 200
+"""Text packs to a fifth and RDF to a thirtieth, so a large file that shrank far more was made to fill the memory."""
+_STRAY_BYTES = "rdfkbc-stray-bytes"
+_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}+[^\x00-\x7f]\w{0,20}")
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 50
 
@@ -33,11 +44,44 @@ def kind_of(path: Path) -> str:
     return inner.suffix.lower().removeprefix(".")
 
 
+def check_unpacking(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > max(_ANY_RATIO_BYTES, _MAX_RATIO * packed):
+        raise KbcError(
+            f"{path}: unpacks to more than {_ANY_RATIO_BYTES >> 20} MiB and {_MAX_RATIO} times its size, as a"
+            " compression bomb does. If it is none, unpack it yourself."
+        )
+
+
+class _Unpacking(io.RawIOBase):
+    """Stops a compression bomb as soon as it shows."""
+
+    def __init__(self, path: Path, packed: IO[bytes], unpacked: io.BufferedIOBase) -> None:
+        self._path, self._packed, self._unpacked = path, packed, unpacked
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        return self._unpacked.seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._unpacked.readinto(memoryview(buffer)[: 2**20])
+        check_unpacking(self._path, self._packed.tell(), self._unpacked.tell())
+        return count
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-            yield stream
+        with path.open("rb") as file:
+            if opener := _OPENERS.get(path.suffix.lower()):
+                with opener(file, "rb") as stream:
+                    yield io.BufferedReader(_Unpacking(path, file, stream), 2**16)
+            else:
+                yield file
     except FileNotFoundError as error:
         raise KbcError(f"{path}: no such file. Check the path.") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
@@ -66,27 +110,85 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 def read_bytes(path: Path) -> bytes:
     with open_bytes(path) as stream:
-        content = stream.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise KbcError(f"{path}: holds more than {MAX_BYTES:,} bytes. Split it.")
-    return content
+        content = io.BytesIO()
+        while content.write(stream.read(2**20)):
+            if content.tell() > MAX_BYTES:
+                raise KbcError(f"{path}: holds more than {MAX_BYTES:,} bytes. Split it.")
+    return content.getvalue()
+
+
+@dataclass
+class Decoding:
+    encoding: str | None = None
+    """Of the files that are not UTF-8, if the user has named it."""
+    guesses: dict[Path, str] = field(default_factory=dict)
+    """What to tell the user about each file whose encoding had to be guessed."""
+
+
+_decoding: ContextVar[Decoding] = ContextVar("decoding")
+
+
+def current_decoding() -> Decoding:
+    return _decoding.get(Decoding())
+
+
+@contextmanager
+def decoding(encoding: str | None) -> Iterator[Decoding]:
+    """Holds for every `read_text` within the block, whichever reader calls it."""
+    try:
+        b" ".decode(encoding or "utf-8", "ignore")
+    except (LookupError, ValueError):
+        raise KbcError(f"There is no encoding {encoding!r}. Try one such as cp1250, mac-roman or gbk.") from None
+    token = _decoding.set(current := Decoding(encoding))
+    try:
+        yield current
+    finally:
+        _decoding.reset(token)
 
 
 def read_text(path: Path) -> str:
-    content = read_bytes(path)
+    content, current = read_bytes(path), current_decoding()
     with suppress(UnicodeDecodeError):
         if b"\0" not in content:
             return content.decode("utf-8-sig")
-    from bs4 import UnicodeDammit  # slow to import
-
-    # It would log a warning for an empty text.
-    if content in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return ""
-    # It goes by the byte order mark and then by this order. Detectors that guess misread valid UTF-8.
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
-        raise KbcError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    encoding = current.encoding or _detected(content)
+    try:
+        text = content.decode(encoding, "strict" if current.encoding else _STRAY_BYTES).removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise KbcError(f"{path}: is not {encoding}: {error}. Name its encoding with --encoding.") from error
+    if "\0" in text:
+        raise KbcError(f"{path}: is not text. If it is, save it as UTF-8, or name its encoding with --encoding.")
+    if not current.encoding and not encoding.lower().startswith(("utf-16", "utf-32")):
+        words = ", ".join(dict.fromkeys(match[0] for match in islice(_BEYOND_ASCII.finditer(text), 3)))
+        cause = (
+            "has stray bytes among its UTF-8" if encoding == "utf-8" else f"is not UTF-8, and seems to be {encoding}"
+        )
+        current.guesses[path] = (
+            f"{path}: {cause}. It reads: {words}. If that is wrong, name its encoding with --encoding."
+        )
     return text
+
+
+def _detected(content: bytes) -> str:
+    import chardet
+
+    # chardet rules out UTF-8 for a single stray byte, though other encodings hardly ever give valid sequences.
+    valid = content.decode(errors="ignore")
+    if b"\0" not in content and len(valid) - len(valid.encode("ascii", "ignore")) >= len(content) - len(valid.encode()):
+        return "utf-8"
+    era = chardet.EncodingEra.MODERN_WEB  # with all code pages, short Western texts are misread ten times as often
+    return (
+        chardet.detect(content, encoding_era=era, max_bytes=len(content), prefer_superset=True)["encoding"] or "latin-1"
+    )
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Stray bytes are mostly quotation marks that were pasted in, and the one in "didn't" must stay one."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_STRAY_BYTES, _as_windows_1252)
 
 
 def split_table(
@@ -96,15 +198,18 @@ def split_table(
 
     The header is the first row that has the required columns, and it tells the separator.
     """
-    text = io.StringIO(content, newline="")
-    fitting = (row for row in _top(text) if set(required) <= {cell.lower() for cell in row[2]})
+    fitting = (row for row in _top(content) if set(required) <= {cell.lower() for cell in row[2]})
     if not (found := next(fitting, None)):
         raise KbcError(f"{path}: no row near the top names the columns {', '.join(required)}. Add that header.")
     header_line, separator, header = found[0], found[1], [cell.lower() for cell in found[2]]
-    for line, cells in _rows(text, separator):
-        if line <= header_line:
+    is_fenced = is_outside = False
+    for line, cells in _rows(content, separator):
+        if cells and FENCE.fullmatch(cells[0]) and not any(cells[1:]):
+            is_fenced = not is_fenced
+            is_outside = not is_fenced and line > header_line  # a chat goes on after its table
+        elif line <= header_line or is_outside:
             continue
-        if cells is None:
+        elif cells is None:
             remedy = "Close it at the end of its cell, and double each quotation mark within."
             skip(KbcError(f"{path}, line {line}: a quotation mark is left open. {remedy}"))
         elif any(cells[len(header) :]):
@@ -116,10 +221,10 @@ def split_table(
 
 def possible_headers(content: str) -> list[list[str]]:
     """The rows that `split_table` would try as the header, in their own letter case."""
-    return [cells for _, _, cells in _top(io.StringIO(content, newline=""))]
+    return [cells for _, _, cells in _top(content)]
 
 
-def _top(text: io.StringIO) -> list[tuple[int, str, list[str]]]:
+def _top(text: str) -> list[tuple[int, str, list[str]]]:
     """The first rows as each separator splits them, by line: a cell further down may look like a header too."""
     rows = [
         (line, separator, [cells[0].removeprefix("#").lstrip(), *cells[1:]])  # some write the header as a comment
@@ -130,22 +235,27 @@ def _top(text: io.StringIO) -> list[tuple[int, str, list[str]]]:
     return sorted(rows, key=lambda row: row[0])
 
 
-def _rows(text: io.StringIO, separator: str) -> Iterator[tuple[int, list[str] | None]]:
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str] | None]]:
     """Each row's first line and its cells. A row with a stray quotation mark takes no other row with it."""
     csv.field_size_limit(MAX_BYTES)
-    text.seek(0)
-    line = 1
-    rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
-    while True:
-        start, lines_before = text.tell(), rows.line_num
+    line, position = 1, 0
+
+    def next_line() -> str:
+        nonlocal position
+        if position == len(text):
+            raise EOFError
+        start, position = position, end.end() if (end := LINE_END.search(text, position)) else len(text)
+        return text[start:position]
+
+    rows = csv.reader(iter(next_line, None), delimiter=separator, skipinitialspace=True, strict=True)
+    while position < len(text):
+        start, lines_before = position, rows.line_num
         try:
             cells: list[str] | None = next(rows)
             lines = rows.line_num - lines_before
-        except StopIteration:
-            return
-        except csv.Error:
-            text.seek(start)
-            cells, lines = _loosely_split(text.readline().rstrip("\r\n"), separator), 1
+        except (csv.Error, EOFError):
+            position = start
+            cells, lines = _loosely_split(next_line().rstrip("\r\n"), separator), 1
         yield line, cells and [cell.strip() for cell in cells]
         line += lines
 

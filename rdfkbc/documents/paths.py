@@ -3,15 +3,20 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
+from rdfkbc.documents.articles import Article, Entry, Withdrawal, document_of
 from rdfkbc.documents.conll import is_conll, read_conll
 from rdfkbc.documents.document import Document
-from rdfkbc.documents.layouts import CONVERTERS, convert, read_markdown
-from rdfkbc.documents.pubmed import is_pubmed_text, read_pubmed_text, read_pubmed_xml
-from rdfkbc.documents.rows import PUBTATOR_START, Columns, read_json, read_json_lines, read_pubtator, read_rows
+from rdfkbc.documents.layouts import CONVERTERS, Conversion, convert
+from rdfkbc.documents.markup import read_markdown
+from rdfkbc.documents.pubmed import is_pubmed_text, read_pubmed_text
+from rdfkbc.documents.pubtator import PUBTATOR_START, read_pubtator
+from rdfkbc.documents.rows import Columns, read_json, read_json_lines, read_rows
+from rdfkbc.documents.xml_files import read_xml
 from rdfkbc.errors import KbcError, Skip, fail
-from rdfkbc.files import kind_of, read_text
+from rdfkbc.files import current_decoding, decoding, kind_of, read_text
 from rdfkbc.progress import Progress, silent
 from rdfkbc.workers import Failure, WorkerPool, Workers
 
@@ -31,24 +36,38 @@ def read_documents(
     progress: Progress = silent,
 ) -> Iterator[Document]:
     """A broken file or row goes to `skip`, and reading goes on. A missing path is an error before any is read."""
-    names = list_files(paths)
-    with closing(Workers(_converter, WorkerPool(processes))) as workers:
+    for _, entry in read_entries(list_files(paths), columns, processes, progress):
+        if isinstance(entry, KbcError):
+            skip(entry)
+        elif not isinstance(entry, Withdrawal):
+            yield document_of(entry)
+
+
+def read_entries(
+    names: list[str], columns: Columns, processes: int, progress: Progress
+) -> Iterator[tuple[str, Entry | KbcError]]:
+    """What each file holds, and what is wrong with it."""
+    with closing(Workers(partial(_converter, current_decoding().encoding), WorkerPool(processes))) as workers:
         converting = {n: workers.submit([n], CONVERSION_SECONDS) for n in names if kind_of(Path(n)) in CONVERTERS}
         for done, name in enumerate(names):
             progress("Opening files", done, len(names))
+            problems: list[KbcError] = []
             try:
-                documents = (
-                    _converted(name, *converting.pop(name).result())
+                entries = (
+                    _converted(name, *converting.pop(name).result(), skip=problems.append)
                     if name in converting
-                    else _read(name, columns, skip)
+                    else _read(name, columns, problems.append)
                 )
-                for document in documents:
-                    if len(document.text) <= MAX_CHARACTERS:
-                        yield document
+                for entry in entries:
+                    if isinstance(entry, Withdrawal) or len((document := document_of(entry)).text) <= MAX_CHARACTERS:
+                        yield name, Article(entry) if columns.id == "pmid" and isinstance(entry, Document) else entry
                     else:
-                        skip(KbcError(f"{document.id}: has more than {MAX_CHARACTERS:,} characters. Split it."))
+                        problems.append(
+                            KbcError(f"{document.id}: has more than {MAX_CHARACTERS:,} characters. Split it.")
+                        )
             except KbcError as problem:
-                skip(problem)
+                problems.append(problem)
+            yield from ((name, problem) for problem in problems)
 
 
 def list_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
@@ -65,20 +84,22 @@ def list_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _converter() -> Callable[[list[str]], list[Document | KbcError]]:
-    return convert
+def _converter(encoding: str | None) -> Callable[[list[str]], list[Conversion]]:
+    return partial(convert, encoding)
 
 
-def _converted(name: str, result: Document | KbcError | Failure) -> list[Document]:
+def _converted(name: str, result: Conversion | Failure, *, skip: Skip) -> list[Document]:
     if isinstance(result, Failure):
         raise KbcError(f"{name}: cannot be converted: {result.cause}. Save it again, or as plain text.")
-    if isinstance(result, KbcError):
-        raise result
-    return [result]
+    current_decoding().guesses |= result.guesses
+    for problem in result.problems:
+        skip(problem)
+    return result.documents
 
 
-def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
-    match kind_of(Path(name)):
+def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Entry]:
+    kind = kind_of(Path(name))
+    match "" if kind.isdecimal() or " " in kind else kind:  # "Interview v1.2" has no extension
         case "jsonl" | "ndjson":
             return read_json_lines(name, read_text(Path(name)), columns, skip)
         case "json":
@@ -90,8 +111,8 @@ def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
             return read_conll(name, text, skip) if is_conll(text) else read_rows(name, text, columns, skip)
         case "md" | "markdown":
             return [read_markdown(name)]
-        case "xml":
-            return read_pubmed_xml(name)
+        case "xml" | "bioc":
+            return read_xml(name, skip)
         case "" | "txt" | "text" | "pubtator" | "nbib":
             text = read_text(Path(name))
             if is_pubmed_text(text):
@@ -100,10 +121,10 @@ def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Document]:
                 return read_pubtator(name, text, skip)
             return read_conll(name, text, skip) if is_conll(text) else [Document(name, text)]
     # CoNLL files have all sorts of names, such as eng.train.
-    with suppress(KbcError):
+    with suppress(KbcError), decoding(current_decoding().encoding):  # a guess at an image is not worth a word
         if Path(name).stat().st_size < _MOST_UNKNOWN_BYTES and is_conll(text := read_text(Path(name))):
             return read_conll(name, text, skip)
     raise KbcError(
         f"{name}: this kind of file is not read. `extract` takes .txt, .md, .html, .pdf, .docx, .csv, .tsv, .json,"
-        " .jsonl, CoNLL, PubTator and PubMed's exports; RDF goes to `load`."
+        " .jsonl, CoNLL, PubTator, BioC and PubMed's exports; RDF goes to `load`."
     )

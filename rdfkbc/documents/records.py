@@ -1,10 +1,12 @@
 """Documents as JSON objects: the rows of a JSON Lines file, and the form in which the store keeps labels."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from pyoxigraph import NamedNode
 
 from rdfkbc.documents.document import CompleteRegion, Document, LabelledFact, LabelledMention, Span
+from rdfkbc.errors import KbcError, Skip
 from rdfkbc.rdf.terms import Term, datatype_of, iri, is_literal, literal, value_of
 from rdfkbc.rdf.vocabulary import XSD
 
@@ -42,6 +44,14 @@ def from_record(record: object) -> Document:
         CompleteRegion(_span(label.get("span"), text), _iris(label.get("for"))) for label in _labels(fields, "complete")
     )
     return Document(str(name), text, title, url, date, mentions, facts, complete)
+
+
+def checked_document(record: object, place: str, skip: Skip) -> Iterator[Document]:
+    """Nothing for a broken record, which is named by its place."""
+    try:
+        yield from_record(record)
+    except (ValueError, RecursionError) as error:
+        skip(KbcError(f"{place}: {error}."))
 
 
 def labels_of(document: Document) -> Record:

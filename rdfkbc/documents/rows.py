@@ -1,4 +1,4 @@
-"""Files that hold many documents: JSON Lines, tables and PubTator."""
+"""Files that hold many documents: JSON, JSON Lines and tables."""
 
 import json
 import re
@@ -6,18 +6,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from rdfkbc.documents.document import Document, tag_term
-from rdfkbc.documents.records import LABEL_FIELDS, Record, from_record
+from rdfkbc.documents.articles import Entry
+from rdfkbc.documents.bioc import bioc_documents, read_bioc
+from rdfkbc.documents.document import Document
+from rdfkbc.documents.records import LABEL_FIELDS, Record, checked_document
 from rdfkbc.errors import KbcError, Skip
-from rdfkbc.files import LINE_END, possible_headers, split_table
-from rdfkbc.rdf.prefixes import mesh_term
-from rdfkbc.rdf.terms import value_of
-
-PUBTATOR_START = re.compile(r"\s*\w+\|t\|")
+from rdfkbc.files import FENCE, LINE_END, possible_headers, split_table
 
 _TEXTS = ("text", "body", "content", "full_text", "fulltext", "article", "story", "abstract")
 _DETAILS = {"headline": "title", "link": "url"}
-_PUBTATOR_TEXT = re.compile(r"(\w+)\|([ta])\|(.*)")
+_FENCED = re.compile(rf"\s*{FENCE.pattern}[\r\n](.*)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -56,29 +54,38 @@ class Columns:
         )
 
 
-def read_json_lines(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Document]:
+def read_json_lines(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Entry]:
+    in_bioc: list[Record] = []
     for number, line in enumerate(LINE_END.split(text), start=1):
-        if not line.strip():
+        if not line.strip() or FENCE.fullmatch(line):
             continue
         try:
-            yield from _document(columns.renamed(json.loads(line, strict=False)), f"{name}, line {number}", skip)
+            row = columns.renamed(content := json.loads(line, strict=False))
+            if not columns.has_text(content) and (found := bioc_documents(content)):
+                in_bioc += found
+            else:
+                yield from checked_document(row, f"{name}, line {number}", skip)
         except json.JSONDecodeError as error:
             skip(KbcError(f"{name}, line {number}, column {error.colno}: {error.msg}. Write one JSON object a line."))
         except (ValueError, RecursionError) as error:
             skip(KbcError(f"{name}, line {number}: {error}."))
+    yield from read_bioc(name, in_bioc, skip)
 
 
-def read_json(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Document]:
+def read_json(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Entry]:
     """One document, a list of them, or an object that holds such a list, as the answers of web services do."""
     try:
-        content = json.loads(text, strict=False)
+        content = json.loads(fenced[1] if (fenced := _FENCED.fullmatch(text)) else text, strict=False)
     except (ValueError, RecursionError) as error:
         if "Extra data" not in str(error):
             raise KbcError(f"{name}: is not JSON: {error}. Save it again, whole.") from error
         yield from read_json_lines(name, text, columns, skip)
         return
+    if in_bioc := bioc_documents(content):
+        yield from read_bioc(name, in_bioc, skip)
+        return
     for count, row in enumerate(_items(content, columns), start=1):
-        yield from _document(columns.renamed(row, f"{name}#{count}"), f"{name}, item {count}", skip)
+        yield from checked_document(columns.renamed(row, f"{name}#{count}"), f"{name}, item {count}", skip)
 
 
 def _items(content: object, columns: Columns) -> list[object]:
@@ -109,39 +116,4 @@ def read_rows(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Do
     required = needed(header)
     for count, (line, row) in enumerate(split_table(Path(name), text, header, skip), start=1):
         unlabelled = {key: cell for key, cell in row.items() if key in required or key not in LABEL_FIELDS}
-        yield from _document(columns.renamed(unlabelled, f"{name}#{count}"), f"{name}, line {line}", skip)
-
-
-def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Document]:
-    """A title and an abstract on two lines. Relations name no property.
-
-    A mention's type is its tag, and a MeSH id its entity. A document with mentions is complete for the file's types.
-    """
-    records: dict[str, tuple[int, Record]] = {}
-    for number, line in enumerate(LINE_END.split(text), start=1):
-        cells = line.split("\t")
-        if match := _PUBTATOR_TEXT.fullmatch(line):
-            _, record = records.setdefault(match[1], (number, {"id": match[1], "text": "", "mentions": []}))
-            record |= (
-                {"title": match[3], "text": match[3]} if match[2] == "t" else {"text": f"{record['text']}\n{match[3]}"}
-            )
-        elif cells[0] in records:
-            if len(cells) > 4 and (cells[1] + cells[2]).isdecimal():
-                span, tag = [int(cell[:18] or -1) for cell in cells[1:3]], cells[4].strip()
-                mesh = mesh_term(cells[5].strip()) if len(cells) > 5 else None
-                class_, entity = value_of(tag_term(tag)) if tag else None, value_of(mesh) if mesh else None
-                records[cells[0]][1]["mentions"].append({"span": span, "class": class_, "entity": entity})
-        elif line.strip():
-            skip(KbcError(f"{name}, line {number}: is not PubTator. Begin each document with a line ID|t|TITLE."))
-    classes = sorted({each["class"] for _, record in records.values() for each in record["mentions"]} - {None})
-    for number, record in records.values():
-        if classes and record["mentions"]:
-            record["complete"] = [{"span": [0, len(record["text"])], "for": classes}]
-        yield from _document(record, f"{name}, line {number}", skip)
-
-
-def _document(record: object, place: str, skip: Skip) -> Iterator[Document]:
-    try:
-        yield from_record(record)
-    except (ValueError, RecursionError) as error:
-        skip(KbcError(f"{place}: {error}."))
+        yield from checked_document(columns.renamed(unlabelled, f"{name}#{count}"), f"{name}, line {line}", skip)

@@ -100,7 +100,7 @@ def test_a_broken_export_is_named(write, name, content, problem):
 
 @pytest.mark.parametrize("opening", ["Comment on", "Update on", "Copyright of"])
 def test_a_title_is_never_taken_for_a_note(write, opening):
-    content = ABSTRACTS.replace("Velorin and", f"RETRACTED ARTICLE\n\n{opening}").replace("AIM:", "Update on aims:")
+    content = ABSTRACTS.replace("Velorin and", opening).replace("AIM:", "Update on aims:")
     first, _ = read_documents([write("a.txt", content)])
     assert first.title == f"{opening} H2 blockers in a frail ward."
     assert "Update on aims: To watch" in first.text
@@ -117,3 +117,30 @@ def test_a_title_is_never_taken_for_a_note(write, opening):
 )
 def test_a_numbered_text_is_no_export(write, text):
     assert [each.text for each in read_documents([write("a.txt", text)])] == [text]
+
+
+@pytest.mark.parametrize("label", ["Publisher: Ein Text.\n\nZweiter Absatz.", "Plain Language Summary: In short."])
+def test_other_abstracts_are_left_out(write, label):
+    content = ABSTRACTS.replace("Fox N.\n", f"Fox N.\n\nThe abstract.\n\n{label}\n")
+    assert list(read_documents([write("a.txt", content)]))[1].text == "A letter without an abstract.\nThe abstract."
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.xml",
+            XML.replace("<PMID>12</PMID>", "<PMID>12</PMID><PublicationType>Retracted Publication</PublicationType>"),
+        ),
+        (
+            "a.txt",
+            TAGGED.replace("PMID- 12", "PMID- 12\nPT  - Journal Article\nPT  - Retracted Publication\nPT  - Letter"),
+        ),
+        ("a.txt", TAGGED.replace("PMID- 12", "PMID- 12\nRIN - J Invented Med. 2003. PMID: 13")),
+        ("a.txt", ABSTRACTS.replace("A letter", "RETRACTED ARTICLE\n\nA letter")),
+        ("a.txt", ABSTRACTS.replace("Fox N.\n", "Fox N.\n\nRetraction in\n    J Invented Med. 2003.\n")),
+    ],
+    ids=range(5),
+)
+def test_a_retracted_article_is_not_read(write, name, content):
+    assert [document.id for document in read_documents([write(name, content)])] == ["11"]
