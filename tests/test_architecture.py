@@ -21,7 +21,7 @@ LAYERS = [
     {"evidence"},
     {"knowledge", "logic", "store"},
     {"extract", "sources", "report"},
-    {"check", "score"},
+    {"check", "claims", "score"},
     {"neural", "results"},
     {"remote", "review"},
     {"evaluation", "pipeline"},
@@ -74,7 +74,9 @@ def test_the_steps_of_extraction_import_only_earlier_ones():
     steps = ["parsing", "language", "mentions", "meanings", "patterns"]
     for number, step in enumerate(steps):
         source = "".join(path.read_text("utf-8") for path in (ROOT / "rdfkbc/extract" / step).glob("*.py"))
-        assert source and not re.search(rf"rdfkbc\.extract\.({'|'.join([*steps[number + 1 :], 'reader'])})\b", source)
+        assert source and not re.search(
+            rf"rdfkbc\.extract\.({'|'.join([*steps[number + 1 :], 'annotator'])})\b", source
+        )
 
 
 def test_only_extraction_imports_spacy():

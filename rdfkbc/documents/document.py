@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import quote
 
 from rdfkbc.rdf.terms import Term
@@ -46,6 +47,33 @@ class CompleteRegion:
     terms: tuple[Term, ...]
 
 
+class FoundMention(NamedTuple):
+    """An extractor's word that a span names something."""
+
+    span: Span
+    probability: float = 1.0
+    class_: str | None = None
+    """An IRI, a prefixed name or a label."""
+    extractor: str = ""
+    """Whom it is attributed to, if not to the extractor that yields it."""
+
+
+class FoundClaim(NamedTuple):
+    """An extractor's word that a document states a fact. Each side is a span, a name, a value or an IRI."""
+
+    subject: Span | str
+    predicate: str
+    """An IRI, a prefixed name, a label or a local name."""
+    object: Span | str
+    confidence: float | None = None
+    quote: str | None = None
+    """Where the sides are named more than once, it tells which mentions are meant."""
+    extractor: str = ""
+
+
+Finding = FoundMention | FoundClaim
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     id: str
@@ -56,6 +84,8 @@ class Document:
     mentions: tuple[LabelledMention, ...] = ()
     facts: tuple[LabelledFact, ...] = ()
     complete: tuple[CompleteRegion, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """What plug-ins found, as they spelled it, so that it can be linked again without running them."""
 
     @property
     def is_labelled(self) -> bool:

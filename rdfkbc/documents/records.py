@@ -6,6 +6,7 @@ from typing import Any
 from pyoxigraph import NamedNode
 
 from rdfkbc.documents.document import CompleteRegion, Document, LabelledFact, LabelledMention, Span
+from rdfkbc.documents.findings import finding_of, is_finding, span_of
 from rdfkbc.errors import KbcError, Skip
 from rdfkbc.rdf.terms import Term, datatype_of, iri, is_literal, literal, value_of
 from rdfkbc.rdf.vocabulary import XSD
@@ -30,20 +31,29 @@ def from_record(record: object) -> Document:
         f"{name}{text}{title}{url}{date}".encode()
     except UnicodeEncodeError:
         raise ValueError("the row holds half of a surrogate pair; remove that \\u escape") from None
+    doubted = [label for key in ("mentions", "facts") for label in _labels(fields, key) if is_finding(label)]
     mentions = tuple(
-        LabelledMention(_span(label.get("span"), text), _optional(label.get("class")), _optional(label.get("entity")))
+        LabelledMention(span_of(label.get("span"), text), _optional(label.get("class")), _optional(label.get("entity")))
         for label in _labels(fields, "mentions")
+        if not is_finding(label)
     )
     facts = tuple(
         LabelledFact(
             _argument(label.get("subject"), text), _iri(label.get("predicate")), _argument(label.get("object"), text)
         )
         for label in _labels(fields, "facts")
+        if not is_finding(label)
     )
+    findings = tuple(finding_of(label, text, "labels") for label in doubted)
+    # A list that holds doubtful entries does not show what is false.
+    open_terms = {f"<{label.get('predicate') or label.get('class')}>" for label in doubted}
     complete = tuple(
-        CompleteRegion(_span(label.get("span"), text), _iris(label.get("for"))) for label in _labels(fields, "complete")
+        CompleteRegion(
+            span_of(label.get("span"), text), tuple(t for t in _iris(label.get("for")) if t not in open_terms)
+        )
+        for label in _labels(fields, "complete")
     )
-    return Document(str(name), text, title, url, date, mentions, facts, complete)
+    return Document(str(name), text, title, url, date, mentions, facts, complete, findings)
 
 
 def checked_document(record: object, place: str, skip: Skip) -> Iterator[Document]:
@@ -84,13 +94,6 @@ def _labels(fields: Record, key: str) -> list[Record]:
     return labels
 
 
-def _span(value: object, text: str) -> Span:
-    match value:
-        case [int(start), int(end)] if 0 <= start < end <= len(text):
-            return int(start), int(end)
-    raise ValueError(f"the span {value!r:.60} must be [start, end] within the text's {len(text)} characters")
-
-
 def _iri(value: object) -> Term:
     try:
         return iri(NamedNode(value).value)  # type: ignore[arg-type]
@@ -111,7 +114,7 @@ def _iris(value: object) -> tuple[Term, ...]:
 def _argument(value: object, text: str) -> Span | Term:
     match value:
         case list():
-            return _span(value, text)
+            return span_of(value, text)
         case {"value": str() | int() | float() as lexical, **rest}:
             return literal(str(lexical), _optional(rest.get("datatype")) or XSD.string)
     return _iri(value)

@@ -81,9 +81,9 @@ class Source(Flag):
     VALUE = auto()
     """It spells a date or a number."""
     MODEL = auto()
-    """A trained model found it, and gave it a class."""
+    """A trained model or a plug-in found it."""
     ARGUMENT = auto()
-    """Only the trained reader found it, as one side of a fact."""
+    """It was found only as one side of a claim."""
 
 
 class Mention(NamedTuple):
@@ -178,6 +178,8 @@ class Reading:
     occurrences: tuple[Occurrence, ...]
     claims: tuple[Claim, ...] = ()
     tags: tuple[Tag, ...] = ()
+    unlocated: tuple[Term, ...] = ()
+    """The claims about this document of which it does not name both sides."""
 
     def referent_of(self, mention: int) -> Referent:
         return self.referents[self.mentions[mention].referent]

@@ -1,42 +1,42 @@
 """The work on one document, the same in this process, in a worker and on another machine."""
 
-import math
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from rdfkbc.collector import uncollected
-from rdfkbc.documents.document import Document, Span
+from rdfkbc.documents.document import Document, Finding, FoundClaim, FoundMention
 from rdfkbc.evidence.reading import Claim, Meaning, Mention, Reading, Referent, Sentence, Source, Tag
-from rdfkbc.extract.cache import pack_reading, unpack_parses, unpack_predictions
+from rdfkbc.extract.cache import pack_reading, unpack_parses
+from rdfkbc.extract.extractors.rules import RuleExtractor
+from rdfkbc.extract.extractors.trained import probability_of
 from rdfkbc.extract.language.lexicon import Lexicon
 from rdfkbc.extract.language.schema import Profile, Schema
+from rdfkbc.extract.locating import Locator, PairChooser, Places
 from rdfkbc.extract.meanings.anaphora import resolve
 from rdfkbc.extract.meanings.chains import Chain, Chains
 from rdfkbc.extract.meanings.linking import Linker
 from rdfkbc.extract.mentions.abbreviations import resolve_abbreviations
 from rdfkbc.extract.mentions.found import Finder
 from rdfkbc.extract.mentions.fuzzy_linking import FuzzyLinker
-from rdfkbc.extract.mentions.spotting import Spotter
+from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.parses import parse_texts
 from rdfkbc.extract.parsing.models import language_of_model
 from rdfkbc.extract.patterns.pairing import Pairing, Reaches
-from rdfkbc.extract.predictions import WORTH_A_LOOK, Predictions
+from rdfkbc.extract.predictions import WORTH_A_LOOK
+from rdfkbc.extract.protocol import Context, Extractor
 from rdfkbc.extract.text import blank_out
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, digest, iri
 
-_NEIGHBOURS = 12
-
 
 class Task(NamedTuple):
-    """A document, with what the cache holds of it."""
+    """A document, with its cached parses and what all extractors but the rules found in it, in the store's terms."""
 
     document: Document
     parses: bytes | None
-    predictions: dict[Term, bytes]
+    findings: list[Finding]
 
 
 Job = list[Task]
@@ -44,34 +44,83 @@ Job = list[Task]
 
 class Annotator:
     @uncollected()
-    def __init__(self, knowledge: Knowledge, base: str, pipeline: Path) -> None:
+    def __init__(self, knowledge: Knowledge, base: str, pipeline: Path, models: Collection[Term] = ()) -> None:
+        """`models` are the extractors that score all that they see, so that a low score or silence speaks against."""
+        self._knowledge, self._pipeline, self._models = knowledge, pipeline, models
         self._schema = Schema(knowledge)
         self._lexicon = Lexicon(knowledge, self._schema)
-        self._spotter = Spotter(knowledge, self._schema, self._lexicon, language_of_model(pipeline))
+        self._rules: Extractor[Spot] = RuleExtractor(
+            knowledge, self._schema, self._lexicon, language_of_model(pipeline)
+        )
         self._linker = Linker(knowledge, self._schema, base)
         self._finder = Finder(knowledge, self._schema, self._lexicon, FuzzyLinker(knowledge, self._linker.neighbours))
         self._reaches = Reaches(self._schema)
-        self._pipeline = pipeline
 
     @uncollected()
     def run(self, job: Job) -> list[tuple[bytes, bytes]]:
         """The packed parses and reading of each document."""
         unparsed = [task.document.text for task in job if task.parses is None]
         parsed, results = iter(parse_texts(self._pipeline, unparsed)), []
-        for document, cached, packed_predictions in job:
+        for document, cached, findings in job:
             parses = cached or next(parsed)
-            predictions = {model: unpack_predictions(found) for model, found in packed_predictions.items()}
-            reading = self._read(document, blank_out(document.text), unpack_parses(parses), predictions)
-            results.append((parses, pack_reading(reading)))
+            results.append((parses, pack_reading(self._read(document, unpack_parses(parses), findings))))
         return results
 
-    def _read(
-        self, document: Document, text: str, sentences: Sequence[Sentence], predictions: Mapping[Term, Predictions]
-    ) -> Reading:
-        spots = list(self._spotter.spot(text, sentences))
-        if found := [mention for each in predictions.values() for mention in each.mentions]:
-            self._finder.add(text, sentences, spots, found)
+    def _read(self, document: Document, sentences: Sequence[Sentence], findings: Sequence[Finding]) -> Reading:
+        text = blank_out(document.text)
+        tagged = [each for each in findings if isinstance(each, FoundMention)]
+        claimed = [each for each in findings if isinstance(each, FoundClaim)]
+        spots = self._spots(document, text, sentences, tagged)
+        locator = Locator(self._knowledge, self._lexicon, text, sentences, spots)
+        # A model's sides are among its mentions.
+        places = [Places.of_spans(each) if each.extractor in self._models else locator.place(each) for each in claimed]
+        mentions, referents, profiles = self._link(document, sentences, spots)
+
+        chooser = PairChooser(self._knowledge, sentences, mentions)
+        pairs = list(zip(claimed, map(chooser.choose, claimed, places), strict=True))
+        occurrences = Pairing(self._reaches, sentences, mentions, profiles).occurrences(
+            pair for claim, pair in pairs if pair and self._needs_occurrence(claim)
+        )
+        rows = {(mentions[each.left].span, mentions[each.right].span): row for row, each in enumerate(occurrences)}
+        # An extractor that repeats itself counts once, at its surest.
+        claims = {
+            (rows[pair], claim.predicate, claim.extractor): claim.confidence
+            for claim, pair in sorted(pairs, key=lambda each: each[0].confidence or 0)
+            if pair in rows
+        }
+        unlocated = {claim for claim, pair in pairs if pair not in rows and claim.extractor not in self._models}
+        return Reading(
+            document,
+            tuple(sentences),
+            tuple(mentions),
+            tuple(referents),
+            tuple(occurrences),
+            tuple(Claim(*key, claims[key]) for key in sorted(claims)),
+            tuple(Tag(each.span, each.class_, each.extractor, each.probability) for each in tagged),
+            tuple(sorted(claim_term(document, claim) for claim in unlocated)),
+        )
+
+    def _spots(
+        self, document: Document, text: str, sentences: Sequence[Sentence], tagged: Sequence[FoundMention]
+    ) -> list[list[Spot]]:
+        """By sentence."""
+        spots: list[list[Spot]] = [[] for _ in sentences]
+        for spot in self._rules.extract(document, Context(self._knowledge, lambda _: sentences)):
+            spots[spot.sentence].append(spot)
+        if by_models := [mention for mention in tagged if mention.extractor in self._models]:
+            self._finder.add(text, sentences, spots, by_models)
+            self._finder.doubt_the_rest(spots)
+        if by_others := [mention for mention in tagged if mention.extractor not in self._models]:
+            self._finder.add(text, sentences, spots, by_others, Source.MODEL)
         resolve_abbreviations(text, sentences, spots, self._lexicon)
+        return spots
+
+    def _needs_occurrence(self, claim: FoundClaim) -> bool:
+        return claim.extractor not in self._models or (claim.confidence or 0) > probability_of(WORTH_A_LOOK)
+
+    def _link(
+        self, document: Document, sentences: Sequence[Sentence], spots: list[list[Spot]]
+    ) -> tuple[list[Mention], list[Referent], list[Profile]]:
         grouping = Chains(sentences, self._linker.sort_of, document.title)
         resolve(sentences, spots, grouping)
         chains = sorted(grouping.finish(), key=lambda chain: min(spot.span for spot in chain.spots))
@@ -89,25 +138,7 @@ class Annotator:
             )
             for chain, meant in zip(chains, meanings, strict=True)
         ]
-        profiles = list(map(self._profile, chains, meanings))
-        predictions = {model: _aligned(found, mentions) for model, found in predictions.items()}
-        occurrences = Pairing(self._reaches, sentences, mentions, profiles).occurrences(
-            pair[:2] for each in predictions.values() for pair in each.pairs if pair.odds > WORTH_A_LOOK
-        )
-        rows = {(mentions[each.left].span, mentions[each.right].span): row for row, each in enumerate(occurrences)}
-        claims = [
-            Claim(rows[pair[:2]], pair.property, model, round(1 / (1 + math.exp(-pair.odds)), 4))
-            for model, each in predictions.items()
-            for pair in each.pairs
-            if pair[:2] in rows
-        ]
-        tags = [
-            Tag(mention.span, mention.class_, model, mention.probability)
-            for model, each in predictions.items()
-            for mention in each.mentions
-        ]
-        parts = sentences, mentions, referents, occurrences, claims, tags
-        return Reading(document, *map(tuple, parts))  # type: ignore[arg-type]
+        return mentions, referents, list(map(self._profile, chains, meanings))
 
     def _profile(self, chain: Chain, meanings: tuple[Meaning, ...]) -> Profile:
         first = chain.spots[0]
@@ -118,14 +149,6 @@ class Annotator:
         return Profile("name", self._linker.types_of_meanings(chain, meanings), chain.sort)
 
 
-def _aligned(found: Predictions, mentions: Sequence[Mention]) -> Predictions:
-    """A side of a pair that did not become a mention, such as a part of a date, moves to the one that holds it."""
-    spans = [mention.span for mention in mentions]
-
-    def moved(span: Span) -> Span:
-        place = bisect_left(spans, (span[1], 0))
-        near = (other for other in spans[max(0, place - _NEIGHBOURS) : place] if span[0] < other[1])
-        return min(near, key=lambda other: abs(other[0] - span[0]) + abs(other[1] - span[1]), default=span)
-
-    pairs = [pair._replace(subject=moved(pair.subject), object=moved(pair.object)) for pair in found.pairs]
-    return found._replace(pairs=pairs)
+def claim_term(document: Document, claim: FoundClaim) -> Term:
+    """What `Reading.unlocated` calls it."""
+    return iri(f"urn:rdfkbc:claim:{digest(ascii((document.id, *claim)))}")

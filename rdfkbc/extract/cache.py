@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from sys import intern
 
-from rdfkbc.documents.document import Document
+from rdfkbc.documents.document import Document, Finding, FoundClaim, FoundMention
 from rdfkbc.errors import KbcError
 from rdfkbc.evidence.reading import (
     Claim,
@@ -26,7 +26,6 @@ from rdfkbc.evidence.reading import (
     Source,
     Tag,
 )
-from rdfkbc.extract.predictions import FoundMention, FoundPair, Predictions
 from rdfkbc.rdf.terms import digest
 
 _MODALITIES = {modality.value: modality for modality in Modality}
@@ -51,13 +50,12 @@ def unpack_parses(content: bytes) -> tuple[Sentence, ...]:
     return tuple(map(Sentence._make, marshal.loads(content)))
 
 
-def pack_predictions(found: Predictions) -> bytes:
-    return marshal.dumps([[tuple(each) for each in rows] for rows in found])
+def pack_findings(findings: Iterable[Finding]) -> bytes:
+    return marshal.dumps([(isinstance(each, FoundClaim), tuple(each)) for each in findings])
 
 
-def unpack_predictions(content: bytes) -> Predictions:
-    mentions, pairs = marshal.loads(content)
-    return Predictions(list(map(FoundMention._make, mentions)), list(map(FoundPair._make, pairs)))
+def unpack_findings(content: bytes) -> list[Finding]:
+    return [FoundClaim(*fields) if is_claim else FoundMention(*fields) for is_claim, fields in marshal.loads(content)]
 
 
 def pack_reading(reading: Reading) -> bytes:
@@ -69,12 +67,13 @@ def pack_reading(reading: Reading) -> bytes:
             [(a, b, intern(path), intern(str(mood)), flag) for a, b, path, mood, flag in reading.occurrences],
             [tuple(claim) for claim in reading.claims],
             [tuple(tag) for tag in reading.tags],
+            reading.unlocated,
         )
     )
 
 
 def unpack_reading(document: Document, parses: bytes, content: bytes) -> Reading:
-    mentions, referents, occurrences, claims, tags = marshal.loads(content)
+    mentions, referents, occurrences, claims, tags, unlocated = marshal.loads(content)
     return Reading(
         document,
         unpack_parses(parses),
@@ -83,6 +82,7 @@ def unpack_reading(document: Document, parses: bytes, content: bytes) -> Reading
         tuple([_new(Occurrence, (a, b, path, _MODALITIES[name], flag)) for a, b, path, name, flag in occurrences]),
         tuple(map(Claim._make, claims)),
         tuple(map(Tag._make, tags)),
+        unlocated,
     )
 
 
@@ -108,8 +108,8 @@ class Cache:
     def predictions(self, documents: Iterable[Document], model: str) -> list[bytes | None]:
         return self._get("predictions", map(_text_key, documents), model + self._parse_version)
 
-    def put_predictions(self, results: Iterable[tuple[Document, Predictions]], model: str) -> None:
-        rows = [(_text_key(each), model + self._parse_version, pack_predictions(found)) for each, found in results]
+    def put_predictions(self, results: Iterable[tuple[Document, list[Finding]]], model: str) -> None:
+        rows = [(_text_key(each), model + self._parse_version, pack_findings(found)) for each, found in results]
         with self._transaction() as database:
             database.executemany("REPLACE INTO predictions VALUES (?, ?, ?)", rows)
 

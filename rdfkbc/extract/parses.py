@@ -14,8 +14,10 @@ from rdfkbc.errors import KbcError
 from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.cache import Cache, code_version, pack_parses, unpack_parses
 from rdfkbc.extract.parsing.models import identify_model, locate_model
+from rdfkbc.extract.protocol import Context
 from rdfkbc.extract.text import blank_out, segments
-from rdfkbc.progress import Progress
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import digest
 from rdfkbc.workers import Failure, Work, WorkerPool, Workers, best_effort
 
@@ -65,6 +67,13 @@ def parse_texts(pipeline: Path, texts: Sequence[str]) -> list[bytes]:
     wanted = [piece for each in pieces for piece in each]
     parsed = iter(_parser(pipeline, identify_model(str(pipeline))).parse(wanted) if wanted else ())
     return [pack_parses(sentence for _ in each for sentence in next(parsed)) for each in pieces]
+
+
+def context_of(knowledge: Knowledge, model: str) -> Context:
+    """For an extractor that runs before the parser, which is then loaded only if it is asked for."""
+    return Context(
+        knowledge, lambda document: unpack_parses(parse_texts(locate_model(model, silent), [document.text])[0])
+    )
 
 
 def sentences_of(

@@ -10,17 +10,27 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
-from rdfkbc.documents.document import Document
+from rdfkbc.documents.document import Document, Finding
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.evidence.reading import Reading
 from rdfkbc.extract.annotator import Annotator, Job, Task
-from rdfkbc.extract.cache import Cache, code_version, unpack_reading
-from rdfkbc.extract.parses import BATCH_CHARACTERS, WORTH_WORKERS, batches, parse_version, time_limit, unreadable
+from rdfkbc.extract.cache import Cache, code_version, unpack_findings, unpack_reading
+from rdfkbc.extract.extractors.trained import TrainedExtractor
+from rdfkbc.extract.parses import (
+    BATCH_CHARACTERS,
+    WORTH_WORKERS,
+    batches,
+    context_of,
+    parse_version,
+    time_limit,
+    unreadable,
+)
 from rdfkbc.extract.parsing.models import default_model, locate_model
-from rdfkbc.extract.predictions import Predictor, predict_texts
+from rdfkbc.extract.predictions import Predictor
+from rdfkbc.extract.protocol import Extractor, extract_batch
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress, silent
-from rdfkbc.rdf.terms import digest
+from rdfkbc.rdf.terms import Term, digest
 from rdfkbc.workers import Failure, WorkerPool, Workers, best_effort
 
 _PREDICTED_CHARACTERS = 600_000
@@ -40,7 +50,7 @@ class _Batch:
 
 
 class ExtractionPipeline:
-    """Turns documents into readings. A reading depends only on its document, the knowledge, the models and the base."""
+    """Turns documents into readings. A reading depends only on its document and this class's arguments."""
 
     def __init__(
         self,
@@ -50,11 +60,12 @@ class ExtractionPipeline:
         model: str | None = None,
         base: str,
         predictors: Sequence[Predictor] = (),
+        claims: Extractor[Finding] | None = None,
     ) -> None:
-        """`model` is spaCy's pipeline, and `predictors` are the models that were trained on the store."""
-        self._predictors = predictors
+        """`model` is spaCy's pipeline, `predictors` the store's trained models, and `claims` what was loaded."""
+        self._predictors, self._claims = predictors, claims
         _check_base(base)
-        self._knowledge, self._model, self._base = knowledge, model or default_model(knowledge.language), base
+        self._model = model or default_model(knowledge.language)
         here = Path(__file__).parent
         parsing = parse_version(self._model)
         code = code_version(
@@ -63,6 +74,8 @@ class ExtractionPipeline:
         self.fingerprint = digest(parsing, code, knowledge.digest, base, *(each.version for each in predictors))
         """Changes whenever a reading could."""
         self._cache = Cache(cache, parsing)
+        self._context = context_of(knowledge, self._model)
+        self._annotator = partial(_annotator, knowledge, base, self._model, {each.name for each in predictors})
         self._read_here: Callable[[Job], _Packed] | None = None
 
     def read(
@@ -81,15 +94,15 @@ class ExtractionPipeline:
 
     def pace(self, documents: list[Document], progress: Progress = silent) -> float:
         """The seconds that one core takes to read the documents anew, once it has started up."""
-        self._read_here = self._read_here or _annotator(self._knowledge, self._base, self._model, progress)
-        self._read_here([Task(Document("warm-up", "Ann met Bob."), None, {})])
-        models = [predictor.load() for predictor in self._predictors]
+        self._read_here = self._read_here or self._annotator(progress)
+        self._read_here([Task(Document("warm-up", "Ann met Bob."), None, [])])
+        models = list(map(TrainedExtractor, self._predictors))
         started = time.process_time()
-        for predict in models:
-            deque(predict_texts(predict, [document.text for document in documents]), maxlen=0)
+        for model in models:
+            extract_batch(model, documents, self._context)
         for done, batch in enumerate(jobs := list(batches(documents, BATCH_CHARACTERS))):
             progress("Timing the sample", done, len(jobs))
-            unread = _Batch([Task(document, None, {}) for document in batch])
+            unread = _Batch([Task(document, None, []) for document in batch])
             deque(self._finish(unread, progress, skip=lambda _: None), maxlen=0)
         return time.process_time() - started
 
@@ -98,10 +111,11 @@ class ExtractionPipeline:
         self._cache.keep_only(documents)
 
     def _look_up(self, documents: list[Document]) -> _Batch:
-        job = list(map(Task, documents, self._cache.parses(documents), ({} for _ in documents)))
+        found = extract_batch(self._claims, documents, self._context) if self._claims else [[] for _ in documents]
+        job = list(map(Task, documents, self._cache.parses(documents), found))
         for predictor in self._predictors:
-            for task, found in zip(job, self._cache.predictions(documents, predictor.version), strict=True):
-                task.predictions.update({predictor.name: found} if found else {})
+            for task, packed in zip(job, self._cache.predictions(documents, predictor.version), strict=True):
+                task.findings.extend(unpack_findings(packed) if packed else ())
         return _Batch(job)
 
     def _predict(self, predictor: Predictor, documents: Sequence[Document], progress: Progress) -> None:
@@ -111,9 +125,9 @@ class ExtractionPipeline:
             return
         self._cache.keep_predictions_of(each.version for each in self._predictors)
         progress("Applying the trained models", done := 0, len(due))
-        predict = predictor.load()
+        model = TrainedExtractor(predictor)
         for batch in batches(due, _PREDICTED_CHARACTERS):
-            found = predict_texts(predict, [document.text for document in batch])
+            found = extract_batch(model, batch, self._context)
             self._cache.put_predictions(zip(batch, found, strict=True), predictor.version)
             progress("Applying the trained models", done := done + len(batch), len(due))
 
@@ -128,7 +142,7 @@ class ExtractionPipeline:
                 if workers is None and work >= (1 if pool.scheduler else WORTH_WORKERS):
                     if not pool.scheduler:
                         locate_model(self._model, progress)  # fetched once here, rather than by each worker
-                    workers = Workers(partial(_annotator, self._knowledge, self._base, self._model), pool)
+                    workers = Workers(self._annotator, pool)
                 for each in waiting:
                     if workers and not each.future:
                         each.future = workers.submit(each.job, time_limit(each.characters))
@@ -143,7 +157,7 @@ class ExtractionPipeline:
         if batch.future:
             results = batch.future.result()
         else:
-            self._read_here = self._read_here or _annotator(self._knowledge, self._base, self._model, progress)
+            self._read_here = self._read_here or self._annotator(progress)
             results = best_effort(self._read_here, batch.job)
         made = list(zip(batch.job, results, strict=True))
         self._cache.put_parses(
@@ -156,9 +170,11 @@ class ExtractionPipeline:
                 yield unpack_reading(task.document, *result)
 
 
-def _annotator(knowledge: Knowledge, base: str, model: str, progress: Progress = silent) -> Callable[[Job], _Packed]:
+def _annotator(
+    knowledge: Knowledge, base: str, model: str, models: set[Term], progress: Progress = silent
+) -> Callable[[Job], _Packed]:
     """Runs on the machine that does the reading, which finds its own copy of the pipeline."""
-    return Annotator(knowledge, base, locate_model(model, progress)).run
+    return Annotator(knowledge, base, locate_model(model, progress), models).run
 
 
 def _check_base(base: str) -> None:

@@ -4,18 +4,12 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from rdfkbc.documents.document import Span
+from rdfkbc.documents.document import FoundMention, Span
 from rdfkbc.extract.text import blank_out, segments, unwrap, unwrapped_offsets
 from rdfkbc.rdf.terms import Term
 
 WORTH_A_LOOK = -2.5
 """The log-odds from which a pair gets its mentions and its occurrence, whatever the rules make of it."""
-
-
-class FoundMention(NamedTuple):
-    span: Span
-    probability: float
-    class_: Term | None = None
 
 
 class FoundPair(NamedTuple):

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from rdfkbc import neural
+from rdfkbc.claims.extractor import LoadedClaims
 from rdfkbc.collector import uncollected
 from rdfkbc.documents import Document
 from rdfkbc.errors import Skip, fail
@@ -21,7 +22,7 @@ from rdfkbc.extract.predictions import Predict, Predictor
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.progress import Progress
-from rdfkbc.rdf.terms import Term, iri
+from rdfkbc.rdf.terms import Term, digest, iri
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.sources.loaded import create_loaded
 from rdfkbc.store.documents import EVIDENCE, document_triples, stored_documents
@@ -65,6 +66,11 @@ class StoredCorpus:
                 settings.base,
             )
 
+    @cached_property
+    def claims(self) -> LoadedClaims:
+        transaction = self._transaction
+        return LoadedClaims(transaction.tables, transaction.manifest, self.documents, lambda: self.knowledge)
+
     def refresh(self, skip: Skip = fail) -> None:
         """Extract the added documents, or all if the knowledge or the extractors changed. Loaded evidence stays."""
         transaction, tables = self._transaction, self._transaction.tables
@@ -72,8 +78,9 @@ class StoredCorpus:
         own = [each for each in self.documents if each.id in self._unwritten or document_graph(each.id) not in loaded]
         if not own:
             return
-        pipeline = self._pipeline(self._predictors())
-        relink = pipeline.fingerprint != transaction.manifest.extractor
+        pipeline = self._pipeline(self._predictors(), self.claims)
+        fingerprint = digest(pipeline.fingerprint, self.claims.version)
+        relink = fingerprint != transaction.manifest.extractor
         if due := [document for document in own if relink or document.id in self._unwritten]:
             rows = _quads(pipeline.read(due, self._pool, self._progress, skip))
             with uncollected(), tables.spooled(f"{QUAD_COLUMNS}, part VARCHAR", rows) as extracted:
@@ -83,7 +90,7 @@ class StoredCorpus:
                     transaction.replace(part, f"FROM {part} ANTI JOIN rewritten USING (g) UNION ALL {fresh}")
             rewritten = {graph for (graph,) in tables.stream("FROM rewritten")}
             is_whole = all(each.id in self._unwritten or document_graph(each.id) in rewritten for each in due)
-            transaction.manifest.extractor = pipeline.fingerprint if is_whole else ""
+            transaction.manifest.extractor = fingerprint if is_whole else ""
             transaction.manifest.out_of_date = True
             self._unwritten = set()
 
@@ -126,9 +133,11 @@ class StoredCorpus:
     def _cache(self) -> Cache:
         return Cache(self.cache, parse_version(self._model))
 
-    def _pipeline(self, predictors: Sequence[Predictor] = ()) -> ExtractionPipeline:
+    def _pipeline(self, predictors: Sequence[Predictor] = (), claims: LoadedClaims | None = None) -> ExtractionPipeline:
         base = self._transaction.manifest.settings.base
-        return ExtractionPipeline(self.knowledge, self.cache, model=self._model, base=base, predictors=predictors)
+        return ExtractionPipeline(
+            self.knowledge, self.cache, model=self._model, base=base, predictors=predictors, claims=claims
+        )
 
     def _predictors(self) -> list[Predictor]:
         trained = self._transaction.manifest.models
@@ -153,5 +162,6 @@ def _quads(readings: Iterable[Reading]) -> Iterator[tuple[str, ...]]:
     for reading in readings:
         graph, (stated, context) = document_graph(reading.document.id), evidence_triples(reading)
         stated += document_triples(reading.document)
+        stated += [(graph, KBC.lacksSideOf, claim) for claim in reading.unlocated]
         for part, triples in ((Part.DOCUMENTS.value, stated), (Part.CONTEXT.value, context)):
             yield from [(graph, s, p, o, part) for s, p, o in triples]

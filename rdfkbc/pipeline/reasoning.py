@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rdfkbc.claims.candidates import ClaimCandidates
 from rdfkbc.collector import uncollected
 from rdfkbc.logic.atoms import atoms_query
 from rdfkbc.logic.given import create_given
@@ -52,12 +53,15 @@ def reason(
     if manifest.erasure_due:
         corpus.forget_other_documents()
         transaction.start_afresh, manifest.erasure_due = True, False
-    proposals.new_names |= corpus.named_in_tables
+    claimed = ClaimCandidates(tables, corpus.claims, corpus.documents, curation.current)
+    proposals.new_names = claimed.new_names | proposals.new_names | corpus.named_in_tables
+    proposals.mention_names |= claimed.step_names
     counts = text_counts(tables)
     axiom_rules = create_given(
         tables,
         curation.loaded_atoms(),
         atoms_query(tables, "proposed", proposals.certain, proposals.weighted.items()),
+        claimed.atoms,
         predicted_atoms(tables),
         curation.decided_atoms(),
     )

@@ -29,6 +29,10 @@ def is_literal(term: Term) -> bool:
     return term[0] == '"'
 
 
+def is_iri(text: str) -> bool:
+    return text.startswith("<") and text.endswith(">")
+
+
 def value_of(term: Term) -> str:
     """The address of an IRI, or the lexical form of a literal."""
     if not is_literal(term):

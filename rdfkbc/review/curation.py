@@ -29,6 +29,8 @@ class Curation:
         loaded = self._loaded(self._decisions)
         moved = [_rebased(decision, base, loaded) for decision in self._decisions]
         self._identities = Identities(moved, self._loaded(moved))
+        self.current = self._identities.current
+        """What a term is called after all merges."""
         self._moved = {old.node: new for old, new in zip(self._decisions, moved, strict=True)}
         self._triples = self._to_enforce()
         self._rejected = [triple for node, triple in self._triples.items() if not self._moved[node].accepted]

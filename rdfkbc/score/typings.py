@@ -5,11 +5,10 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from rdfkbc.documents.document import Document
+from rdfkbc.documents.document import Document, FoundMention
 from rdfkbc.evidence.reading import Meaning, Reading, Referent
 from rdfkbc.extract.language.names import core_key
 from rdfkbc.extract.mentions.events import is_trigger
-from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.tags import with_classes
@@ -75,7 +74,7 @@ def _as_labelled(found: Iterable[FoundMention], document: Document) -> Iterator[
     yield from ((FoundMention(span, 1.0, class_), class_, True) for span, class_ in labels)
     taken = {place for span, _ in labels for place in range(*span)}
     for mention in found:
-        (start, end), _, class_ = mention
+        (start, end), class_ = mention.span, mention.class_
         regions = (each for each in document.complete if each.span[0] <= start and end <= each.span[1])
         if class_ and taken.isdisjoint(range(start, end)) and not any(class_ in each.terms for each in regions):
             yield mention, class_, False

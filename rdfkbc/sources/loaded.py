@@ -5,6 +5,7 @@ from rdfkbc.logic.rules import RULE_PARTS
 from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
 from rdfkbc.sources.cells import read_cells
+from rdfkbc.sources.claims import CLAIM_NODES
 from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.concepts import CONCEPTS
 from rdfkbc.sources.wikidata import translate_wikidata
@@ -15,17 +16,17 @@ from rdfkbc.tables import Tables, one_of, quote, within
 NUMBER = """try_cast(split_part(o, '"', 2) AS DOUBLE)"""
 """SQL for the value of the object `o`, or NULL."""
 
-_CLAMP = 1e-6
+CLAMP = 1e-6
 _BUILT_IN = (RDF, RDFS, OWL, KBC)
 _DETAILS = (KBC.weight, KBC.confidence, KBC.predictedBy, KBC.restsOn)
-_ROWS = (KBC.TableRow, KBC.Prediction)
+_ROWS = (KBC.TableRow, KBC.ClaimRow, KBC.Prediction)
 _TEXT_LEVEL = (KBC.occurs, KBC.left, KBC.right, KBC.count, KBC.means, KBC.isPatternFor, KBC.states)
 
 
 def statements(table: str) -> str:
     """A query for the reified statements that have an amount: their node `s`, their three parts and their weight."""
     parts = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object}
-    chance = f"least(greatest({NUMBER}, {_CLAMP}), 1 - {_CLAMP})"
+    chance = f"least(greatest({NUMBER}, {CLAMP}), 1 - {CLAMP})"
     return f"""
         SELECT g, s, {", ".join(f"any_value(o) FILTER (p = {quote(term)}) AS {name}" for name, term in parts.items())},
                count(*) FILTER (p IN {one_of(parts.values())}) AS parts,
@@ -50,7 +51,7 @@ def create_loaded(tables: Tables, manifest: Manifest) -> dict[Term, str]:
 
 
 def sort_by_origin(tables: Tables) -> None:
-    """Predictions stay in `reified`."""
+    """Predictions and claims stay in `reified`."""
     tables.create("reified", statements("sources"))
     certain = f"""CASE p WHEN {quote(RDF.type)} THEN {within("o", *_BUILT_IN)}
                   ELSE p IN {one_of(NAME_PROPERTIES + DESCRIPTION_PROPERTIES)}
@@ -60,6 +61,7 @@ def sort_by_origin(tables: Tables) -> None:
     for _ in range(2):
         cells.append(f"SELECT o FROM sources WHERE p = {quote(RDF.rest)} AND s IN ({cells[-1]})")
     tables.create("rule_cells", " UNION ".join(cells))
+    tables.create("claim_nodes", CLAIM_NODES)
     # A statement that two files repeat is one source.
     candidates = """SELECT DISTINCT s AS node, subject AS s, predicate AS p, object AS o, weight, is_row, model
                     FROM reified"""
@@ -67,7 +69,8 @@ def sort_by_origin(tables: Tables) -> None:
         "loaded",
         f"""SELECT s, p, o, if({certain}, {Origin.CERTAIN}, {Origin.SEED})::TINYINT AS origin, NULL::DOUBLE AS weight
             FROM (SELECT DISTINCT s, p, o FROM sources ANTI JOIN reified USING (g, s) ANTI JOIN rule_cells USING (s))
-                 ANTI JOIN ({CONCEPTS}) USING (s)
+                 ANTI JOIN ({CONCEPTS}) USING (s) ANTI JOIN claim_nodes USING (s)
                  ANTI JOIN (FROM ({candidates}) WHERE NOT is_row) USING (s, p, o)
-            UNION ALL SELECT s, p, o, {Origin.CANDIDATE}::TINYINT, weight FROM ({candidates}) WHERE model IS NULL""",
+            UNION ALL SELECT s, p, o, {Origin.CANDIDATE}::TINYINT, weight FROM ({candidates})
+                      ANTI JOIN claim_nodes ON node = claim_nodes.s WHERE model IS NULL""",
     )

@@ -3,18 +3,20 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
+from rdfkbc.documents.findings import CONFIDENCE_FIELDS
 from rdfkbc.files import split_table
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TIME_TYPES
 from rdfkbc.rdf.literals import read_literal
-from rdfkbc.rdf.terms import Term, Triple, datatype_of, digest, iri, literal, value_of
-from rdfkbc.rdf.vocabulary import KBC, RDF, XSD, Namespace
+from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal, literal, value_of
+from rdfkbc.rdf.vocabulary import KBC, XSD, Namespace
+from rdfkbc.sources.claim_rows import CLAIM_COLUMNS, SOURCE_COLUMNS, reified_row
 from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.placeholders import is_placeholder, require_value
 from rdfkbc.sources.values import MARKS, NONE, ORDERS, Convention, convention_for, convention_of, read_date, read_number
@@ -28,18 +30,18 @@ Row = Mapping[str, str]
 Conventions = Mapping[str, Convention]
 """By predicate."""
 
-_ROLES = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object}
+_ROLES = ("subject", "predicate", "object")
 _FULL_IRI = re.compile(r"<(.*)>|((?:[a-z][a-z0-9+.-]*://|urn:|mailto:|tag:)\S*)", re.IGNORECASE)
 _TAGGED = re.compile(r'".*"(@[a-zA-Z-]+|\^\^\S+)')
 _XSD_DAY_OR_MORE = re.compile(r"-?\d{4,}(-\d\d){0,2}(Z|[-+]\d\d:\d\d)")
 
 
 def is_facts_header(cells: Iterable[str]) -> bool:
-    return _ROLES.keys() <= {cell.lower() for cell in cells}
+    return set(_ROLES) <= {cell.lower() for cell in cells}
 
 
 def read_facts(path: Path, text: str, log: ReadLog) -> Iterator[Triple]:
-    rows = list(split_table(path, text, tuple(_ROLES), log.skip))
+    rows = list(split_table(path, text, _ROLES, log.skip))
     return fact_triples(path, rows, log, is_semicolon_separated(text, "predicate"))
 
 
@@ -49,8 +51,18 @@ def fact_triples(
     """Rows come with their line numbers."""
     conventions = conventions_of(((row.get("predicate", ""), row.get("object", "")) for _, row in rows), has_semicolons)
     filled = dict.fromkeys(column for _, row in rows for column, cell in row.items() if cell)
-    log.unused_columns(name, (column for column in filled if column not in (*_ROLES, "confidence", "datatype")))
-    return log.convert_rows(name, rows, lambda row: stated(row_triple(row, conventions), row))
+    log.unused_columns(name, (column for column in filled if column not in (*_ROLES, *CLAIM_COLUMNS, "datatype")))
+    file = Path(str(name)).name
+
+    def triples(row: Row) -> list[Triple]:
+        if CLAIM_COLUMNS.isdisjoint(row):
+            return [row_triple(row, conventions, require_value)]
+        triple = row_triple(row, conventions, _filled)
+        # With nothing to link or to locate, it is a candidate as it stands.
+        is_ready = SOURCE_COLUMNS.keys().isdisjoint(row) and not any(map(is_cell, triple))
+        return reified_row(KBC.TableRow if is_ready else KBC.ClaimRow, triple, row, file)
+
+    return log.convert_rows(name, rows, triples)
 
 
 def is_semicolon_separated(text: str, column: str) -> bool:
@@ -74,21 +86,29 @@ def conventions_of(cells: Iterable[tuple[str, str]], has_semicolons: bool) -> di
     }
 
 
-def row_triple(row: Row, conventions: Conventions) -> Triple:
-    """Raises a `ValueError` if the row cannot be used."""
-    subject, predicate, value = (require_value(row.get(column, ""), column) for column in _ROLES)
+def row_triple(row: Row, conventions: Conventions, require: Callable[[str, str], str]) -> Triple:
+    """Raises a `ValueError` if the row cannot be used. `require` checks a cell of a column."""
+    subject, predicate, value = (require(row.get(column, ""), column) for column in _ROLES)
+    if is_placeholder(value):
+        return thing_cell(subject), thing_cell(predicate), literal(value, KBC.cell)
     convention = convention_for(value, conventions[predicate])
     return thing_cell(subject), thing_cell(predicate), _value(value, row.get("datatype", ""), convention)
 
 
+def _filled(cell: str, column: str) -> str:
+    """A claim's placeholder is kept, so that the claim is on record as rejected."""
+    return cell or require_value(cell, column)
+
+
 def stated(triple: Triple, row: Row) -> list[Triple]:
     """As seed, or as a candidate if the row has a confidence."""
-    if "confidence" not in row:
-        return [triple]
-    confidence = _probability(row["confidence"])
-    statement = iri(f"urn:rdfkbc:row:{digest(*triple, confidence)}")
-    parts = [(RDF.type, KBC.TableRow), (KBC.confidence, confidence), *zip(_ROLES.values(), triple, strict=True)]
-    return [(statement, role, term) for role, term in parts]
+    scores = {column: row[column] for column in CONFIDENCE_FIELDS if column in row}
+    return reified_row(KBC.TableRow, triple, scores) if scores else [triple]
+
+
+def is_cell(term: Term) -> bool:
+    """Whether it still has to be read against the other files."""
+    return term in CELL or (is_literal(term) and (datatype_of(term) == KBC.cell or datatype_of(term) in CELL_TYPE))
 
 
 @lru_cache(maxsize=2**16)
@@ -139,13 +159,3 @@ def _typed(cell: str, datatype: Term, convention: Convention) -> Term:
     if datatype in INTEGER_TYPES | FRACTION_TYPES and not is_floating:
         return literal(value_of(read_number(cell, convention, is_whole=datatype in INTEGER_TYPES)), datatype)
     return literal(cell, datatype)
-
-
-def _probability(cell: str) -> Term:
-    try:
-        probability = float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
-    except ValueError:
-        probability = -1
-    if not 0 <= probability <= 1:
-        raise ValueError(f"the confidence {cell!r:.40} is not a probability. Write a number from 0 to 1")
-    return literal(f"{probability:.12f}", XSD.decimal)

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rdfkbc.documents.document import Document
+from rdfkbc.documents.findings import finding_of, record_of
 from rdfkbc.documents.records import from_record, labels_of
 from rdfkbc.rdf.terms import Term, Triple, literal, value_of
 from rdfkbc.rdf.vocabulary import DCTERMS, KBC, RDF
@@ -14,7 +16,7 @@ EVIDENCE = "FROM documents UNION ALL FROM context"
 """A query for the whole evidence graph."""
 
 DETAILS = {"id": KBC.id, "title": DCTERMS.title, "url": KBC.url, "date": DCTERMS.date}
-_FIELDS = DETAILS | {"text": KBC.text, "labels": KBC.labels}
+_FIELDS = DETAILS | {"text": KBC.text, "labels": KBC.labels, "findings": KBC.findings}
 
 
 def document_triples(document: Document) -> Iterator[Triple]:
@@ -26,6 +28,8 @@ def document_triples(document: Document) -> Iterator[Triple]:
             yield name, predicate, literal(value)
     if document.is_labelled:
         yield name, KBC.labels, literal(json.dumps(labels_of(document), ensure_ascii=False))
+    if document.findings:
+        yield name, KBC.findings, literal(json.dumps(list(map(record_of, document.findings)), ensure_ascii=False))
 
 
 def stored_documents(tables: Tables, table: str = "documents") -> dict[str, Document]:
@@ -34,7 +38,10 @@ def stored_documents(tables: Tables, table: str = "documents") -> dict[str, Docu
     documents = {}
     for row in tables.stream(f"SELECT {columns} FROM {table} WHERE p IN {one_of(_FIELDS.values())} GROUP BY g"):
         fields = {field: value_of(value) for field, value in zip(_FIELDS, row, strict=True) if value}
-        documents[fields["id"]] = from_record(fields | json.loads(fields.get("labels", "{}")))
+        document = from_record(fields | json.loads(fields.get("labels", "{}")))
+        if found := [finding_of(each, document.text, "") for each in json.loads(fields.get("findings", "[]"))]:
+            document = replace(document, findings=tuple(found))
+        documents[document.id] = document
     return dict(sorted(documents.items()))
 
 

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from rdfkbc.extract.predictions import FoundMention, Predictions, Predictor
+from rdfkbc.documents.document import FoundMention
+from rdfkbc.extract.predictions import Predictions, Predictor
 from rdfkbc.rdf.terms import digest, iri
 
 MEDICINE = """

@@ -5,9 +5,9 @@ from itertools import product
 
 import pytest
 
-from rdfkbc.documents.document import CompleteRegion, Document, LabelledFact
+from rdfkbc.documents.document import CompleteRegion, Document, FoundMention, LabelledFact
 from rdfkbc.extract import ExtractionPipeline
-from rdfkbc.extract.predictions import FoundMention, FoundPair, Predictions, Predictor
+from rdfkbc.extract.predictions import FoundPair, Predictions, Predictor
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.score.propose import propose
 

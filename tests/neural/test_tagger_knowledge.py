@@ -5,11 +5,10 @@ import gzip
 import pytest
 import torch
 
-from rdfkbc.documents.document import CompleteRegion, Document, LabelledMention
+from rdfkbc.documents.document import CompleteRegion, Document, FoundMention, LabelledMention
 from rdfkbc.errors import KbcError
 from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.mentions.events import is_trigger
-from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.neural.tagger.concepts import ConceptGraph, Gazetteer
 from rdfkbc.neural.tagger.crf import NEVER

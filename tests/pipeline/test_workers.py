@@ -8,7 +8,7 @@ import pytest
 from distributed import LocalCluster
 
 from rdfkbc import KbcError, KnowledgeBase, workers
-from rdfkbc.extract import extractor
+from rdfkbc.extract import pipeline
 from rdfkbc.extract.annotator import Annotator
 from rdfkbc.workers import Failure, WorkerPool, Workers
 
@@ -67,7 +67,7 @@ def test_a_sample_reads_that_many_documents_and_estimates_the_rest(kb, corpus):
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_result(kb, corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(extractor, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(pipeline, "BATCH_CHARACTERS", 1)
     kb.load(corpus[1])
     kb.extract(corpus[0])
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:

@@ -126,7 +126,7 @@ def test_a_table_of_candidates_is_cleaned_up_and_its_names_become_entities(kb, w
     )
     kb.reason()
     assert [str(fact) for fact in kb.facts()] == ["Ada / birthPlace / Tarn"]
-    assert [fact.object for fact in kb.facts(status="rejected")] == ["https://example.org/kb/entity/York"]
+    assert [fact.object for fact in kb.facts(status="rejected")] == ["https://example.org/kb/york"]
 
 
 @pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe"])

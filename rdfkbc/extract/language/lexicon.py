@@ -53,7 +53,7 @@ class Lexicon:
                 self._proper.add(entity)
             for name in names:
                 self._add(Entry(name, entity, 0))
-                if name[-1] == ")" and (bare := _QUALIFIER.sub("", name)) != name:
+                if name[-1] == ")" and (bare := unqualified(name)) != name:
                     self._add(Entry(bare, entity, 0))
             if sort == "person":
                 for part in {part for name in names for part in _parts(name)}:
@@ -169,6 +169,11 @@ class Lexicon:
         quality = PARTIAL if len(words) == 1 else MISSPELLED
         return dict.fromkeys(bearers, quality) if len(bearers) <= _MOST_BEARERS else {}
 
+    def look_up_loosely(self, text: str) -> Matches:
+        """For a name without a context: its bearers, or else those of the nearest name that is likely the same."""
+        matches = self.look_up(text) or self.look_up_variants(text) or self.look_up_person(text)
+        return {entity: quality for entity, quality in matches.items() if entity and quality >= MISSPELLED}
+
     def _quality(self, text: str, entry: Entry) -> float:
         name = entry.name
         if text == name:
@@ -213,6 +218,11 @@ class Lexicon:
             slips += before + rest, before + after[1] + after[0] + after[2:]
             slips += [f"{before}{letter}{end}" for end in (after, rest) for letter in ascii_lowercase]
         return sorted(self._words.intersection(slips))
+
+
+def unqualified(name: str) -> str:
+    """Without what tells it from its namesakes: "Mercury (planet)"."""
+    return _QUALIFIER.sub("", name)
 
 
 def _spelling_key(text: str) -> str:

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 
+from rdfkbc.documents.document import Span
 from rdfkbc.extract.language.english import ARTICLES, FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
 
 WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\xad])*(?:[+#]+(?!\w))?")
@@ -58,6 +61,28 @@ def _core(words: list[str]) -> list[str]:
     while len(words) > 1 and words[-1] in LEGAL_FORMS:
         words = words[:-1]
     return words
+
+
+class Phrases:
+    """A text's words, to find phrases in it whatever their case, accents, number and punctuation."""
+
+    def __init__(self, text: str) -> None:
+        self._spans = [match.span() for match in WORD.finditer(text)]
+        self._stems = [stem(text[start:end]) for start, end in self._spans]
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for place, word in enumerate(self._stems):
+            self._places[word].append(place)
+
+    def find(self, phrase: str) -> Iterator[Span]:
+        stems = stem_key(phrase).split()
+        for first in self._places.get(stems[0], ()) if stems else ():
+            if self._stems[first : first + len(stems)] == stems:
+                yield self._spans[first][0], self._spans[first + len(stems) - 1][1]
+
+
+def fullest_name(*names: str) -> str:
+    """Of the spellings that lead to one new entity, the one that names it."""
+    return min(names, key=lambda name: (-len(name), name))
 
 
 def initials(name: str) -> set[str]:

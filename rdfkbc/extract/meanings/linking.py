@@ -54,6 +54,16 @@ class Linker:
             present.update([chain.spots[0].value] if chain.spots[0].value else found)
         return [self._meanings(chain, found, present, sentences) for chain, found in zip(chains, matches, strict=True)]
 
+    def link_name(self, name: str, matches: Matches, classes: frozenset[Term]) -> Meaning:
+        """For a name in no text. Of several bearers, one that can be of the classes, and then the best known."""
+
+        def rank(entity: Term) -> tuple[bool, float, int, Term]:
+            fits = self._knowledge.classes.compatible(self.types_of(entity), classes)
+            return not fits, -matches[entity], -len(self.neighbours.get(entity, ())), entity
+
+        best = min(filter(None, matches), key=rank, default=None)
+        return Meaning(best or self._minted(_words_of(name)), 1.0, is_new=not best)
+
     def _meanings(
         self, chain: Chain, matches: dict[Term, float], present: set[Term], sentences: Sequence[Sentence]
     ) -> tuple[Meaning, ...]:
@@ -100,10 +110,17 @@ class Linker:
     def _new_entity(self, chain: Chain, sentences: Sequence[Sentence]) -> Term:
         """The same full name is the same thing in every document, but each story has its own "Richardson"."""
         spot = chain.spots[0]
-        words = core_key(spot.name).split() or [digest(spot.name)[:8]]
+        words = _words_of(spot.name)
         if len(words) == 1 and chain.sort == "person":
             words.append(digest(*sentences[spot.sentence].words)[:6])
+        return self._minted(words)
+
+    def _minted(self, words: list[str]) -> Term:
         return iri(self._base + "_".join(words).replace("#", "%23"))
+
+
+def _words_of(name: str) -> list[str]:
+    return core_key(name).split() or [digest(name)[:8]]
 
 
 def _ranked(scores: dict[Term, float], new: Term | None) -> tuple[Meaning, ...]:

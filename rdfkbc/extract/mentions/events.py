@@ -2,8 +2,8 @@
 
 import re
 
+from rdfkbc.documents.document import FoundMention
 from rdfkbc.evidence.reading import Sentence, tokens_of
-from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import short_name
 

@@ -1,9 +1,9 @@
-"""Adds to a document's spots the mentions that trained models found, and weighs the other spots against them."""
+"""Adds to a document's spots the mentions that models and plug-ins found, and weighs the other spots against them."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
-from rdfkbc.documents.document import Span
+from rdfkbc.documents.document import FoundMention, Span
 from rdfkbc.evidence.reading import Sentence, Source, head_of, tokens_of
 from rdfkbc.extract.language.english import ARTICLES, FEMININE, FUNCTION_WORDS, MASCULINE, NEUTER
 from rdfkbc.extract.language.lexicon import Lexicon
@@ -11,7 +11,6 @@ from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.mentions.events import is_trigger
 from rdfkbc.extract.mentions.fuzzy_linking import FuzzyLinker
 from rdfkbc.extract.mentions.spots import Spot
-from rdfkbc.extract.predictions import FoundMention
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term
@@ -28,8 +27,16 @@ class Finder:
         self._knowledge, self._schema, self._lexicon, self._fuzzy_linker = knowledge, schema, lexicon, fuzzy_linker
 
     def add(
-        self, text: str, sentences: Sequence[Sentence], spots: list[list[Spot]], found: Iterable[FoundMention]
+        self,
+        text: str,
+        sentences: Sequence[Sentence],
+        spots: list[list[Spot]],
+        found: Iterable[FoundMention],
+        classless: Source = Source.ARGUMENT,
     ) -> None:
+        """`classless` is the source of a new mention without a class. The reader's are only the sides of its pairs."""
+        if not sentences:
+            return
         starts = [sentence.span[0] for sentence in sentences]
         present = {entity for each in spots for spot in each for entity in spot.matches if entity}
         # Of two models that find one span, the surer has the last word.
@@ -38,29 +45,13 @@ class Finder:
             if is_trigger(mention, sentences[number], self._knowledge):
                 continue
             spot = next((spot for spot in spots[number] if spot.span == mention.span), None)
-            if not spot and (spot := self._new_spot(text, sentences[number], number, spots[number], mention.span)):
-                spot.source = spot.source if mention.class_ else Source.ARGUMENT
+            if not spot and (
+                spot := new_spot(self._lexicon, text, sentences[number], number, spots[number], mention.span)
+            ):
+                spot.source = spot.source if mention.class_ else classless
                 spots[number].append(spot)
             if spot and mention.class_ and not spot.value:
                 self._classify(spot, mention.class_, mention.probability, present)
-        self._doubt_the_rest(spots)
-
-    def _new_spot(self, text: str, sentence: Sentence, number: int, others: list[Spot], span: Span) -> Spot | None:
-        """Values, pronouns and descriptions such as "the company" are left to the rules for them."""
-        first, stop = tokens_of(sentence, span)
-        name = unwrap(text[slice(*span)])
-        opening, _, rest = name.partition(" ")
-        is_description = opening.lower() in (*ARTICLES, "this") and rest.isalpha() and rest.islower()
-        is_small = name.lower() in _SMALL_WORDS and (len(name) == 1 or not name.isupper())
-        values = (each for each in others if each.value and each.first < stop and first < each.stop)
-        if first >= stop or is_description or is_small or any(stop - first <= v.stop - v.first for v in values):
-            return None
-        spot = Spot(span, number, first, stop, head_of(sentence, first, stop), name, Source(0))
-        if matches := self._lexicon.look_up(name):
-            spot.matches, spot.source = matches, Source.NAME
-        elif matches := self._lexicon.look_up_variants(name):
-            spot.matches, spot.source = matches, Source.VARIANT
-        return spot
 
     def _classify(self, spot: Spot, class_: Term, probability: float, present: set[Term]) -> None:
         """A known name is trusted over the model, which only chooses among its bearers."""
@@ -76,7 +67,7 @@ class Finder:
             # Learning cannot find out what such a link is worth, since in labelled documents the labels do the linking.
             spot.belief = round((probability * max(*fuzzy_matches.values(), 1 - sum(fuzzy_matches.values()))) ** 0.5, 3)
 
-    def _doubt_the_rest(self, spots: Sequence[list[Spot]]) -> None:
+    def doubt_the_rest(self, spots: Sequence[list[Spot]]) -> None:
         """Only names of a class that the models look for. One found mention vouches for all others of its entity."""
         marked = [spot for each in spots for spot in each if spot.class_]
         classes, confirmed = {spot.class_ for spot in marked}, {spot.entity for spot in marked}
@@ -89,3 +80,23 @@ class Finder:
                 rivals = [other for other in found if other.overlaps(spot)]
                 if not rivals or any(other.contains(spot) and other.entity for other in rivals):
                     spot.belief = _OVERRULED
+
+
+def new_spot(
+    lexicon: Lexicon, text: str, sentence: Sentence, number: int, others: list[Spot], span: Span
+) -> Spot | None:
+    """Values, pronouns and descriptions such as "the company" are left to the rules for them."""
+    first, stop = tokens_of(sentence, span)
+    name = unwrap(text[slice(*span)])
+    opening, _, rest = name.partition(" ")
+    is_description = opening.lower() in (*ARTICLES, "this") and rest.isalpha() and rest.islower()
+    is_small = name.lower() in _SMALL_WORDS and (len(name) == 1 or not name.isupper())
+    values = (each for each in others if each.value and each.first < stop and first < each.stop)
+    if first >= stop or is_description or is_small or any(stop - first <= v.stop - v.first for v in values):
+        return None
+    spot = Spot(span, number, first, stop, head_of(sentence, first, stop), name, Source(0))
+    if matches := lexicon.look_up(name):
+        spot.matches, spot.source = matches, Source.NAME
+    elif matches := lexicon.look_up_variants(name):
+        spot.matches, spot.source = matches, Source.VARIANT
+    return spot

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rdfkbc.extract.predictions import WORTH_A_LOOK, FoundMention, FoundPair, Predictions
+from rdfkbc.documents.document import FoundMention
+from rdfkbc.extract.predictions import WORTH_A_LOOK, FoundPair, Predictions
 from rdfkbc.neural.encoder import in_fixed_shapes
 from rdfkbc.neural.reader.network import Encoded, Line, Network, Range, best_spans, range_tensor
 from rdfkbc.rdf.terms import Term

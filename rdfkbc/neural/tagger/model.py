@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from rdfkbc.documents.document import FoundMention
 from rdfkbc.errors import KbcError
-from rdfkbc.extract.predictions import FoundMention, Predictions
+from rdfkbc.extract.predictions import Predictions
 from rdfkbc.neural.encoder import in_fixed_shapes
 from rdfkbc.neural.model_file import read_model, write_model
 from rdfkbc.neural.tagger.concepts import CANDIDATES, Gazetteer

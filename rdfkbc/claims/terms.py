@@ -1,0 +1,129 @@
+"""What the words of a claim mean in the store: its property, and its sides where no text tells more."""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from functools import cache, cached_property
+
+from rdfkbc.extract.language.lexicon import Lexicon
+from rdfkbc.extract.language.names import fullest_name, name_key
+from rdfkbc.extract.language.schema import Schema
+from rdfkbc.extract.meanings.linking import Linker
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.knowledge.index import is_built_in
+from rdfkbc.rdf.prefixes import expansions
+from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, RDF
+from rdfkbc.sources.cells import CellReader
+from rdfkbc.sources.claims import LoadedClaim
+from rdfkbc.sources.placeholders import is_placeholder
+from rdfkbc.sources.table_files import full_iri, is_cell
+from rdfkbc.store.manifest import Manifest
+from rdfkbc.tables import Tables
+
+
+class ClaimTerms(CellReader):
+    """Reads values as a table's are read, and links names as a text's are. A cell may also be an IRI, as a term."""
+
+    def __init__(self, tables: Tables, manifest: Manifest, knowledge: Knowledge) -> None:
+        super().__init__(tables, manifest.namespaces, manifest.settings.base)
+        self.knowledge = knowledge
+        self._properties = self._by_name(knowledge.properties)
+        self._classes = self._by_name(knowledge.classes.superclasses)
+        self.property_of = cache(self._property_of)
+        self.entity = cache(self._entity)
+
+    def identifier(self, cell: str) -> Term | None:
+        """The IRI that the cell spells, in full or with a prefix."""
+        with suppress(ValueError):
+            return full_iri(cell) or (super().known(cell) if expansions(cell, self._namespaces) else None)
+        return None
+
+    def class_of(self, cell: str) -> Term | None:
+        return self.identifier(cell) or self._classes.get(_key(cell))
+
+    def flaw_of(self, claim: LoadedClaim) -> Term | None:
+        """A row with no source may bring a property of its own by IRI, as a reified candidate may."""
+        subject, predicate, value = claim.cells
+        property_, known = self.property_of(predicate), self.knowledge.properties
+        is_own = property_ and (is_built_in(property_) or property_ in NAME_PROPERTIES or not claim.has_source)
+        if known and property_ not in known and not is_own:
+            return KBC.UnknownProperty
+        return KBC.Placeholder if self._is_placeholder(subject) or self._is_placeholder(value) else None
+
+    def triple_of(self, claim: LoadedClaim) -> Triple:
+        subject, predicate, value = claim.cells
+        property_ = self.property_of(predicate) or super().thing(predicate, is_property=True)
+        described = self.knowledge.properties.get(property_)
+        return (
+            self.entity(subject, described.domains if described else frozenset()),
+            property_,
+            literal(value) if self._is_placeholder(value) else self._object(claim.object, property_),
+        )
+
+    def _is_placeholder(self, cell: str) -> bool:
+        """Unless something is really called so."""
+        cell = cell.strip("\"'")
+        return is_placeholder(cell) and cell not in self._lexicon.spellings(cell)
+
+    def known(self, cell: str, is_property: bool = False) -> Term | None:
+        """Several bearers of a name are no error: `entity` chooses among them."""
+        with suppress(ValueError):
+            return super().known(cell, is_property)
+        return None
+
+    def thing(self, cell: str, is_property: bool = False) -> Term:
+        return self.entity(cell)
+
+    def _object(self, value: Term, property_: Term) -> Term:
+        """A value that does not suit the property stays text, which the reasoner holds against its range."""
+        described = self.knowledge.properties.get(property_)
+        if not is_cell(value):
+            return value
+        if described and described.kind == "entity":
+            return self.entity(value_of(value), described.ranges)
+        with suppress(ValueError):
+            return self.value(value, property_)
+        return literal(value_of(value))
+
+    def _property_of(self, cell: str) -> Term | None:
+        return (
+            self.identifier(cell)
+            or self._properties.get(_key(cell))
+            or (RDF.type if cell == "a" else self.known(cell, is_property=True))
+        )
+
+    def _entity(self, cell: str, classes: frozenset[Term] = frozenset()) -> Term:
+        if found := self.identifier(cell):
+            return found
+        name = cell.replace("_", " ")
+        meaning = self._linker.link_name(name, self._lexicon.look_up_loosely(name), classes)
+        if meaning.is_new and (found := self.known(cell)):
+            return found
+        if meaning.is_new:
+            self.new_names[meaning.term] = fullest_name(name, self.new_names.get(meaning.term, name))
+        return meaning.term
+
+    def _by_name(self, terms: Collection[Term]) -> dict[str, Term]:
+        """A label goes before a local name."""
+        labels = {_key(label): term for term in sorted(terms, reverse=True) for label in self._labels(term)}
+        return {_key(short_name(term)): term for term in sorted(terms, reverse=True)} | labels
+
+    def _labels(self, term: Term) -> Iterable[str]:
+        return self.knowledge.labels.get(term, ())
+
+    @cached_property
+    def _schema(self) -> Schema:
+        return Schema(self.knowledge)
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self.knowledge, self._schema)
+
+    @cached_property
+    def _linker(self) -> Linker:
+        return Linker(self.knowledge, self._schema, self._base)
+
+
+def _key(name: str) -> str:
+    """The same for "main ingredient", mainIngredient and MAIN_INGREDIENT."""
+    return name_key(name).replace(" ", "")

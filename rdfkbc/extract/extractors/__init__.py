@@ -1,0 +1,1 @@
+"""The extractors, one to a file. Each follows `extract/protocol.py`."""
