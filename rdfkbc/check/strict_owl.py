@@ -83,6 +83,7 @@ class StrictOwl:
         vague: set[Triple] = set()
         for key, values in times.items():
             values.sort(key=value_of)
+            vague.update((*key, value) for value in values if datatype_of(value) == KBC.period)
             vague.update((*key, a) for a, b in pairwise(values) if value_of(b).startswith(value_of(a).rstrip("Z")))
         return vague
 

@@ -164,6 +164,9 @@ def _kind_of(amount: Decimal) -> Kind:
 
 def _interval(text: str) -> tuple[int, int] | None:
     """The first and last millisecond of a year, month, day or instant. Only an instant has a time zone."""
+    if text.count("/") == 1:  # a kbc:period
+        begin, finish = map(_interval, text.split("/"))
+        return begin and finish and (begin[0], finish[1])
     match = _TIME.fullmatch(text)
     if not match:
         return None

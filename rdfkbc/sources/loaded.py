@@ -8,7 +8,7 @@ from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.claims import CLAIM_NODES
 from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.concepts import CONCEPTS
-from rdfkbc.sources.wikidata import translate_wikidata
+from rdfkbc.sources.wikidata import mark_unnamed_values, translate_wikidata
 from rdfkbc.store.layout import source_graph
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.tables import Tables, one_of, quote, within
@@ -44,6 +44,7 @@ def create_loaded(tables: Tables, manifest: Manifest) -> dict[Term, str]:
     translate_wikidata(tables)
     resolve_columns(tables, manifest.namespaces, manifest.settings.base)
     names = read_cells(tables, manifest.namespaces, manifest.settings.base)
+    manifest.unnamed_values = mark_unnamed_values(tables, manifest.settings.language)
     counts = dict(tables.rows("SELECT g, count(*) FROM sources SEMI JOIN unusable USING (s, p, o) GROUP BY g"))
     paths = {source_graph(source.path): source.path for source in manifest.sources}
     manifest.unusable_rows = {path: counts[graph] for graph, path in paths.items() if graph in counts}

@@ -94,7 +94,7 @@ def read_triples(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:
         return read_mesh_xml(path)
     if is_nell(path):
         return read_nell(path)
-    if (download := read_wikidata(path, log.prefixes)) is not None:
+    if (download := read_wikidata(path, log)) is not None:
         return download
     if kind_of(path) in ("jsonl", "ndjson"):
         return read_json_rows(path, log)

@@ -33,9 +33,12 @@ class ReadLog:
             try:
                 items = list(convert(row))
             except ValueError as error:
-                self.skip(KbcError(f"{name}, line {self.line}: {error}."))
+                self.skip_row(name, error)
             else:
                 yield from items
+
+    def skip_row(self, name: object, problem: object) -> None:
+        self.skip(KbcError(f"{name}, line {self.line}: {problem}."))
 
     def unused_columns(self, name: object, columns: Iterable[str]) -> None:
         if unused := [column for column in columns if column]:

@@ -121,7 +121,11 @@ def full_iri(cell: str) -> Term | None:
 
 
 def thing_cell(cell: str) -> Term:
-    return full_iri(cell) or CELL[quote(_composed(" ".join(cell.split())), safe=":")]
+    return full_iri(cell) or name_cell(cell)
+
+
+def name_cell(name: str) -> Term:
+    return CELL[quote(_composed(" ".join(name.split())), safe=":")]
 
 
 def convention_in(cell: Term) -> Convention:

@@ -21,7 +21,7 @@ Reader = Callable[[Path, str, ReadLog], Iterator[Triple]]
 
 def name_unusable_rows(tables: Tables, manifest: Manifest, fresh: list[Source], read: Reader) -> Iterator[str]:
     """Of the files just loaded, and of the others if their number has changed."""
-    before, manifest.unusable_rows = manifest.unusable_rows, {}
+    before, manifest.unusable_rows, manifest.unnamed_values = manifest.unusable_rows, {}, 0
     if not tables.rows(f"FROM sources WHERE {HAS_CELL} OR contains(p || o, {quote(COLUMN)}) LIMIT 1"):
         return
     create_loaded(tables, manifest)

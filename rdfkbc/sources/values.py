@@ -34,7 +34,7 @@ _GROUPED = rf"[1-9]\d{{0,2}}(?:[,\s{_APOSTROPHES}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\
 _WITH_POINT = re.compile(rf"(?:{_GROUPED}|\d*)(?:\.\d+)?")
 _SWAPPED_MARKS = str.maketrans(".,", ",.")
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
-_BARE_NUMBER = re.compile(rf"-?{_DIGITS}")
+_BARE_NUMBER = re.compile(rf"[-+]?(?!0\d){_DIGITS}([eE][-+]?\d+)?")
 
 _CLOCK = re.compile(
     r"(.+?)(?:T|,?\s+)(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)?\s*([AP]M)?\s*(Z|UTC|[-+]\d\d:?\d\d)?", re.IGNORECASE
@@ -119,9 +119,13 @@ def value_by_its_look(cell: str, convention: Convention) -> Term | None:
     """For a property that does not say what its values are. A code such as 007 or +4930123 stays text."""
     if Convention.NAMES in convention:
         return None
-    if (_PLAIN_NUMBER.fullmatch(cell) or (convention & MARKS and _BARE_NUMBER.fullmatch(cell))) and _amounts(cell):
+    if (_PLAIN_NUMBER.fullmatch(cell) or convention & MARKS) and is_bare_number(cell):
         return read_number(cell, convention)
     return read_date(cell, convention) if looks_like_date(cell) else None
+
+
+def is_bare_number(cell: str) -> bool:
+    return bool(_BARE_NUMBER.fullmatch(cell) and _amounts(cell))
 
 
 def looks_like_date(cell: str) -> bool:

@@ -90,6 +90,8 @@ class Manifest:
     """What the last `reason` had to say."""
     unusable_rows: dict[str, int] = field(default_factory=dict)
     """By the path of a loaded table: how many of its facts have a cell that cannot be read."""
+    unnamed_values: int = 0
+    """How many of Wikidata's facts have a value without a label."""
     extractor: str = ""
     """The fingerprint of the extractor that wrote the documents' graphs."""
     decisions: str = ""
@@ -133,6 +135,11 @@ class Manifest:
                 gaps.append(f"{source.name}: the OWL/XML parser skipped {skipped}. Save it as Turtle to keep them.")
             if count := self.unusable_rows.get(source.path):
                 gaps.append(f"{source.name}: {count:,} of its facts cannot be read. Load it again to see their lines.")
+        if self.unnamed_values:
+            gaps.append(
+                f"Wikidata's facts whose value has no label: {self.unnamed_values:,}. A text may mean such a value, so"
+                " its fact is rejected as perhaps known. Load the values' labels."
+            )
         return gaps
 
     @classmethod
