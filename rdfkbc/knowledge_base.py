@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from rdfkbc.results.facts import Fact
     from rdfkbc.results.patterns import LearnedPattern
     from rdfkbc.results.selection import Selection
-    from rdfkbc.review.desk import Review
+    from rdfkbc.review.api import Review
     from rdfkbc.sources.loading import LoadSummary
     from rdfkbc.sources.predictions import Prediction
     from rdfkbc.store.transaction import Transaction
@@ -184,7 +184,7 @@ class KnowledgeBase:
     @cached_property
     def review(self) -> "Review":
         """The queue of facts to review, and the curator's decisions, which bind the next `reason`."""
-        from rdfkbc.review.desk import Review
+        from rdfkbc.review.api import Review
 
         return Review(self.store, self._results)
 

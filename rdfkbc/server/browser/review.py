@@ -13,8 +13,8 @@ from starlette.routing import Route
 from rdfkbc.errors import KbcError
 from rdfkbc.results.facts import Fact
 from rdfkbc.server.browser.listings import Listings
+from rdfkbc.server.browser.review_state import ReviewState
 from rdfkbc.server.browser.site import Site, in_background
-from rdfkbc.server.browser.sitting import Sitting
 from rdfkbc.server.forms import Parameters, one, parameters
 from rdfkbc.server.refusal import Refusal
 
@@ -23,18 +23,18 @@ _QUEUE, _DECISIONS = "/review", "/decisions"
 
 class ReviewPages:
     def __init__(self, site: Site) -> None:
-        self._site, self._review, self._sitting = site, site.kb.review, Sitting(site.kb.review)
+        self._site, self._review, self._state = site, site.kb.review, ReviewState(site.kb.review)
         self._reasoning: Future[object] | None = None
         self._lock = threading.Lock()
 
     def routes(self) -> list[Route]:
-        review, sitting = self._review, self._sitting
+        review, state = self._review, self._state
         actions: dict[str, Callable[[Parameters], object]] = {
-            f"{_QUEUE}/accept": lambda form: sitting.decide(one(form, "fact"), review.accept),
-            f"{_QUEUE}/reject": lambda form: sitting.decide(one(form, "fact"), review.reject),
-            f"{_QUEUE}/skip": lambda form: sitting.skip(one(form, "fact")),
-            f"{_QUEUE}/undo": lambda form: sitting.undo(one(form, "fact")),
-            f"{_QUEUE}/revisit": lambda _: sitting.revisit(),
+            f"{_QUEUE}/accept": lambda form: state.decide(one(form, "fact"), review.accept),
+            f"{_QUEUE}/reject": lambda form: state.decide(one(form, "fact"), review.reject),
+            f"{_QUEUE}/skip": lambda form: state.skip(one(form, "fact")),
+            f"{_QUEUE}/undo": lambda form: state.undo(one(form, "fact")),
+            f"{_QUEUE}/revisit": lambda _: state.revisit(),
             f"{_DECISIONS}/accept": lambda form: review.accept(self._fact(form)),
             f"{_DECISIONS}/reject": lambda form: review.reject(self._fact(form)),
             f"{_DECISIONS}/merge": lambda form: review.merge(one(form, "entity"), one(form, "other")),
@@ -49,7 +49,7 @@ class ReviewPages:
     def queue(self, _: Request) -> Response:
         snapshot = self._site.published.current()
         with self._lock:
-            place = self._sitting.place(snapshot.generation)
+            place = self._state.place(snapshot.generation)
         rivals = Listings(snapshot).rivals(place.item.fact) if place.item else []
         return self._site.render("review", snapshot, place=place, rivals=rivals)
 

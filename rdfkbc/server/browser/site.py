@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse
 from rdfkbc.evaluation.scores import Evaluation
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, is_literal, short_name, value_of
-from rdfkbc.review.desk import Review
+from rdfkbc.review.api import Review
 from rdfkbc.server.browser import links
 from rdfkbc.server.browser.passages import marked_quote
 from rdfkbc.server.published import Published

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from rdfkbc.review.api import Review
 from rdfkbc.review.decision import Decision
-from rdfkbc.review.desk import Review
 from rdfkbc.review.queue import Item
 
 _BATCH = 50  # ranking reads all the results, so it is not done for each key
@@ -24,7 +24,7 @@ class Place(NamedTuple):
     last: Step | None
 
 
-class Sitting:
+class ReviewState:
     """Each step names its fact, so a key that is pressed twice never decides a fact that was not shown."""
 
     def __init__(self, review: Review) -> None:
