@@ -19,9 +19,9 @@ from rdfkbc.documents import Document, read_documents
 from rdfkbc.extract.predictions import predict_texts, segments_of
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.neural.tagger.concepts import ConceptGraph, Gazetteer
+from rdfkbc.neural.tagger.dataset import Dataset
 from rdfkbc.neural.tagger.embeddings import concept_vectors
 from rdfkbc.neural.tagger.learning import learn
-from rdfkbc.neural.tagger.lessons import Lessons
 from rdfkbc.neural.tagger.model import Tagger
 from rdfkbc.neural.tagger.network import WIDTH, Inputs
 from rdfkbc.neural.tagger.vectors import DEFAULT_ENCODER, Encoded, WordVectors
@@ -69,8 +69,8 @@ def runs(arguments: argparse.Namespace) -> Iterator[tuple[str, str, int, float, 
         with seeded(seed):
             concepts[seed] = concept_vectors(graph, WIDTH, silent), concept_vectors(empty, WIDTH, silent), None
     for name in arguments.sets:
-        lessons = Lessons.of(read_split(arguments.data, name, "train"), NOTHING)
-        sentences = vectors.encode([each.text for each in lessons.items])
+        dataset = Dataset.of(read_split(arguments.data, name, "train"), NOTHING)
+        sentences = vectors.encode([each.text for each in dataset.items])
         tests = read_split(arguments.data, name, arguments.split)
         lines = [segment.text for document in tests for segment in segments_of(document.text)]
         encoded = dict(zip(lines, vectors.encode(lines), strict=True))
@@ -80,13 +80,13 @@ def runs(arguments: argparse.Namespace) -> Iterator[tuple[str, str, int, float, 
             for seed in range(arguments.seeds):
                 started = time.process_time()
                 with seeded(seed):
-                    network, _ = learn(lessons, inputs, concepts[seed][number], silent)
+                    network, _ = learn(dataset, inputs, concepts[seed][number], silent)
                 seconds = time.process_time() - started
                 yield (
                     name,
                     model,
                     seed,
-                    f1(Tagger(vectors, gazetteer, network, lessons.classes), tests, encoded),
+                    f1(Tagger(vectors, gazetteer, network, dataset.classes), tests, encoded),
                     seconds,
                 )
 

@@ -12,8 +12,8 @@ from rdfkbc.extract.mentions.events import is_trigger
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.neural.tagger.concepts import ConceptGraph, Gazetteer
 from rdfkbc.neural.tagger.crf import NEVER
+from rdfkbc.neural.tagger.dataset import Dataset
 from rdfkbc.neural.tagger.learning import learn
-from rdfkbc.neural.tagger.lessons import Lessons
 from rdfkbc.neural.tagger.network import WIDTH, Inputs
 from rdfkbc.neural.tagger.vectors import Encoded
 from rdfkbc.neural.tagger.words import words_of
@@ -40,8 +40,8 @@ def knowing(**members):
     return Knowledge.build([*triples, (EX.Poet, RDFS.subClassOf, EX.Person)], [], "en")
 
 
-def possible(lesson):
-    return [" ".join(tag for tag, fit in zip(TAGS, row, strict=True) if fit > NEVER) for row in lesson.fits.tolist()]
+def possible(example):
+    return [" ".join(tag for tag, fit in zip(TAGS, row, strict=True) if fit > NEVER) for row in example.fits.tolist()]
 
 
 @pytest.mark.parametrize(
@@ -54,24 +54,24 @@ def possible(lesson):
     ],
 )
 def test_unlabelled_words_are_outside_a_class_only_where_its_labels_are_complete(complete, saw, and_, bo):
-    [lesson] = Lessons.of([Document("d", TEXT, mentions=LABELS, complete=tuple(complete))], NOTHING).items
-    assert possible(lesson) == ["B-Person", "I-Person", saw, "B-Town", and_, bo]
+    [example] = Dataset.of([Document("d", TEXT, mentions=LABELS, complete=tuple(complete))], NOTHING).items
+    assert possible(example) == ["B-Person", "I-Person", saw, "B-Town", and_, bo]
 
 
 def test_a_label_without_a_class_takes_that_of_its_entity():
     labels = (LABELS[0], LabelledMention((14, 18), None, EX.Town0))
-    [lesson] = Lessons.of([Document("d", TEXT, mentions=labels)], knowing(Town=["Old Tarn"])).items
-    assert lesson.chunks == {(0, 2, 0), (3, 4, 1)}
+    [example] = Dataset.of([Document("d", TEXT, mentions=labels)], knowing(Town=["Old Tarn"])).items
+    assert example.chunks == {(0, 2, 0), (3, 4, 1)}
 
 
 def test_without_labels_known_names_teach_their_commonest_classes():
     knowledge = knowing(Person=["Bo", "Cy", "Rusk"], Poet=["Ada Quill"], Town=["Tarn", "Velm", "Ostby", "Rusk"])
-    lessons = Lessons.of(
+    dataset = Dataset.of(
         [Document("d", "Ada Quill, Bo and Cy left Rusk by the tarn for Tarn, Velm, Ostby.")], knowledge
     )
-    [(text, _, chunks)] = lessons.items
+    [(text, _, chunks)] = dataset.items
     spans = words_of(text)
-    found = [(text[spans[first][0] : spans[stop - 1][1]], lessons.classes[n]) for first, stop, n in sorted(chunks)]
+    found = [(text[spans[first][0] : spans[stop - 1][1]], dataset.classes[n]) for first, stop, n in sorted(chunks)]
     people, towns = ("Ada Quill", "Bo", "Cy"), ("Tarn", "Velm", "Ostby")
     assert found == [*((name, EX.Person) for name in people), *((name, EX.Town) for name in towns)]
 
@@ -83,14 +83,14 @@ def test_concepts_tell_the_class_of_names_that_training_never_saw():
         Document(name, f"{name} is far", mentions=(LabelledMention((0, 3), classes[n % 2], None),))
         for n, name in enumerate(names[:24])
     ]
-    lessons, gazetteer = Lessons.of(documents, knowledge), Gazetteer(ConceptGraph.build(knowledge, []).names)
+    dataset, gazetteer = Dataset.of(documents, knowledge), Gazetteer(ConceptGraph.build(knowledge, []).names)
 
     def inputs(text):
         """All words have one vector, so only their concepts tell them apart."""
         return Inputs.of(Encoded(text, words_of(text), torch.zeros(3, 4)), gazetteer)
 
     with seeded(0):
-        network, _ = learn(lessons, [inputs(each.text) for each in lessons.items], torch.randn(3, WIDTH), silent)
+        network, _ = learn(dataset, [inputs(each.text) for each in dataset.items], torch.randn(3, WIDTH), silent)
     scores, _ = network([inputs(f"{name} is far") for name in names[24:]])
     assert [list(network.chunks(row)) for row in scores] == [[(0, 1, n % 2)] for n in range(12)]
 

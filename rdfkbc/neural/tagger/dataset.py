@@ -41,7 +41,7 @@ class _Sentence(NamedTuple):
     complete: _Marks
 
 
-class Lesson(NamedTuple):
+class Example(NamedTuple):
     text: str
     fits: Tensor
     """For each word and tag, the log-probability that the word would be labelled as it is if it had that tag."""
@@ -50,15 +50,15 @@ class Lesson(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Dataset:
     classes: list[Term]
-    items: list[Lesson]
+    items: list[Example]
     """In an order that follows from their text and is as good as random."""
     documents: set[str]
     is_distant: bool
 
     @classmethod
-    def of(cls, documents: Sequence[Document], knowledge: Knowledge) -> "Lessons":
+    def of(cls, documents: Sequence[Document], knowledge: Knowledge) -> "Dataset":
         sentences = _capped(each for document in documents for each in _labelled(document, knowledge))
         if is_distant := not _uses(sentences):
             sentences = _narrowed(_capped(_named(documents, knowledge)), knowledge)
@@ -72,7 +72,7 @@ class Lessons:
         above = [knowledge.classes.closure([class_]) | {class_} for class_ in classes]
         complete = {term for each in sentences for _, terms in each.complete for term in terms}
         has_negatives = torch.tensor([not complete.isdisjoint(terms) for terms in above])
-        items = [_lesson(each, classes, above, has_negatives) for each in sentences]
+        items = [_example(each, classes, above, has_negatives) for each in sentences]
         return cls(classes, items, {each.document for each in sentences}, is_distant)
 
 
@@ -169,7 +169,7 @@ def _narrowed(sentences: list[_Sentence], knowledge: Knowledge) -> list[_Sentenc
     return [each for each in narrowed if each.mentions]
 
 
-def _lesson(sentence: _Sentence, classes: list[Term], above: list[frozenset[Term]], has_negatives: Tensor) -> Lesson:
+def _example(sentence: _Sentence, classes: list[Term], above: list[frozenset[Term]], has_negatives: Tensor) -> Example:
     text, words = sentence.text, words_of(sentence.text)
     missed = [_MISSED_CAPITALISED if start and text[start].isupper() else _MISSED_OTHER for start, _ in words]
     by_class = torch.tensor(list(map(math.log, missed)))[:, None] * ~has_negatives
@@ -196,4 +196,4 @@ def _lesson(sentence: _Sentence, classes: list[Term], above: list[frozenset[Term
                 fits[first:stop, 0] = 0  # it may belong to none of the classes
             elif len(numbers) == 1:
                 chunks.add(Chunk(first, stop, numbers[0]))
-    return Lesson(text, fits, chunks)
+    return Example(text, fits, chunks)
