@@ -14,24 +14,24 @@ from rdfkbc.neural.training import seeded
 
 
 def train(material: Material) -> Trained:
-    from rdfkbc.neural.reader.lessons import Course  # it needs scikit-learn, which `extract` should not wait for
+    from rdfkbc.neural.reader.dataset import Dataset  # it needs scikit-learn, which `extract` should not wait for
 
     progress = material.progress
-    course = Course(material.knowledge, material.read(list(material.documents)), material.seed, progress)
-    by_document = course.lessons()
-    lessons = [lesson for each in by_document.values() for lesson in each]
-    if not course.properties or all(lesson.is_held_out for lesson in lessons):
+    dataset = Dataset(material.knowledge, material.read(list(material.documents)), material.seed, progress)
+    by_document = dataset.examples()
+    examples = [example for each in by_document.values() for example in each]
+    if not dataset.properties or all(example.is_held_out for example in examples):
         raise KbcError(
             "The reader has nothing to learn from: no property has three labelled or known facts in the documents."
             " Extract labelled documents, or load seed facts that the documents state."
         )
     with seeded(material.seed):
         encoder = Encoder.pretrained(name := material.encoder or DEFAULT_ENCODER, progress)
-        network = Network(encoder, len(course.properties), len(course.classes))
-        f1 = fine_tune(network, lessons, progress)
-    settings = {"encoder": encoder.description(), "properties": course.properties, "classes": course.classes}
+        network = Network(encoder, len(dataset.properties), len(dataset.classes))
+        f1 = fine_tune(network, examples, progress)
+    settings = {"encoder": encoder.description(), "properties": dataset.properties, "classes": dataset.classes}
     write_model(material.file, network.half().state_dict(), settings)
-    summary = f"{Path(name).name} on {len(lessons):,} sentences, for {len(course.properties):,} of the properties"
+    summary = f"{Path(name).name} on {len(examples):,} sentences, for {len(dataset.properties):,} of the properties"
     seen = [document for document in material.documents if document.id in by_document]
     return Trained(f"{summary}; {'too few to score it' if f1 is None else f'F1 {f1:.2f} on those held out'}.", seen)
 

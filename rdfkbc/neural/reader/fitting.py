@@ -1,4 +1,4 @@
-"""Fine-tuning the reader's network on lessons."""
+"""Fine-tuning the reader's network on examples."""
 
 from collections.abc import Sequence
 from random import Random
@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, logsigmoid
 
 from rdfkbc.neural.encoder import rounded
-from rdfkbc.neural.reader.lesson import Lesson
+from rdfkbc.neural.reader.example import Example
 from rdfkbc.neural.reader.network import Encoded, Line, Network, Range, best_spans, range_tensor
 from rdfkbc.neural.training import DEVICE, Plan, batches_by_length, fit
 from rdfkbc.progress import Progress
@@ -29,8 +29,8 @@ _SPAN_WEIGHT = 0.5
 _FEWEST_HELD_OUT = 20
 
 
-class _Example(NamedTuple):
-    """A lesson in word pieces."""
+class _Encoded(NamedTuple):
+    """An example in word pieces."""
 
     line: Line
     mentions: dict[Range, int]
@@ -42,16 +42,16 @@ class _Example(NamedTuple):
     """The spans whose pairs are always scored."""
 
 
-def fine_tune(network: Network, lessons: Sequence[Lesson], progress: Progress) -> float | None:
+def fine_tune(network: Network, examples: Sequence[Example], progress: Progress) -> float | None:
     """Returns the F1 of the held-out statements, if there are enough to tell."""
-    pieces = network.encoder.pieces([lesson.text for lesson in lessons])
-    examples = [_example(lesson, Line.of(lesson.text, each)) for lesson, each in zip(lessons, pieces, strict=True)]
-    taught = [each for each, lesson in zip(examples, lessons, strict=True) if not lesson.is_held_out]
-    held_out = [each for each, lesson in zip(examples, lessons, strict=True) if lesson.is_held_out]
+    pieces = network.encoder.pieces([example.text for example in examples])
+    encoded = [_encoded(example, Line.of(example.text, each)) for example, each in zip(examples, pieces, strict=True)]
+    taught = [each for each, example in zip(encoded, examples, strict=True) if not example.is_held_out]
+    held_out = [each for each, example in zip(encoded, examples, strict=True) if example.is_held_out]
 
-    def dealt(examples: list[_Example], size: int, random: Random) -> list[list[_Example]]:
-        batches = batches_by_length([rounded(len(each.line.cases)) for each in examples], size, random)
-        return [[examples[index] for index in batch] for batch in batches]
+    def dealt(encoded: list[_Encoded], size: int, random: Random) -> list[list[_Encoded]]:
+        batches = batches_by_length([rounded(len(each.line.cases)) for each in encoded], size, random)
+        return [[encoded[index] for index in batch] for batch in batches]
 
     def score() -> float:
         return _best_f1(network, dealt(held_out, batch_size, Random(0)))
@@ -73,35 +73,35 @@ def fine_tune(network: Network, lessons: Sequence[Lesson], progress: Progress) -
     )
 
 
-def _example(lesson: Lesson, line: Line) -> _Example:
-    mentions = {range_: class_ for span, class_ in lesson.mentions.items() if (range_ := line.range_of(span))}
+def _encoded(example: Example, line: Line) -> _Encoded:
+    mentions = {range_: class_ for span, class_ in example.mentions.items() if (range_ := line.range_of(span))}
     statements = [
         (left, right, property_, truth)
-        for (subject, object_, property_), truth in lesson.statements.items()
+        for (subject, object_, property_), truth in example.statements.items()
         if (left := line.range_of(subject)) and (right := line.range_of(object_))
     ]
     given = list(mentions)
     for *sides, _, truth in sorted(statements, key=lambda each: -each[3]):
         for side in sides if truth >= _LIKELY else ():
             given += [] if any(_overlap(side, other) for other in given) else [side]
-    guesses = [range_ for range_ in map(line.range_of, lesson.guesses) if range_]
-    return _Example(
+    guesses = [range_ for range_ in map(line.range_of, example.guesses) if range_]
+    return _Encoded(
         line,
         mentions,
         [range_ for range_ in guesses if not any(_overlap(range_, other) for other in mentions)],
         statements,
-        [(range_, property_) for span, property_ in lesson.complete if (range_ := line.range_of(span))],
-        lesson.coverage,
+        [(range_, property_) for span, property_ in example.complete if (range_ := line.range_of(span))],
+        example.coverage,
         given[:_MOST_GIVEN],
     )
 
 
-def _in_names(example: _Example) -> list[int]:
+def _in_names(example: _Encoded) -> list[int]:
     ranges = (*example.mentions, *example.guesses)
     return sorted({at for first, last in ranges for at in range(first, last + 1) if example.line.cases[at] == 2})
 
 
-def _disguised(example: _Example, names: list[int], random: Random) -> _Example:
+def _disguised(example: _Encoded, names: list[int], random: Random) -> _Encoded:
     """With other words in some names, so that the reader goes by the sentence and not by whom it is about."""
     ids = list(example.line.pieces.ids)
     for at in _in_names(example):
@@ -113,7 +113,7 @@ def _overlap(one: Range, other: Range) -> bool:
     return one[0] <= other[1] and other[0] <= one[1]
 
 
-def _loss(network: Network, batch: list[_Example]) -> Tensor:
+def _loss(network: Network, batch: list[_Encoded]) -> Tensor:
     encoded = network.encode([each.line for each in batch])
     spans = best_spans(encoded.span_odds, [each.given for each in batch])
     classes, odds = network(encoded.states, encoded.mask, range_tensor(spans))
@@ -128,7 +128,7 @@ def _loss(network: Network, batch: list[_Example]) -> Tensor:
     return (loss + _SPAN_WEIGHT * (_span_loss(encoded, batch) + loss_of_classes)) / _LARGEST_BATCH
 
 
-def _span_loss(encoded: Encoded, batch: list[_Example]) -> Tensor:
+def _span_loss(encoded: Encoded, batch: list[_Encoded]) -> Tensor:
     truth, weight = torch.zeros(encoded.span_odds.shape), torch.ones(encoded.span_odds.shape)
     for row, example in enumerate(batch):
         for first, last in example.guesses:
@@ -139,7 +139,7 @@ def _span_loss(encoded: Encoded, batch: list[_Example]) -> Tensor:
     return binary_cross_entropy_with_logits(encoded.span_odds, truth.to(DEVICE), weight, reduction="sum")
 
 
-def _statement_targets(batch: list[_Example], spans: list[list[Range]], shape: torch.Size) -> list[Tensor]:
+def _statement_targets(batch: list[_Encoded], spans: list[list[Range]], shape: torch.Size) -> list[Tensor]:
     """By line, subject, object and property: truth, weight and coverage. A span stands for those it overlaps."""
     targets = truth, weight, coverage = [torch.zeros(shape).numpy() for _ in range(3)]
     for row, (example, chosen) in enumerate(zip(batch, spans, strict=True)):
@@ -164,7 +164,7 @@ def _statement_targets(batch: list[_Example], spans: list[list[Range]], shape: t
     return [torch.from_numpy(each).to(DEVICE) for each in targets]
 
 
-def _best_f1(network: Network, batches: list[list[_Example]]) -> float:
+def _best_f1(network: Network, batches: list[list[_Encoded]]) -> float:
     """At the best threshold, where the statements are known."""
     scores, truths, wanted = [], [], 0.0
     for batch in batches:

@@ -1,4 +1,4 @@
-"""Lessons from the store: its labels, the known facts in its text, and the classifier's guesses where neither tells."""
+"""Examples from the store: its labels, the known facts in its text, and the classifier's guesses where neither tells."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -10,8 +10,8 @@ from rdfkbc.documents.document import Document, Span
 from rdfkbc.evidence.reading import Reading
 from rdfkbc.extract.predictions import segments_of
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.neural.reader.example import Example
 from rdfkbc.neural.reader.labelled import with_all_pairs
-from rdfkbc.neural.reader.lesson import Lesson
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, digest
 from rdfkbc.score.alignment import align_labels
@@ -32,7 +32,7 @@ _Stated = dict[str, dict[tuple[Span, Span, Term], float]]
 """By document id, then subject, object and property: a probability."""
 
 
-class Course:
+class Dataset:
     def __init__(self, knowledge: Knowledge, readings: Sequence[Reading], seed: int, progress: Progress) -> None:
         self._readings, self._seed, terms = readings, seed, list(knowledge.properties)
         corpus = Corpus(readings)
@@ -56,78 +56,78 @@ class Course:
         mentions = (mention for reading in readings for mention in reading.document.mentions)
         self.classes = sorted({mention.class_ for mention in mentions if mention.class_})
 
-    def lessons(self) -> dict[str, list[Lesson]]:
+    def examples(self) -> dict[str, list[Example]]:
         """By document id. A large corpus gives a sample."""
-        found = [(reading.document.id, lesson) for reading in self._readings for lesson in self._lessons(reading)]
+        found = [(reading.document.id, example) for reading in self._readings for example in self._examples(reading)]
         found.sort(key=lambda each: (digest(str(self._seed), ascii(each[1].text)), -len(each[1].complete)))
         telling = [each for each in found if each[1].mentions or each[1].complete]
         background = [each for each in found if not (each[1].mentions or each[1].complete) and len(each[1].guesses) > 1]
         wanted = _BACKGROUND * sum(not each.complete for _, each in telling)
         share = min(1, _MOST_CHARACTERS / max(sum(len(each.text) for _, each in telling), 1))
-        lessons = defaultdict(list)
-        for document, lesson in (*telling[: round(share * len(telling))], *background[: round(share * wanted)]):
-            lessons[document].append(lesson)
-        return lessons
+        examples = defaultdict(list)
+        for document, example in (*telling[: round(share * len(telling))], *background[: round(share * wanted)]):
+            examples[document].append(example)
+        return examples
 
-    def _lessons(self, reading: Reading) -> list[Lesson]:
+    def _examples(self, reading: Reading) -> list[Example]:
         coverage = [0 if self._is_exhaustive[term] else _FAR_FROM_FACTS for term in self.properties]
         sheet = _Sheet(reading.document, coverage)
         for mention in reading.mentions:
-            for lesson, spans in sheet.holding(mention.span):
-                lesson.guesses.extend(spans)
+            for example, spans in sheet.holding(mention.span):
+                example.guesses.extend(spans)
         self._add_labels(sheet, reading.document)
         self._add_statements(sheet, reading.document.id)
-        return sheet.lessons
+        return sheet.examples
 
     def _add_labels(self, sheet: "_Sheet", document: Document) -> None:
         for region in document.complete:
-            for lesson, span in sheet.parts_of(region.span):
-                lesson.complete.extend((span, self._numbers[term]) for term in region.terms if term in self._numbers)
+            for example, span in sheet.parts_of(region.span):
+                example.complete.extend((span, self._numbers[term]) for term in region.terms if term in self._numbers)
                 if self.classes and set(self.classes) <= set(region.terms):
-                    lesson.guesses.clear()
+                    example.guesses.clear()
         for mention in document.mentions:
-            for lesson, (span,) in sheet.holding(mention.span):
-                lesson.mentions[span] = self.classes.index(mention.class_) + 1 if mention.class_ else 0
+            for example, (span,) in sheet.holding(mention.span):
+                example.mentions[span] = self.classes.index(mention.class_) + 1 if mention.class_ else 0
 
     def _add_statements(self, sheet: "_Sheet", document: str) -> None:
         for (*sides, term), truth in self._known[document].items():
-            for lesson, (subject, object_) in sheet.holding(*sides) if term in self._numbers else ():
-                lesson.statements[subject, object_, number := self._numbers[term]] = truth
+            for example, (subject, object_) in sheet.holding(*sides) if term in self._numbers else ():
+                example.statements[subject, object_, number := self._numbers[term]] = truth
                 if truth > 0.5:
-                    lesson.mentions.update({span: lesson.mentions.get(span, 0) for span in (subject, object_)})
-                    lesson.coverage[:] = [each and max(each, _BESIDE_ANY_FACT) for each in lesson.coverage]
-                    lesson.coverage[number] = lesson.coverage[number] and _BESIDE_ITS_LIKE
+                    example.mentions.update({span: example.mentions.get(span, 0) for span in (subject, object_)})
+                    example.coverage[:] = [each and max(each, _BESIDE_ANY_FACT) for each in example.coverage]
+                    example.coverage[number] = example.coverage[number] and _BESIDE_ITS_LIKE
         for (*sides, term), guess in self._guessed[document].items():
             is_wanted = term in self._numbers and self._is_exhaustive[term]
-            for lesson, (subject, object_) in sheet.holding(*sides) if is_wanted else ():
-                if all(number != self._numbers[term] for _, number in lesson.complete):
-                    lesson.statements.setdefault((subject, object_, self._numbers[term]), min(guess, 0.99))
+            for example, (subject, object_) in sheet.holding(*sides) if is_wanted else ():
+                if all(number != self._numbers[term] for _, number in example.complete):
+                    example.statements.setdefault((subject, object_, self._numbers[term]), min(guess, 0.99))
 
 
 class _Sheet:
-    """A document's lessons while they are filled in, one for each segment."""
+    """A document's examples while they are filled in, one for each segment."""
 
     def __init__(self, document: Document, coverage: list[float]) -> None:
         self._segments = list(segments_of(document.text))
         self._starts = [segment.offsets[0] for segment in self._segments]
-        self.lessons = [
-            Lesson(each.text, {}, [], {}, [], coverage.copy(), is_held_out(document.text, each.offsets[0]))
+        self.examples = [
+            Example(each.text, {}, [], {}, [], coverage.copy(), is_held_out(document.text, each.offsets[0]))
             for each in self._segments
         ]
 
-    def holding(self, *spans: Span) -> Iterator[tuple[Lesson, list[Span]]]:
-        """The lesson that holds all these spans of the document, if there is one, and their places in it."""
+    def holding(self, *spans: Span) -> Iterator[tuple[Example, list[Span]]]:
+        """The example that holds all these spans of the document, if there is one, and their places in it."""
         index = bisect_right(self._starts, spans[0][0]) - 1
         inner = [each for each in map(self._segments[index].within, spans) if each] if index >= 0 else []
         if len(inner) == len(spans):
-            yield self.lessons[index], inner
+            yield self.examples[index], inner
 
-    def parts_of(self, region: Span) -> Iterator[tuple[Lesson, Span]]:
+    def parts_of(self, region: Span) -> Iterator[tuple[Example, Span]]:
         for index in range(max(bisect_right(self._starts, region[0]) - 1, 0), bisect_right(self._starts, region[1])):
             segment = self._segments[index]
             start, end = max(region[0], segment.offsets[0]), min(region[1], segment.offsets[-1] + 1)
             if start < end and (span := segment.within((start, end))):
-                yield self.lessons[index], span
+                yield self.examples[index], span
 
 
 def _stated(corpus: Corpus, statements: Statements, properties: list[Term]) -> _Stated:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 Span = tuple[int, int]
 
 
-class Lesson(NamedTuple):
+class Example(NamedTuple):
     text: str
     mentions: dict[Span, int]
     """Those that labels or known facts vouch for, each with the number of its class from 1, or 0 for none."""
