@@ -47,7 +47,9 @@ def complete(
     directory = _Directory("entity", names, manifest.namespaces)
     asked = list(dict.fromkeys(term for name in entities for term in directory.find(name)))
     completer = open_completer(current, knowledge, progress)
-    return completer.predictions(asked or completer.lacking(property, heads=heads), property, heads=heads, top=top)
+    return completer.predictions(
+        asked or completer.without_value(property, heads=heads), property, heads=heads, top=top
+    )
 
 
 def open_completer(current: Snapshot, knowledge: Knowledge, progress: Progress) -> "Completer":

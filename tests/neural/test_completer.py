@@ -176,10 +176,10 @@ def test_it_learns_what_no_text_spells_out_and_training_repeats_in_any_order(tmp
 
 
 def test_calibration_tames_a_ranker_that_is_too_sure():
-    clues = torch.zeros(2000, 2, len(NAMES))
-    clues[:, 0, NAMES.index("named")] = 5
+    features = torch.zeros(2000, 2, len(NAMES))
+    features[:, 0, NAMES.index("named")] = 5
     ones, is_right = torch.ones(2000), torch.arange(2000) % 10 < 7
-    lists = Lists(0 * ones.long(), clues, torch.ones(2000, 2, dtype=torch.bool), -30 * ones, ones)
+    lists = Lists(0 * ones.long(), features, torch.ones(2000, 2, dtype=torch.bool), -30 * ones, ones)
     with seeded(0):
         ranker = Ranker(2)
     assert ranker.probabilities(ranker(lists), ones)[0, 0] > 0.99

@@ -11,12 +11,12 @@ from torch import Tensor
 
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.neural.completer.catalogue import Catalogue
-from rdfkbc.neural.completer.clues import EXCLUDED, Clues, Shortlists, Survey
-from rdfkbc.neural.completer.grounds import Grounds
+from rdfkbc.neural.completer.features import EXCLUDED, Features, Shortlists, Survey
 from rdfkbc.neural.completer.known import Known
-from rdfkbc.neural.completer.lacking import lacking
+from rdfkbc.neural.completer.missing import without_value
 from rdfkbc.neural.completer.model import load
 from rdfkbc.neural.completer.ranker import Lists
+from rdfkbc.neural.completer.rationales import Rationales
 from rdfkbc.neural.completer.words import Ints
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, value_of
@@ -35,28 +35,28 @@ class Completer:
         # Its sums are rounded by the shape of the batch. In double precision that never reaches a score.
         retriever.double()
 
-    def lacking(self, property: Term, *, heads: bool) -> list[Term]:
+    def without_value(self, property: Term, *, heads: bool) -> list[Term]:
         """The entities that have no value, and could have one."""
         role = self._role(property, heads)
-        return [self.catalogue.entities[each] for each in lacking(self.catalogue, self._survey.known, role)]
+        return [self.catalogue.entities[each] for each in without_value(self.catalogue, self._survey.known, role)]
 
     def predictions(self, entities: Sequence[Term], property: Term, *, heads: bool, top: int) -> Iterator[Prediction]:
         """Each entity's likeliest answers, without the known ones and those of a class that the ontology rules out."""
         catalogue, role = self.catalogue, self._role(property, heads)
-        clues = Clues(self._survey, role)
-        grounds, barred = Grounds(catalogue, clues.contexts, role), self._barred(property, heads)
+        features = Features(self._survey, role)
+        rationales, barred = Rationales(catalogue, features.contexts, role), self._barred(property, heads)
         things = [(value_of(term), text.name) for term, text in zip(catalogue.entities, catalogue.texts, strict=False)]
         predicate, label = value_of(property), catalogue.texts[catalogue.size + role // 2].name
         for start in range(0, len(entities), _ROWS):
             self._progress("Completing", start, len(entities))
             asked = np.array([catalogue.numbers[term] for term in entities[start : start + _ROWS]])
             # Batches of one shape are rounded alike, whatever else is asked.
-            shortlists = clues.shortlists(np.resize(asked, _ROWS), barred)
-            answers, logs, chances = self._best(shortlists, Lists.of(shortlists, role, clues.usual_count), top)
+            shortlists = features.shortlists(np.resize(asked, _ROWS), barred)
+            answers, logs, chances = self._best(shortlists, Lists.of(shortlists, role, features.usual_count), top)
             for row, entity in enumerate(asked.tolist()):
                 found = answers[row][logs[row] > EXCLUDED / 2].numpy()
                 for answer, chance, words in zip(
-                    found.tolist(), chances[row].tolist(), grounds.of(entity, found), strict=False
+                    found.tolist(), chances[row].tolist(), rationales.of(entity, found), strict=False
                 ):
                     subject, value = (things[answer], things[entity]) if heads else (things[entity], things[answer])
                     score = float(f"{chance:.6g}")

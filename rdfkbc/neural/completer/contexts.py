@@ -42,7 +42,7 @@ class Contexts:
         texts, named = np.broadcast_arrays(texts, named)
         pairs, best = self.best(texts.ravel(), named.ravel())
         found = np.zeros((len(self.NAMES), texts.size), np.float32)
-        found[:, pairs] = self._clues(best)
+        found[:, pairs] = self._features(best)
         return list(found.reshape(-1, *texts.shape))
 
     def best(self, texts: Ints, named: Ints) -> tuple[Ints, Ints]:
@@ -61,7 +61,7 @@ class Contexts:
         strong = (marks > 0.7 * marks.max(1, keepdims=True)) & (marks > 0.1)
         return np.asarray(self._mentions.starts[mentions] - np.where(strong.any(1), WINDOW - strong.argmax(1), 0))
 
-    def _clues(self, mentions: Ints) -> Floats:
+    def _features(self, mentions: Ints) -> Floats:
         all_, (masks, lifts) = self._mentions, self._weights(mentions)
         starts, ends = all_.starts[mentions], all_.ends[mentions]
         return np.array(

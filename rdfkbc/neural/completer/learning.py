@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from rdfkbc.neural.completer.catalogue import Catalogue
-from rdfkbc.neural.completer.clues import Clues, Survey
+from rdfkbc.neural.completer.features import Features, Survey
 from rdfkbc.neural.completer.known import Known
 from rdfkbc.neural.completer.ranker import Lists, Ranker
 from rdfkbc.neural.completer.retriever import BATCH, Drill, Retriever
@@ -101,16 +101,18 @@ def _questions(
     all_ = np.unique(np.stack([missing.roles, missing.asked], 1), axis=0)
     roles, entities = all_[np.sort(generator.permutation(len(all_))[:_MOST_QUESTIONS])].T
     for role in np.unique(roles).tolist():
-        clues, truth = Clues(survey, role), missing.of(role)
+        features, truth = Features(survey, role), missing.of(role)
         first, last = np.searchsorted(roles, [role, role + 1]).tolist()
         for start in range(first, last, _LISTS):
             progress("Asking for the held-out facts", start, len(roles))
             asked = entities[start : min(start + _LISTS, last)]
-            shortlists = clues.shortlists(asked)
-            lists = Lists.of(shortlists, role, clues.usual_count)
+            shortlists = features.shortlists(asked)
+            lists = Lists.of(shortlists, role, features.usual_count)
             listed = torch.from_numpy(entries(truth, asked[:, None], shortlists.answers)) * lists.allowed
-            lacking = torch.from_numpy(truth[asked].sum(1)) - listed.sum(1)
-            yield Questions(asked, lists._replace(clues=lists.clues.half()), torch.cat([listed, lacking[:, None]], 1))
+            unlisted = torch.from_numpy(truth[asked].sum(1)) - listed.sum(1)
+            yield Questions(
+                asked, lists._replace(features=lists.features.half()), torch.cat([listed, unlisted[:, None]], 1)
+            )
 
 
 def _joined(parts: list[Questions]) -> Questions:

@@ -1,4 +1,4 @@
-"""The second stage: from the clues of a shortlist to probabilities."""
+"""The second stage: from the features of a shortlist to probabilities."""
 
 from typing import NamedTuple
 
@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, gelu, logsigmoid
 
-from rdfkbc.neural.completer.clues import EXCLUDED, NAMES, Shortlists
 from rdfkbc.neural.completer.conmask import listwise_loss
+from rdfkbc.neural.completer.features import EXCLUDED, NAMES, Shortlists
 
 _HIDDEN = 64
 # Where training starts, and what a store with a few dozen facts stays close to.
@@ -35,7 +35,7 @@ class Lists(NamedTuple):
     """What the ranker needs of some shortlists, a row each."""
 
     roles: Tensor
-    clues: Tensor
+    features: Tensor
     allowed: Tensor
     beyond: Tensor
     """The rough log-odds that the answer is not on the list."""
@@ -46,14 +46,14 @@ class Lists(NamedTuple):
     def of(cls, lists: Shortlists, role: int, usual_count: float) -> "Lists":
         beyond = lists.others.logsumexp(1).clamp(-30, -1e-4)
         roles, counts = torch.full([len(beyond)], role), torch.full([len(beyond)], usual_count)
-        return cls(roles, torch.from_numpy(lists.clues), lists.allowed, beyond - (-beyond.expm1()).log(), counts)
+        return cls(roles, torch.from_numpy(lists.features), lists.allowed, beyond - (-beyond.expm1()).log(), counts)
 
     def rows(self, chosen: Tensor | slice, device: torch.device) -> "Lists":
         return Lists(*(each[chosen].to(device) for each in self))
 
 
 class Ranker(nn.Module):
-    """A weight for each clue, a change to it for each role, and a small network for how clues bear on each other."""
+    """A weight for each feature, a change to it for each role, and a small network for their interactions."""
 
     prior: Tensor
     calibration: Tensor
@@ -68,13 +68,13 @@ class Ranker(nn.Module):
 
     def forward(self, lists: Lists) -> Tensor:
         """The log-probability of each answer on the list, and last that of all the other entities together."""
-        clues, (own, shift) = (
-            lists.clues.float(),
+        features, (own, shift) = (
+            lists.features.float(),
             torch.split(self.by_role[lists.roles], [len(self.shared), _HIDDEN], 1),
         )
         weights, slope, offset = torch.split(self.shared + own, [len(NAMES), 1, 1], 1)
-        scores = (clues @ (self.prior + weights).unsqueeze(2)).squeeze(2)
-        scores = scores + gelu(self.hidden(clues) + shift.unsqueeze(1)) @ self.output
+        scores = (features @ (self.prior + weights).unsqueeze(2)).squeeze(2)
+        scores = scores + gelu(self.hidden(features) + shift.unsqueeze(1)) @ self.output
         beyond = (1 + slope.tanh()) * lists.beyond.unsqueeze(1) + offset
         listed = scores.masked_fill(~lists.allowed, EXCLUDED).log_softmax(1).masked_fill(~lists.allowed, EXCLUDED)
         return torch.cat([listed + logsigmoid(-beyond), logsigmoid(beyond)], 1)

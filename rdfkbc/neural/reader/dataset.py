@@ -1,4 +1,4 @@
-"""Examples from the store: its labels, the known facts in its text, and the classifier's guesses where neither tells."""
+"""Examples from the store: its labels, the known facts in its text, and else the classifier's guesses."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict

@@ -29,7 +29,7 @@ _SPAN_WEIGHT = 0.5
 _FEWEST_HELD_OUT = 20
 
 
-class _Encoded(NamedTuple):
+class _Tokenised(NamedTuple):
     """An example in word pieces."""
 
     line: Line
@@ -45,13 +45,15 @@ class _Encoded(NamedTuple):
 def fine_tune(network: Network, examples: Sequence[Example], progress: Progress) -> float | None:
     """Returns the F1 of the held-out statements, if there are enough to tell."""
     pieces = network.encoder.pieces([example.text for example in examples])
-    encoded = [_encoded(example, Line.of(example.text, each)) for example, each in zip(examples, pieces, strict=True)]
-    taught = [each for each, example in zip(encoded, examples, strict=True) if not example.is_held_out]
-    held_out = [each for each, example in zip(encoded, examples, strict=True) if example.is_held_out]
+    tokenised = [
+        _tokenised(example, Line.of(example.text, each)) for example, each in zip(examples, pieces, strict=True)
+    ]
+    taught = [each for each, example in zip(tokenised, examples, strict=True) if not example.is_held_out]
+    held_out = [each for each, example in zip(tokenised, examples, strict=True) if example.is_held_out]
 
-    def dealt(encoded: list[_Encoded], size: int, random: Random) -> list[list[_Encoded]]:
-        batches = batches_by_length([rounded(len(each.line.cases)) for each in encoded], size, random)
-        return [[encoded[index] for index in batch] for batch in batches]
+    def dealt(tokenised: list[_Tokenised], size: int, random: Random) -> list[list[_Tokenised]]:
+        batches = batches_by_length([rounded(len(each.line.cases)) for each in tokenised], size, random)
+        return [[tokenised[index] for index in batch] for batch in batches]
 
     def score() -> float:
         return _best_f1(network, dealt(held_out, batch_size, Random(0)))
@@ -73,7 +75,7 @@ def fine_tune(network: Network, examples: Sequence[Example], progress: Progress)
     )
 
 
-def _encoded(example: Example, line: Line) -> _Encoded:
+def _tokenised(example: Example, line: Line) -> _Tokenised:
     mentions = {range_: class_ for span, class_ in example.mentions.items() if (range_ := line.range_of(span))}
     statements = [
         (left, right, property_, truth)
@@ -85,7 +87,7 @@ def _encoded(example: Example, line: Line) -> _Encoded:
         for side in sides if truth >= _LIKELY else ():
             given += [] if any(_overlap(side, other) for other in given) else [side]
     guesses = [range_ for range_ in map(line.range_of, example.guesses) if range_]
-    return _Encoded(
+    return _Tokenised(
         line,
         mentions,
         [range_ for range_ in guesses if not any(_overlap(range_, other) for other in mentions)],
@@ -96,12 +98,12 @@ def _encoded(example: Example, line: Line) -> _Encoded:
     )
 
 
-def _in_names(example: _Encoded) -> list[int]:
+def _in_names(example: _Tokenised) -> list[int]:
     ranges = (*example.mentions, *example.guesses)
     return sorted({at for first, last in ranges for at in range(first, last + 1) if example.line.cases[at] == 2})
 
 
-def _disguised(example: _Encoded, names: list[int], random: Random) -> _Encoded:
+def _disguised(example: _Tokenised, names: list[int], random: Random) -> _Tokenised:
     """With other words in some names, so that the reader goes by the sentence and not by whom it is about."""
     ids = list(example.line.pieces.ids)
     for at in _in_names(example):
@@ -113,7 +115,7 @@ def _overlap(one: Range, other: Range) -> bool:
     return one[0] <= other[1] and other[0] <= one[1]
 
 
-def _loss(network: Network, batch: list[_Encoded]) -> Tensor:
+def _loss(network: Network, batch: list[_Tokenised]) -> Tensor:
     encoded = network.encode([each.line for each in batch])
     spans = best_spans(encoded.span_odds, [each.given for each in batch])
     classes, odds = network(encoded.states, encoded.mask, range_tensor(spans))
@@ -128,7 +130,7 @@ def _loss(network: Network, batch: list[_Encoded]) -> Tensor:
     return (loss + _SPAN_WEIGHT * (_span_loss(encoded, batch) + loss_of_classes)) / _LARGEST_BATCH
 
 
-def _span_loss(encoded: Encoded, batch: list[_Encoded]) -> Tensor:
+def _span_loss(encoded: Encoded, batch: list[_Tokenised]) -> Tensor:
     truth, weight = torch.zeros(encoded.span_odds.shape), torch.ones(encoded.span_odds.shape)
     for row, example in enumerate(batch):
         for first, last in example.guesses:
@@ -139,7 +141,7 @@ def _span_loss(encoded: Encoded, batch: list[_Encoded]) -> Tensor:
     return binary_cross_entropy_with_logits(encoded.span_odds, truth.to(DEVICE), weight, reduction="sum")
 
 
-def _statement_targets(batch: list[_Encoded], spans: list[list[Range]], shape: torch.Size) -> list[Tensor]:
+def _statement_targets(batch: list[_Tokenised], spans: list[list[Range]], shape: torch.Size) -> list[Tensor]:
     """By line, subject, object and property: truth, weight and coverage. A span stands for those it overlaps."""
     targets = truth, weight, coverage = [torch.zeros(shape).numpy() for _ in range(3)]
     for row, (example, chosen) in enumerate(zip(batch, spans, strict=True)):
@@ -164,7 +166,7 @@ def _statement_targets(batch: list[_Encoded], spans: list[list[Range]], shape: t
     return [torch.from_numpy(each).to(DEVICE) for each in targets]
 
 
-def _best_f1(network: Network, batches: list[list[_Encoded]]) -> float:
+def _best_f1(network: Network, batches: list[list[_Tokenised]]) -> float:
     """At the best threshold, where the statements are known."""
     scores, truths, wanted = [], [], 0.0
     for batch in batches:

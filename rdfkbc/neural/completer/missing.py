@@ -13,7 +13,7 @@ _LEAST_PEERS = 3
 _DEVIATIONS = 3
 
 
-def lacking(catalogue: Catalogue, known: Known, role: int) -> list[int]:
+def without_value(catalogue: Catalogue, known: Known, role: int) -> list[int]:
     """Classes decide where they can. An entity without any must read like those that have a value."""
     knowledge = catalogue.knowledge
     property = knowledge.properties[catalogue.properties[role // 2]]

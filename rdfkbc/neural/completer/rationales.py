@@ -16,7 +16,7 @@ _SHOWN_WORDS = 3
 _CLAUSE_END = re.compile(r"[,;:.(]")
 
 
-class Grounds:
+class Rationales:
     """Where either text names the other entity, that phrase. Else the asked entity's words that point to the answer."""
 
     def __init__(self, catalogue: Catalogue, contexts: tuple[Contexts, Contexts], role: int) -> None:
@@ -28,14 +28,18 @@ class Grounds:
         self._averages = normalize(sums)
 
     def of(self, asked: int, answers: Ints) -> list[tuple[str, ...]]:
-        grounds, mentions, one = self._pointing(asked, answers), self._catalogue.mentions, np.full(len(answers), asked)
+        rationales, mentions, one = (
+            self._pointing(asked, answers),
+            self._catalogue.mentions,
+            np.full(len(answers), asked),
+        )
         # The asked entity's own text comes last, and so prevails.
         for contexts, texts, named in ((self._contexts[1], answers, one), (self._contexts[0], one, answers)):
             pairs, best = contexts.best(texts, named)
             places = contexts.phrase_starts(best), mentions.starts[best], mentions.ends[best]
             for pair, first, start, end in zip(pairs, *places, strict=True):
-                grounds[pair] = (_phrase(str(self._catalogue.texts[texts[pair]]), first, start, end),)
-        return grounds
+                rationales[pair] = (_phrase(str(self._catalogue.texts[texts[pair]]), first, start, end),)
+        return rationales
 
     def _pointing(self, asked: int, answers: Ints) -> list[tuple[str, ...]]:
         """A word counts by its mask, its rarity and its likeness to the answer's text."""

@@ -39,7 +39,7 @@ EXCLUDED = -1e4
 class Shortlists:
     answers: Ints
     """A row for each question."""
-    clues: Floats
+    features: Floats
     """Each of `NAMES`, for each of those answers. All are scaled to about unit size."""
     rough: Tensor
     """For each question, the rough log-probability of every entity. That of one which cannot be is `EXCLUDED`."""
@@ -54,7 +54,7 @@ class Shortlists:
 
 
 class Survey:
-    """What the clues of all roles share."""
+    """What the features of all roles share."""
 
     def __init__(self, catalogue: Catalogue, known: Known, retriever: Retriever) -> None:
         self.catalogue, self.known, self.retriever = catalogue, known, retriever
@@ -63,7 +63,7 @@ class Survey:
         self.linked_texts = mean_texts(catalogue, known.links)
 
 
-class Clues:
+class Features:
     """For one role, from the known facts. Those of the asked entity are no answers any more."""
 
     def __init__(self, survey: Survey, role: int) -> None:
