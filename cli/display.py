@@ -75,7 +75,7 @@ def remarks(report: Report) -> list[str]:
 
 
 def intake(report: Report) -> list[str]:
-    return [*report.load_remarks, *(f"Skipped {problem}" for problem in report.skipped)]
+    return [*report.load_remarks, *report.remarks, *(f"Skipped {problem}" for problem in report.skipped)]
 
 
 def summarise(report: Report, next_steps: str | None = None) -> None:

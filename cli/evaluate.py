@@ -69,7 +69,7 @@ def patterns(
         typer.echo(printable("\n".join(lines)))
     if not found:
         say(f"No pattern was found to state two different facts{f' of {property}' if property else ''}.")
-    warn_if_out_of_date(kb.status())
+    warn_if_out_of_date(kb.status(check_folders=False))
 
 
 def _report(evaluation: "Evaluation", errors: int) -> Iterator[str]:

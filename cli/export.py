@@ -70,5 +70,5 @@ def export(
             counts = f"{size:,} triples would replace {found:,}" if dry_run else f"{size:,} sent, {found:,} read back"
             say(f"{graph}: {counts}")
         count = upload.facts
-    warn_if_out_of_date(KnowledgeBase(store).status())
+    warn_if_out_of_date(KnowledgeBase(store).status(check_folders=False))
     say(f"A dry run: nothing was written. Facts to export: {count:,}" if dry_run else f"facts exported: {count:,}")

@@ -43,6 +43,13 @@ Fast = Annotated[
         help="Run no large model. The store remembers it. This version has none, so the results are the same.",
     ),
 ]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The encoding of the files that are not UTF-8, such as cp1250.")
+]
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Let documents take the place of those with their ids from other files.")
+]
+Sync = Annotated[bool, typer.Option("--sync", help="Retract the documents that have left these files and folders.")]
 
 
 def add_command(app: typer.Typer, command: Callable[..., None], name: str | None = None) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from rdfkbc import KnowledgeBase
+from rdfkbc.errors import some_of
 from rdfkbc.results.formats import AnswerFormat
 
 from .answers import print_answer
@@ -22,12 +23,17 @@ def status(store: Store = DEFAULT_STORE) -> None:
     lines += [f"Loaded {source.name}: {source.triples:,} triples" for source in report.sources]
     lines += [f"Trained the {kind}: {model.summary}" for kind, model in report.models.items()]
     lines += [counted(report, TEXT_STAGES), counted(report, REASONING_STAGES), *remarks(report)]
+    if report.missing:
+        lines.append(
+            f"Gone from their folders, but still in the store: {some_of(report.missing)}."
+            " `rdfkbc extract FOLDER --sync` retracts them."
+        )
     if not report.reasoned:
         lines.append("There are no results yet: run `rdfkbc reason`.")
-    else:
-        lines.append(
-            "Results are out of date: run `rdfkbc reason`." if report.out_of_date else "Results are up to date."
-        )
+    elif report.out_of_date:
+        lines.append("Results are out of date: run `rdfkbc reason`.")
+    elif not report.missing:
+        lines.append("Results are up to date.")
     typer.echo(printable("\n".join(filter(None, lines))))
 
 
@@ -38,7 +44,7 @@ def query(
 ) -> None:
     """Run a SPARQL query. The default graph is the selected world; GRAPH reaches everything else."""
     kb = KnowledgeBase(store)
-    warn_if_out_of_date(report := kb.status())
+    warn_if_out_of_date(report := kb.status(check_folders=False))
     # Oxigraph does not return to Python until it has an answer, so Ctrl-C must end the process.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
@@ -52,4 +58,4 @@ def explain(subject: str, predicate: str, object: str, store: Store = DEFAULT_ST
     """Say why a fact was accepted or rejected. Takes IRIs, prefixed names or labels."""
     kb = KnowledgeBase(store)
     typer.echo(printable(kb.explain(subject, predicate, object)))
-    warn_if_out_of_date(kb.status())
+    warn_if_out_of_date(kb.status(check_folders=False))

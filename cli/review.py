@@ -48,7 +48,7 @@ def queue(
             for best in item.fact.evidence[:1]:
                 if best.quote:
                     typer.echo(printable(f"  “{' '.join(best.quote.split())}” ({best.document})"))
-    warn_if_out_of_date(kb.status())
+    warn_if_out_of_date(kb.status(check_folders=False))
     say(f"facts listed: {len(waiting.items):,} of {waiting.waiting:,} undecided")
 
 

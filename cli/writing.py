@@ -9,7 +9,22 @@ import typer
 from rdfkbc import KnowledgeBase
 
 from .display import TEXT_STAGES, counted, intake, progress, say, summarise
-from .options import DEFAULT_STORE, Base, Fast, IdColumn, Language, Model, Seed, Store, TextColumns, TimeLimit, Workers
+from .options import (
+    DEFAULT_STORE,
+    Base,
+    Encoding,
+    Fast,
+    IdColumn,
+    Language,
+    Model,
+    Replace,
+    Seed,
+    Store,
+    Sync,
+    TextColumns,
+    TimeLimit,
+    Workers,
+)
 
 # Strings, because a document's id is its path exactly as it was given.
 Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documents: files and folders.")]
@@ -22,10 +37,11 @@ def load(
     store: Store = DEFAULT_STORE,
     base: Base = None,
     language: Language = None,
+    encoding: Encoding = None,
 ) -> None:
     """Add ontologies, seed facts, rules and candidates. Loading a file again replaces it."""
     with progress() as show:
-        report = KnowledgeBase(store, base=base, language=language, progress=show).load(files)
+        report = KnowledgeBase(store, base=base, language=language, progress=show).load(files, encoding=encoding)
     imported = {path for source in report.sources for path in source.imports.values()}
     for source in report.sources:
         if Path(source.name) in files:
@@ -48,6 +64,9 @@ def extract(
     ] = None,
     id_column: IdColumn = "id",
     text_column: TextColumns = None,
+    encoding: Encoding = None,
+    replace: Replace = False,
+    sync: Sync = False,
     base: Base = None,
     language: Language = None,
     model: Model = None,
@@ -64,6 +83,9 @@ def extract(
             fast=fast,
             id_column=id_column,
             text_column=text_column or "text",
+            encoding=encoding,
+            replace=replace,
+            sync=sync,
         )
     summarise(report)
 
@@ -77,7 +99,7 @@ def remove(
         report = KnowledgeBase(store, progress=show).remove(names)
     say(f"files: {len(report.sources):,}, {counted(report, TEXT_STAGES)}")
     say("Run `rdfkbc reason` to decide again what rested on them, and to erase their text from the disk.")
-    for line in report.memories:
+    for line in [*report.remarks, *report.memories]:
         say(line)
 
 
@@ -103,6 +125,9 @@ def build(
     workers: Workers = None,
     id_column: IdColumn = "id",
     text_column: TextColumns = None,
+    encoding: Encoding = None,
+    replace: Replace = False,
+    sync: Sync = False,
     time_limit: TimeLimit = None,
     seed: Seed = 0,
     base: Base = None,
@@ -119,6 +144,9 @@ def build(
             workers=workers,
             id_column=id_column,
             text_column=text_column or "text",
+            encoding=encoding,
+            replace=replace,
+            sync=sync,
             time_limit=time_limit,
             seed=seed,
             fast=fast,

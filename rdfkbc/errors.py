@@ -1,6 +1,7 @@
 """The errors that users can put right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from itertools import islice
 
 
 class KbcError(Exception):
@@ -20,3 +21,8 @@ def require_utf8(text: str, remedy: str) -> None:
     """Python lets other bytes into arguments and file names, but RDF cannot hold them."""
     if any("\ud800" <= character <= "\udfff" for character in text):
         raise KbcError(f"{text!r:.200} is not in UTF-8. {remedy}.")
+
+
+def some_of(names: Collection[str], most: int = 20) -> str:
+    """For a message that must not fill the screen."""
+    return ", ".join(islice(names, most)) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -1,9 +1,9 @@
 """The public API. Stages are imported as they are used, so that quick commands start quickly."""
 
+import dataclasses
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ import pyoxigraph as ox
 
 from rdfkbc.check.findings import HERMIT_SECONDS, Findings
 from rdfkbc.errors import KbcError
+from rdfkbc.files import Decoding, decoding, kind_of, replacing
 from rdfkbc.progress import Progress, silent
 from rdfkbc.report import Report
 from rdfkbc.results.formats import ExportFormat
@@ -19,6 +20,7 @@ from rdfkbc.results.query import Results, answering
 from rdfkbc.server.settings import MEGABYTES, PORT, SECONDS, ServerSettings
 from rdfkbc.store import snapshot
 from rdfkbc.store.manifest import ModelKind
+from rdfkbc.store.origins import Origins
 from rdfkbc.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
     from rdfkbc.demo.tour import Tour
     from rdfkbc.evaluation.scores import Evaluation
     from rdfkbc.pipeline.corpus import StoredCorpus
-    from rdfkbc.pipeline.extraction import Intake
+    from rdfkbc.pipeline.extraction import ExtractOptions, Intake
     from rdfkbc.remote.upload import Upload
     from rdfkbc.results.explanation import Explanation
     from rdfkbc.results.facts import Fact
@@ -66,11 +68,13 @@ class KnowledgeBase:
         self._settings: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         self._progress = progress
 
-    def load(self, *files: "Loadable", graphs: Mapping[str, "rdflib.Graph"] | None = None) -> Report:
+    def load(
+        self, *files: "Loadable", graphs: Mapping[str, "rdflib.Graph"] | None = None, encoding: str | None = None
+    ) -> Report:
         """Add ontologies, seed facts, rules and candidates. Loading a file, or a graph's name, again replaces it."""
-        with self._writing() as transaction:
+        with decoding(encoding) as decoded, self._writing() as transaction:
             loaded = self._load(transaction, files, graphs)
-        return replace(Report.of(transaction.manifest), skipped=loaded.skipped, load_remarks=loaded.remarks)
+        return _report(transaction, decoded, loaded=loaded)
 
     def extract(
         self,
@@ -80,24 +84,30 @@ class KnowledgeBase:
         id_column: str = "id",
         text_column: str | Sequence[str] = "text",
         sample: int | None = None,
+        encoding: str | None = None,
+        replace: bool = False,
+        sync: bool = False,
         fast: bool | None = None,
     ) -> Report:
-        """Read documents from files and folders. Extracting an id again replaces it.
+        """Read documents from files and folders. Extracting an id again from the same file replaces it.
 
+        With `replace`, a document from another file may too. `sync` retracts the documents that have left these
+        files and folders. `encoding` is that of the files that are not UTF-8.
         `scheduler` is the address of a Dask cluster. With `sample`, only so many documents are read,
         and the report estimates the time for all.
         """
-        with self._writing(fast=fast) as transaction:
-            intake, _ = self._extract(transaction, paths, workers, scheduler, id_column, text_column, sample)
-        return replace(Report.of(transaction.manifest), **vars(intake))
+        options = _extract_options(id_column, text_column, sample_size=sample, replace=replace, sync=sync)
+        with decoding(encoding) as decoded, self._writing(fast=fast) as transaction:
+            intake, _ = self._extract(transaction, paths, options, workers, scheduler)
+        return _report(transaction, decoded, intake=intake)
 
     def remove(self, *names: Paths) -> Report:
         """Retract documents by id, loaded files or models. The next `reason` decides again and erases their text."""
         from rdfkbc.pipeline.removal import remove
 
         with self._writing(create=False) as transaction:
-            remove(transaction, _flattened(names), self.store)
-        return Report.of(transaction.manifest)
+            remarks = remove(transaction, _flattened(names), self.store)
+        return dataclasses.replace(Report.of(transaction.manifest), remarks=remarks)
 
     def reason(
         self, *, time_limit: float | None = None, seed: int = 0, wcnf: StrPath | None = None, fast: bool | None = None
@@ -114,17 +124,20 @@ class KnowledgeBase:
         workers: int | None = None,
         id_column: str = "id",
         text_column: str | Sequence[str] = "text",
+        encoding: str | None = None,
+        replace: bool = False,
+        sync: bool = False,
         time_limit: float | None = None,
         seed: int = 0,
         fast: bool | None = None,
     ) -> Report:
         """`load`, `extract` and `reason` as one step."""
-        with self._writing(fast=fast) as transaction:
+        options = _extract_options(id_column, text_column, replace=replace, sync=sync)
+        with decoding(encoding) as decoded, self._writing(fast=fast) as transaction:
             loaded = self._load(transaction, [load])
-            intake, corpus = self._extract(transaction, paths, workers, None, id_column, text_column)
+            intake, corpus = self._extract(transaction, paths, options, workers)
             self._reason(transaction, time_limit, seed, None, corpus)
-        report = replace(Report.of(transaction.manifest), **vars(intake), load_remarks=loaded.remarks)
-        return replace(report, skipped=loaded.skipped + report.skipped)
+        return _report(transaction, decoded, loaded, intake)
 
     def train(self, kind: str, *, encoder: str | None = None, seed: int = 0) -> Report:
         """Train the `reader`, `tagger` or `completer` on the store's content, and keep it with the store.
@@ -169,7 +182,7 @@ class KnowledgeBase:
         with self._writing() as transaction:
             corpus.refuse_to_mix(transaction, self.store)
             self._load(transaction, [corpus.ONTOLOGY, SEED])
-            self._extract(transaction, [DOCUMENTS], workers=1)
+            self._extract(transaction, [DOCUMENTS], _extract_options(), workers=1)
             self._reason(transaction, None, 0, None)
         with self._results() as current:
             return tour(current, list(self.facts(status=("accepted", "known", "rejected"))))
@@ -188,9 +201,11 @@ class KnowledgeBase:
 
         return Review(self.store, self._results)
 
-    def status(self) -> Report:
+    def status(self, *, check_folders: bool = True) -> Report:
+        """`check_folders` looks for the file of each document that came from a folder."""
         with snapshot.read(self.store) as current:
-            return Report.of(current.manifest)
+            missing = Origins.read(current.generation).missing(self.store) if check_folders else []
+            return dataclasses.replace(Report.of(current.manifest), missing=missing)
 
     def query(self, sparql: str) -> list[dict[str, Any]] | list[ox.Triple] | bool:
         """The rows of a SELECT, as pyoxigraph terms by variable; the triples of a CONSTRUCT; or an ASK's answer."""
@@ -234,7 +249,6 @@ class KnowledgeBase:
 
         With `evidence`, write the documents' graphs instead, which `load` takes, and return the number of documents.
         """
-        from rdfkbc.files import kind_of, replacing
         from rdfkbc.results.export import export
 
         if isinstance(output, str | os.PathLike):
@@ -294,7 +308,7 @@ class KnowledgeBase:
             if documents and (missing := unread(current, documents)):
                 with trial_store(current, missing) as (store, file):
                     trial = KnowledgeBase(store, progress=self._progress)
-                    trial.build(file)
+                    trial.build(file, replace=True)
                     return trial.evaluate(gold)
         with self._results() as current:
             return evaluate(current, Path(gold), documents)
@@ -336,8 +350,8 @@ class KnowledgeBase:
 
         with write(self.store, self._progress, create=create) as transaction:
             manifest = transaction.manifest
-            settings = replace(manifest.settings, **self._settings)
-            settings = settings if fast is None else replace(settings, fast=fast)
+            settings = dataclasses.replace(manifest.settings, **self._settings)
+            settings = settings if fast is None else dataclasses.replace(settings, fast=fast)
             manifest.out_of_date |= settings != manifest.settings
             manifest.settings = settings
             yield transaction
@@ -362,20 +376,15 @@ class KnowledgeBase:
         self,
         transaction: "Transaction",
         paths: Iterable[Paths],
+        options: "ExtractOptions",
         workers: int | None,
         scheduler: str | None = None,
-        id_column: str = "id",
-        text_column: str | Sequence[str] = "text",
-        sample: int | None = None,
     ) -> "tuple[Intake, StoredCorpus | None]":
-        from rdfkbc.documents.rows import Columns
         from rdfkbc.pipeline.extraction import extract_paths
         from rdfkbc.workers import CORES, WorkerPool
 
-        columns, pool = Columns(id_column, tuple(_flattened([text_column]))), WorkerPool(workers or CORES, scheduler)
-        return extract_paths(
-            transaction, _flattened(paths), columns=columns, sample_size=sample, pool=pool, progress=self._progress
-        )
+        pool = WorkerPool(workers or CORES, scheduler)
+        return extract_paths(transaction, _flattened(paths), options, pool, self._progress)
 
     def _reason(
         self,
@@ -398,6 +407,28 @@ class KnowledgeBase:
             progress=self._progress,
             corpus=corpus,
         )
+
+
+def _extract_options(
+    id_column: str = "id", text_column: str | Sequence[str] = "text", **options: Any
+) -> "ExtractOptions":
+    from rdfkbc.documents.rows import Columns
+    from rdfkbc.pipeline.extraction import ExtractOptions
+
+    return ExtractOptions(Columns(id_column, tuple(_flattened([text_column]))), **options)
+
+
+def _report(
+    transaction: "Transaction", decoded: Decoding, loaded: "LoadSummary | None" = None, intake: "Intake | None" = None
+) -> Report:
+    """Of a step that has read files."""
+    return dataclasses.replace(
+        Report.of(transaction.manifest),
+        skipped=[problem for step in (loaded, intake) if step for problem in step.skipped],
+        load_remarks=loaded.remarks if loaded else [],
+        remarks=[*decoded.guesses.values(), *(intake.remarks if intake else ())],
+        estimated_seconds=intake.estimated_seconds if intake else None,
+    )
 
 
 @contextmanager

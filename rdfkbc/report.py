@@ -41,6 +41,10 @@ class Report:
     """The documents, rows and lines that this step could not use, each with the cause."""
     load_remarks: list[str] = field(default_factory=list)
     """How this step understood the files that it loaded: which columns are unused, or stand for which property."""
+    remarks: list[str] = field(default_factory=list)
+    """What else this step has to say: guessed encodings, documents that are gone, decisions that outlast them."""
+    missing: list[str] = field(default_factory=list)
+    """From `status`: the ids of the documents that have left an extracted folder."""
     estimated_seconds: float | None = None
     """After extracting a sample: how long all the documents would take."""
 

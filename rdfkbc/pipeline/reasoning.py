@@ -1,5 +1,6 @@
 """`reason`: learn, ground, select, weigh, and write the world back."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 from rdfkbc.claims.candidates import ClaimCandidates
@@ -19,6 +20,7 @@ from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
 from rdfkbc.review.curation import Curation
 from rdfkbc.score.proposals import Proposals
+from rdfkbc.score.vector_cache import keeping_only_used
 from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import rules_of
 from rdfkbc.sources.predictions import predicted_atoms
@@ -49,7 +51,8 @@ def reason(
     own_rules = rules_of(tables, manifest)
     curation = Curation(transaction.root, tables, manifest.settings.base)
     documents = {document.id: document for document in corpus.documents}
-    proposals = _propose(corpus, manifest, own_rules, curation, seed, progress) if documents else Proposals()
+    with keeping_only_used(corpus.cache) if manifest.erasure_due else nullcontext():
+        proposals = _propose(corpus, manifest, own_rules, curation, seed, progress) if documents else Proposals()
     if manifest.erasure_due:
         corpus.forget_other_documents()
         transaction.start_afresh, manifest.erasure_due = True, False

@@ -1,24 +1,28 @@
 """`remove`: retracting documents and loaded files."""
 
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
-from rdfkbc.rdf.terms import value_of
-from rdfkbc.rdf.vocabulary import KBC
+from rdfkbc.evidence.reading import document_key
+from rdfkbc.pipeline.filing import Locator
+from rdfkbc.rdf.terms import literal
+from rdfkbc.rdf.vocabulary import KBC, PROV, RDF
+from rdfkbc.review.journal import Journal
 from rdfkbc.sources.loaded import sort_by_origin
 from rdfkbc.sources.loading import places_of
-from rdfkbc.store.documents import stored_documents, text_counts
+from rdfkbc.store.documents import stored_documents, stored_ids, text_counts
 from rdfkbc.store.layout import Part, document_graph, source_graph
-from rdfkbc.store.manifest import ModelKind
+from rdfkbc.store.manifest import ModelKind, Source
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import quote
 
 
-def remove(transaction: Transaction, names: list[str], root: Path) -> None:
-    """A name is a document's id, a loaded file, a kind of model, or with a closing slash a folder of documents."""
+def remove(transaction: Transaction, names: list[str], root: Path) -> list[str]:
+    """A name is a document's id, a file or folder that was read, or a kind of model. Returns what to tell the user."""
     tables, manifest = transaction.tables, transaction.manifest
-    ids = {value_of(term) for (term,) in tables.stream(f"SELECT o FROM documents WHERE p = {quote(KBC.id)}")}
-    graphs = set()
+    ids, locator = stored_ids(tables), Locator(root)
+    removed, removed_sources = set[str](), list[Source]()
     for name in names:
         documents = {name} & ids or {each for each in ids if name.endswith("/") and each.startswith(name)}
         places = set(places_of(Path(name), root))
@@ -29,21 +33,55 @@ def remove(transaction: Transaction, names: list[str], root: Path) -> None:
             raise KbcError(f"{name}: could be {' or '.join(source.path for source in sources)}. Give the whole path.")
         if not documents and not sources and name in manifest.models:
             transaction.models.remove(ModelKind(name))
-        elif not documents and not sources:
+            continue
+        if name not in ids:
+            documents |= locator.ids_at(name, transaction.origins) & ids
+        if not documents and not sources:
             raise KbcError(
-                f"{name}: is neither a document's id nor a loaded file or a trained model. `rdfkbc status` lists those,"
-                " and `rdfkbc query 'SELECT ?id { GRAPH ?g { ?g kbc:id ?id } }'` the ids."
+                f"{name}: is neither a document's id nor a file that was read or a trained model. `rdfkbc status` lists"
+                " the loaded files, and `rdfkbc query 'SELECT ?id { GRAPH ?g { ?g kbc:id ?id } }'` the ids."
             )
-        graphs |= {*map(document_graph, documents), *(source_graph(source.path) for source in sources)}
+        removed |= documents
+        removed_sources += sources
 
+    retract(transaction, removed, removed_sources)
+    if manifest.models:
+        transaction.models.count_removed(stored_documents(tables).values())
+    sort_by_origin(tables)
+    manifest.counts |= text_counts(tables)
+    return lasting_decisions(transaction, ids - stored_ids(tables))
+
+
+def retract(transaction: Transaction, ids: Collection[str], sources: Collection[Source] = ()) -> None:
+    """Take documents and loaded files out of the store. The next `reason` erases their text."""
+    tables, manifest = transaction.tables, transaction.manifest
+    graphs = {*map(document_graph, ids), *(source_graph(source.path) for source in sources)}
     tables.create_from_rows("retracted", "g VARCHAR", ((graph,) for graph in graphs))
     loaded_with_them = f"SELECT g FROM documents WHERE p = {quote(KBC.loadedFrom)} AND o IN (FROM retracted)"
     tables.run(f"INSERT INTO retracted {loaded_with_them}")
     for part in (Part.SOURCES, Part.DOCUMENTS, Part.CONTEXT):
         transaction.replace(part, f"FROM {part} ANTI JOIN retracted USING (g)")
-    manifest.sources = [source for source in manifest.sources if source_graph(source.path) not in graphs]
+    manifest.sources = [source for source in manifest.sources if source not in sources]
     manifest.out_of_date = manifest.erasure_due = True
-    if manifest.models:
-        transaction.models.count_removed(stored_documents(tables).values())
-    sort_by_origin(tables)
-    manifest.counts |= text_counts(tables)
+    transaction.origins.forget(ids)
+
+
+def lasting_decisions(transaction: Transaction, ids: Iterable[str]) -> list[str]:
+    """What to tell the user about the decisions that were made on some documents, since they outlast them."""
+    if not (ids := set(ids)) or not (decisions := Journal(transaction.root).decisions()):
+        return []
+    tables = transaction.tables
+    tables.create_from_rows("leaving", "o VARCHAR", ((document_graph(each),) for each in ids))
+    roles = (f"any_value(o) FILTER (p = {quote(role)})" for role in (RDF.subject, RDF.predicate, RDF.object))
+    stated = f"SELECT s FROM results SEMI JOIN leaving USING (o) WHERE p = {quote(PROV.wasDerivedFrom)}"
+    facts = set(tables.stream(f"SELECT {', '.join(roles)} FROM results WHERE s IN ({stated}) GROUP BY s"))
+    keys, names = set(map(document_key, ids)), set(map(literal, ids))
+    lasting = [
+        f"  {decision}"
+        for decision in decisions
+        if decision.triple in facts
+        or (decision.namesake and decision.triple[2] in names)
+        or any(keys.intersection(occurrence.split(":")) for occurrence in decision.occurrences)
+    ]
+    advice = "These decisions outlast their documents, with their facts and names. `rdfkbc review undo ID` drops one:"
+    return [advice, *lasting] if lasting else []

@@ -28,6 +28,7 @@ from rdfkbc.sources.wikidata_files import read_wikidata
 from rdfkbc.sources.wordnet import is_wordnet, read_wordnet
 from rdfkbc.store.layout import Part, source_graph
 from rdfkbc.store.manifest import STARTER, Manifest, Source
+from rdfkbc.store.origins import has_moved
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import QUAD_COLUMNS, TRIPLE_COLUMNS, Tables, one_of, quote
 
@@ -59,6 +60,7 @@ def load_files(
             loaded.append(_stage(tables, path, places, base, summary))
         taken = {place for places in waiting for place in places}
         kept = [source for source in kept if taken.isdisjoint((source.path, source.relative_path))]
+        kept = [old for old in kept if not any(_has_moved(tables, old, new, root) for new in loaded[start:])]
         waiting = {places_of(path, root): path for path in finder.still_needed(loaded[start:], kept + loaded)}
 
     namespaces = manifest.namespaces
@@ -69,6 +71,8 @@ def load_files(
     replaced = f"FROM sources WHERE g NOT IN {kept_graphs}"
     checksum = "SELECT count(*), sum(hash(g || s || p || o))"
     if tables.rows(f"{checksum} {replaced}") != tables.rows(f"{checksum} FROM staged"):
+        lost_text = f"FROM ({replaced}) ANTI JOIN staged USING (o) WHERE o[1] = '\"' LIMIT 1"
+        manifest.erasure_due |= bool(tables.rows(lost_text))
         transaction.replace(Part.SOURCES, f"FROM sources WHERE g IN {kept_graphs} UNION ALL FROM staged")
         manifest.out_of_date = True
     store_evidence(transaction, kept_graphs)
@@ -85,6 +89,15 @@ def places_of(path: Path | NamedGraph, root: Path) -> tuple[str, str]:
         return STARTER, STARTER
     require_utf8(str(path.resolve()), "Rename the file or its folder")
     return str(path.resolve()), os.path.relpath(path.resolve(), root.resolve())
+
+
+def _has_moved(tables: Tables, old: Source, new: Source, root: Path) -> bool:
+    def shares_content() -> bool:
+        before, now = (f"WHERE g = {quote(source_graph(each.path))}" for each in (old, new))
+        shared = f"SELECT count(*) FROM (FROM sources {before}) SEMI JOIN (FROM staged {now}) USING (s, p, o)"
+        return 2 * tables.count(shared) >= old.triples
+
+    return has_moved(old, new, root.resolve(), shares_content)
 
 
 def read_triples(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:

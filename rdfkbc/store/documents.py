@@ -1,7 +1,7 @@
 """Documents as triples, each in a graph of its own."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from rdfkbc.documents.document import Document
@@ -43,6 +43,17 @@ def stored_documents(tables: Tables, table: str = "documents") -> dict[str, Docu
             document = replace(document, findings=tuple(found))
         documents[document.id] = document
     return dict(sorted(documents.items()))
+
+
+def stored_ids(tables: Tables) -> set[str]:
+    return {value_of(term) for (term,) in tables.stream(f"SELECT o FROM documents WHERE p = {quote(KBC.id)}")}
+
+
+def stored_texts(tables: Tables, ids: Iterable[str]) -> dict[str, str]:
+    by_graph = {document_graph(each): each for each in ids}
+    tables.create_from_rows("asked", "g VARCHAR", ((graph,) for graph in by_graph))
+    texts = tables.stream(f"SELECT g, o FROM documents SEMI JOIN asked USING (g) WHERE p = {quote(KBC.text)}")
+    return {by_graph[graph]: value_of(text) for graph, text in texts}
 
 
 def text_counts(tables: Tables) -> dict[str, int]:

@@ -8,7 +8,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
@@ -17,6 +17,7 @@ _WRITER_LOCK = "writer.lock"
 _READER_LOCK = "readers.lock"
 _DRAFT = "draft"
 _PREFIX = "generation-"
+_RUINED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
 
 
 def _published(root: Path) -> list[Path]:
@@ -33,8 +34,8 @@ def missing(root: Path) -> KbcError:
     )
 
 
-def damaged(path: Path, cause: object) -> KbcError:
-    return KbcError(f"{path}: cannot be opened: {cause}. Restore it from a backup.")
+def damaged(path: Path, cause: object, remedy: str = "Restore it from a backup.") -> KbcError:
+    return KbcError(f"{path}: cannot be opened: {cause}. {remedy}")
 
 
 def _lock(path: Path, *, shared: bool) -> closing[sqlite3.Connection]:
@@ -58,7 +59,9 @@ def reading(root: Path) -> Iterator[Path]:
             lock = _lock(generation / _READER_LOCK, shared=True)
         except sqlite3.Error as error:
             if generation == latest(root):
-                raise damaged(generation, error) from error
+                if not os.access(generation, os.R_OK | os.X_OK):
+                    raise damaged(generation, "permission denied", "Ask the store's owner for access.") from error
+                raise damaged(generation / _READER_LOCK, error, "Run `rdfkbc reason`, which mends it.") from error
             continue
         with lock:
             # An older one may have been given up just before the lock was taken.
@@ -78,6 +81,8 @@ def writing(root: Path) -> Iterator[Path]:
     try:
         lock = _lock(root / _WRITER_LOCK, shared=False)
     except sqlite3.Error as error:
+        if error.sqlite_errorname in _RUINED:
+            raise damaged(root / _WRITER_LOCK, error, "Delete it; it holds nothing, and is made again.") from error
         if error.sqlite_errorname != "SQLITE_BUSY":
             raise OSError(str(error)) from error
         raise KbcError(f"{root}: another command is writing to this store. Wait for it to end.") from error
@@ -109,7 +114,10 @@ def _publish(draft: Path) -> None:
 def _clean(root: Path) -> None:
     shutil.rmtree(root / _DRAFT, ignore_errors=True)
     for generation in _published(root)[:-1]:
-        with suppress(sqlite3.Error):
+        try:
             with _lock(generation / _READER_LOCK, shared=False):
                 pass
-            shutil.rmtree(generation, ignore_errors=True)
+        except sqlite3.Error as error:
+            if error.sqlite_errorname not in _RUINED:  # no reader can hold a ruined lock
+                continue
+        shutil.rmtree(generation, ignore_errors=True)

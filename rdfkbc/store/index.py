@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.terms import Term, folded
+from rdfkbc.store.manifest import Manifest
+from rdfkbc.store.snapshot import MANIFEST
 
 INDEX = "index.sqlite"
 BEST_EVIDENCE = 10
@@ -66,11 +68,13 @@ class Index:
     def _rows(self, query: str, *values: object) -> list[Any]:
         try:
             if self._database is None:
-                if not self._file.exists():
+                if not self._file.exists() and Manifest.read(self._file.with_name(MANIFEST)).reasoned_base is None:
                     return []
-                address = f"{self._file.absolute().as_uri()}?immutable=1"
+                address = f"{self._file.absolute().as_uri()}?mode=ro&immutable=1"
                 self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
                 weakref.finalize(self, self._database.close)
             return self._database.execute(query, values).fetchall()
         except sqlite3.Error as error:
-            raise KbcError(f"{self._file}: cannot be read: {error}. `rdfkbc reason` writes it again.") from error
+            raise KbcError(
+                f"{self._file}: cannot be read: {error}. Run `rdfkbc reason`, which writes it again."
+            ) from error

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import duckdb
@@ -14,6 +15,7 @@ from rdfkbc.store.indexing import keep_index, write_index
 from rdfkbc.store.layout import QUERIED_PARTS, Part
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.store.models import Models
+from rdfkbc.store.origins import ORIGINS, Origins
 from rdfkbc.store.parts import part_file, read_part, write_quads
 from rdfkbc.store.snapshot import MANIFEST, open_database
 from rdfkbc.tables import Tables, scratch_tables
@@ -30,10 +32,12 @@ class Transaction:
         self.replaced: set[Part] = set()
         self.start_afresh = False
         """Oxigraph keeps the text of removed quads on disk, unless its database is built anew."""
-        self._draft = draft
+        self._previous, self._draft = previous, draft
         self.models = Models(draft, self.manifest)
         if previous:
             self.models.inherit(previous)
+            if (previous / ORIGINS).exists():
+                share(previous / ORIGINS, draft / ORIGINS)
         has_context = bool(previous and part_file(previous, Part.CONTEXT).exists())
         if not has_context:  # as in format 1, whose documents are extracted again before their evidence is read
             self.manifest.extractor = ""
@@ -46,6 +50,10 @@ class Transaction:
                 tables.run(f"CREATE VIEW {part} AS {read_part(draft, part)}")
             except duckdb.Error as error:
                 raise generations.damaged(part_file(previous or draft, part), "it is not whole") from error
+
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins.read(self._previous or self._draft)
 
     def replace(self, part: Part, quads: str) -> None:
         """Make a part hold the quads of a query, which repeats none and may read the part."""
@@ -84,6 +92,8 @@ def write(root: Path, progress: Progress, *, create: bool) -> Iterator[Transacti
             # The stage's tables are gone by now, which leaves their memory to Oxigraph.
             replaced = transaction.replaced.intersection(QUERIED_PARTS)
             write_database(None if transaction.start_afresh else previous, draft, replaced, progress)
+            if "origins" in vars(transaction):
+                transaction.origins.write(draft)
             transaction.manifest.write(draft / MANIFEST)
     except OSError as error:
         remedy = "Check the free space and the permissions; the store is as it was."
