@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from rdfkbc.rdf.terms import iri, short_name, value_of
-from rdfkbc.rdf.vocabulary import RDF, RDFS
+from rdfkbc.rdf.vocabulary import KBC, RDF, RDFS
 from rdfkbc.report import Report
 from rdfkbc.results.facts import Evidence, Fact, label_of, read_fact
 from rdfkbc.results.lookup import Lookup
@@ -55,7 +55,8 @@ def tour(snapshot: Snapshot, facts: list[Fact]) -> Tour:
     lookup = Lookup(snapshot)
     facts = sorted(facts, key=str)
     held = [fact for fact in facts if fact.holds]
-    losers = [fact for fact in facts if fact.violates and fact.rivals and fact.evidence]
+    losers = [fact for fact in facts if fact.rivals and fact.evidence]
+    losers = [fact for fact in losers if fact.violates and iri(fact.violates) != KBC.oneMeaning]
     conflicts = [_conflict(loser, held, lookup) for loser in losers]
     return Tour(
         Report.of(snapshot.manifest),

@@ -45,6 +45,10 @@ class Atoms:
         return Atoms(subjects, predicates, objects, np.pad(self.origins, more), weights)
 
 
+def probability(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.asarray(0.5 + np.tanh(log_odds / 2) / 2)
+
+
 def atoms_query(
     tables: Tables, name: str, certain: Iterable[Triple], weighted: Iterable[tuple[Triple, float]] = ()
 ) -> str:

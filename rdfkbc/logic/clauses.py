@@ -101,6 +101,12 @@ class Clauses:
         places = np.repeat(np.arange(len(clauses)), sizes)
         return places, self.literals[(self.offsets[clauses] - offsets_of(sizes)[:-1])[places] + np.arange(len(places))]
 
+    def premises(self, clauses: NDArray[Any], among: Mask) -> tuple[NDArray[Any], NDArray[np.int32]]:
+        """The listed clauses' body atoms that are among these, each beside its clause."""
+        places, literals = self.literals_of(clauses)
+        chosen = (literals < 0) & among[np.abs(literals) - 1]
+        return clauses[places[chosen]], -literals[chosen] - 1
+
     def body_atoms(self, clauses: Mask) -> NDArray[np.int32]:
         chosen: Mask = self.per_literal(clauses) & (self.literals < 0)
         return self.atoms[chosen]

@@ -29,7 +29,7 @@ from rdfkbc.rdf.vocabulary import KBC, OWL, RDF
 from rdfkbc.tables import Tables
 
 UNREACHED = -2
-_ALWAYS_NUMBERED = {RDF.type, OWL.sameAs, KBC.count, KBC.occurs, KBC.states}
+_ALWAYS_NUMBERED = {RDF.type, OWL.sameAs, KBC.count, KBC.scale, KBC.occurs, KBC.states}
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class Grounding:
     """The number of atoms with the groups' helpers, which come last."""
     clauses: Clauses
     groups: Groups
+    scaled: Mask
+    """The clauses whose weight a `kbc:scale` multiplies."""
 
     @cached_property
     def origins(self) -> NDArray[np.int8]:
@@ -53,6 +55,15 @@ class Grounding:
     @cached_property
     def hard(self) -> Mask:
         return self.per_clause([rule.weight is None for rule in self.rules], bool)
+
+    @cached_property
+    def axiomatic(self) -> Mask:
+        return self.per_clause([rule.axiomatic for rule in self.rules], bool)
+
+    @cached_property
+    def definite(self) -> Mask:
+        """The hard clauses without exceptions."""
+        return self.hard & ~self.clauses.with_any(self.clauses.negated)
 
     @cached_property
     def chase(self) -> Chase:
@@ -70,6 +81,13 @@ class Grounding:
             frontier = mask_of(self.clauses.body_atoms(open_), self.size) & ~found
             found = found | frontier
         return found
+
+    def with_predicate(self, *predicates: Term) -> Mask:
+        chosen = np.isin(self.atoms.predicates, [self.constants.get(term, -1) for term in predicates])
+        return np.pad(chosen, (0, self.size - len(chosen)))
+
+    def of_rule(self, name: Term) -> Mask:
+        return self.per_clause([rule.name == name for rule in self.rules], bool)
 
     def per_clause(self, of_rules: Sequence[object], dtype: type) -> NDArray[Any]:
         return np.array(of_rules, dtype)[self.clauses.rules]
@@ -106,15 +124,16 @@ class Grounder:
                 self._group(number, *form, everything, builder)
             elif rule.forbids:
                 self._keep(number, [everything] * len(rule.matched))
-        parts = [
-            self._clauses(number, *found, bool(maybe_same))
-            for number in sorted(self.found)
-            for found in self.found.pop(number)
-        ]
+        parts, scaled = [], [np.zeros(0, bool)]
+        for number in sorted(self.found):
+            for matches, heads in self.found.pop(number):
+                parts.append(self._clauses(number, matches, heads, bool(maybe_same)))
+                scaled.append(~np.isnan(self._scales(self.rules[number], matches)))
         clauses = Clauses.concatenate(parts + builder.clauses)
+        is_scaled = mask_of(np.flatnonzero(np.concatenate(scaled)), len(clauses))
         ids = np.arange(len(atoms), dtype=np.int32)
         self.tables.create_from_arrays("atoms", id=ids, s=atoms.subjects, p=atoms.predicates, o=atoms.objects)
-        return Grounding(self.rules, self.constants, atoms, builder.size, clauses, builder.groups())
+        return Grounding(self.rules, self.constants, atoms, builder.size, clauses, builder.groups(), is_scaled)
 
     def _conclude(self) -> range:
         """Add every atom that some rule concludes, and return the numbers of all atoms."""
@@ -134,6 +153,9 @@ class Grounder:
         matches = self.matcher.match(rule, rule.matched, eras, rule.comparisons)
         if matches is None:
             return
+        if rule.scaled_by:
+            scales, heads = self._scales(rule, matches), matches.find(rule.head)
+            matches = matches.rows(np.isnan(scales) | ((scales != 0) & (heads >= 0) & (heads < len(self.given))))
         for pattern in rule.negated:
             matches = matches.rows(~self.certain[np.minimum(matches.find(pattern), len(self.given))])
         if rule.forbids:
@@ -169,15 +191,21 @@ class Grounder:
         factors = self._numbers(rule, matches[rule.weight]) if isinstance(rule.weight, str) else np.ones(matches.size)
         for _, predicate, occurrence in rule.matched:
             if predicate == KBC.occurs and rule.weight is not None:
-                factors *= self._counts(rule, matches[occurrence])
+                factors *= np.nan_to_num(self._amounts(rule, KBC.count, matches[occurrence]), nan=1)
+        factors *= np.nan_to_num(self._scales(rule, matches), nan=1)
         return Clauses.from_matrix(np.stack(literals, axis=1), number, factors)
 
-    def _counts(self, rule: Rule, occurrences: Column) -> NDArray[np.float64]:
-        """The `kbc:count` of each, or 1."""
-        counts = np.ones(len(self.values.numbers))
-        counted = self.index.with_predicate(self.constants[KBC.count], -1, range(len(self.given)))
-        counts[self.index.terms(counted, 0)] = self._numbers(rule, self.index.terms(counted, 2))
-        return counts[occurrences]
+    def _scales(self, rule: Rule, matches: Matches) -> NDArray[np.float64]:
+        if not rule.scaled_by:
+            return np.broadcast_to(np.nan, matches.size)
+        return self._amounts(rule, KBC.scale, matches[rule.scaled_by])
+
+    def _amounts(self, rule: Rule, predicate: Term, subjects: Column) -> NDArray[np.float64]:
+        """The number that each subject is given by this predicate, or NaN."""
+        amounts = np.full(len(self.values.numbers), np.nan)
+        atoms = self.index.with_predicate(self.constants[predicate], -1, range(len(self.given)))
+        amounts[self.index.terms(atoms, 0)] = self._numbers(rule, self.index.terms(atoms, 2))
+        return amounts[subjects]
 
     def _numbers(self, rule: Rule, terms: Column) -> NDArray[np.float64]:
         numbers = self.values.numbers[terms]

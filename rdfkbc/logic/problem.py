@@ -26,6 +26,10 @@ class Problem:
     """The atoms that must be true."""
     contested: Mask
     """The seed facts that may have to give way. Each outweighs all soft rules and candidates together."""
+    atom_weights: NDArray[np.float64]
+    """In log-odds; 0 for an atom that is no candidate."""
+    muted: Mask
+    """The soft clauses that weigh nothing. They can still be the reason for an atom."""
 
     @cached_property
     def clause_weights(self) -> NDArray[np.float64]:
@@ -46,16 +50,27 @@ class Problem:
         derived: Mask = grounding.origins == Origin.DERIVED
         return derived & ~chosen
 
-    def formula(self, *, ignored: Mask | None = None) -> Formula:
-        """The ground clauses keep their numbers, and unit clauses follow. Ignored soft clauses weigh nothing."""
+    @cached_property
+    def equivalence_classes(self) -> NDArray[np.int32]:
+        """A number for each atom, shared by those that entail each other, as a fact and its inverse do."""
+        from scipy.sparse import coo_array, csgraph  # slow to import, and most problems do without
+
+        grounding, clauses = self.grounding, self.grounding.clauses
+        is_open = (clauses.literals < 0) & ~self.fixed[clauses.atoms]
+        implications = grounding.definite & clauses.concludes & (clauses.count(is_open) == 1)
+        edges = clauses.atoms[is_open & clauses.per_literal(implications)], clauses.heads[implications]
+        graph = coo_array((np.ones(len(edges[0]), bool), edges), (grounding.size, grounding.size))
+        return np.asarray(csgraph.connected_components(graph, connection="strong")[1])
+
+    def formula(self) -> Formula:
+        """The ground clauses keep their numbers, and unit clauses follow."""
         grounding, groups = self.grounding, self.grounding.groups
-        weighted = np.flatnonzero((grounding.candidate_weights != 0) & ~self.fixed)
+        weighted = np.flatnonzero((self.atom_weights != 0) & ~self.fixed)
         units = np.concatenate([weighted, np.flatnonzero(self.contested), np.flatnonzero(self.fixed)]) + 1
         # A candidate of negative weight is a cost for being true, so that no cost is below zero.
-        units[: len(weighted)] *= np.where(grounding.candidate_weights[weighted] < 0, -1, 1)
-        unweighted = grounding.hard if ignored is None else grounding.hard | ignored
-        soft = np.concatenate(
-            [np.where(unweighted, 0, self.clause_weights), abs(grounding.candidate_weights[weighted])]
+        units[: len(weighted)] *= np.where(self.atom_weights[weighted] < 0, -1, 1)
+        soft = np.append(
+            np.where(grounding.hard | self.muted, 0, self.clause_weights), abs(self.atom_weights[weighted])
         )
         soft = np.rint(soft * SCALE)
         seed_weight, contested = int(np.abs(soft).sum()) + 100 * SCALE, int(self.contested.sum())
@@ -82,11 +97,12 @@ def pose(grounding: Grounding) -> Problem:
     """Fix every seed fact that leads to no conflict, so that the solver weighs only the few that do."""
     clauses, groups = grounding.clauses, grounding.groups
     loaded = grounding.origins >= Origin.SEED
-    definite = grounding.hard & ~clauses.with_any(clauses.negated)
-    implied = grounding.entailed_by(loaded, definite)
-    firing = definite & clauses.firing(implied)
+    implied = grounding.entailed_by(loaded, grounding.definite)
+    firing = grounding.definite & clauses.firing(implied)
     crowded = groups.members[groups.per_member(groups.room(implied) < 0) & implied[groups.members]]
     conflicting = mask_of(np.concatenate([clauses.body_atoms(firing & ~clauses.concludes), crowded]), grounding.size)
     contested = grounding.ancestors(conflicting, firing) & (grounding.origins == Origin.SEED)
     weights = [rule.weight if isinstance(rule.weight, float) else 1.0 for rule in grounding.rules]
-    return Problem(grounding, weights, loaded & ~contested, contested)
+    return Problem(
+        grounding, weights, loaded & ~contested, contested, grounding.candidate_weights, np.zeros(len(clauses), bool)
+    )

@@ -34,9 +34,7 @@ def with_learned_weights(problem: Problem, tables: Tables, labelled: Mapping[Tri
     # A head's rivals in the seed must be predicted too: held fixed, they would decide it whatever the weight.
     # Other types are no rivals, and are often what the rule's body reads.
     targets = heads | (seeds & np.isin(slots, slots[heads]) & ~is_type)
-    known = grounding.entailed_by(
-        seeds | problem.fixed, grounding.hard & ~grounding.clauses.with_any(grounding.clauses.negated)
-    )
+    known = grounding.entailed_by(seeds | problem.fixed, grounding.definite)
     observed = np.where(known, 1, -np.isin(slots, slots[seeds]).astype(np.int8)) * (targets | problem.contested)
     rows = ((*triple, "1" if holds else "-1") for triple, holds in labelled.items())
     tables.create_from_rows("labelled", f"{TRIPLE_COLUMNS}, verdict TINYINT", rows)

@@ -43,6 +43,8 @@ class Rule:
     """A number, a variable, or `None` for a hard rule."""
     learnable: bool = False
     decision_only: bool = False
+    scaled_by: Term | None = None
+    """A variable. Where its value has a `kbc:scale`, the rule weighs that much and proposes no new atom."""
     max_values: float | Term | None = None
     axiomatic: bool = False
     """Whether the rule spells out OWL's semantics, so that what it concludes is merely entailed."""
@@ -114,6 +116,7 @@ class _RuleReader:
             weight=weight,
             learnable=self._flag(KBC.learnable),
             decision_only=self._flag(KBC.decisionOnly),
+            scaled_by=self._single(KBC.scaledBy),
             max_values=self._amount(KBC.maxValues),
             label=min(map(value_of, self.graph.objects(self.name, RDFS.label)), default=""),
         )
@@ -121,7 +124,7 @@ class _RuleReader:
         return rule
 
     def _check(self, rule: Rule) -> None:
-        amounts = {amount for amount in (rule.weight, rule.max_values) if isinstance(amount, str)}
+        amounts = {amount for amount in (rule.weight, rule.max_values, rule.scaled_by) if isinstance(amount, str)}
         if unsafe := {term for term in rule.terms | amounts if term in VAR} - set(variables_of(rule.matched)):
             names = ", ".join(map(self._show, sorted(unsafe)))
             raise self._error(f"is unsafe: nothing binds {names}. Use every variable in a kbc:if or the kbc:thenNot")
@@ -131,6 +134,8 @@ class _RuleReader:
             raise self._error("is kbc:learnable, so it needs a number as its kbc:weight to start from")
         if rule.decision_only and rule.weight is None:
             raise self._error("is kbc:decisionOnly, so it needs a kbc:weight")
+        if rule.scaled_by and (rule.weight is None or rule.scaled_by not in VAR):
+            raise self._error("has kbc:scaledBy, which takes a variable, and only beside a kbc:weight")
         if rule.max_values is not None and not rule.one_value_form():
             raise self._error("has kbc:maxValues, which only a hard rule against two kbc:different values can have")
 

@@ -2,20 +2,23 @@
 
 import time
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rdfkbc.errors import KbcError
 from rdfkbc.logic.atoms import Origin
-from rdfkbc.logic.clauses import Mask
+from rdfkbc.logic.clauses import Mask, mask_of
 from rdfkbc.logic.grounding import UNREACHED
 from rdfkbc.logic.problem import SCALE, Problem
 from rdfkbc.logic.rules import Rule
-from rdfkbc.logic.support import Support, derivations
+from rdfkbc.logic.support import Support, derivations, only_founded
 from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.solve import Formula, Unsatisfiable, marginals, solve
 from rdfkbc.tables import Tables
 
@@ -40,6 +43,32 @@ class World:
     optimal: bool
     formula: Formula
     """Exactly what the solver was asked."""
+
+    @cached_property
+    def vetoed(self) -> Mask:
+        """The statements that a hard rule forbids, whatever fact they would give."""
+        grounding, clauses = self.problem.grounding, self.problem.grounding.clauses
+        statements = grounding.with_predicate(KBC.states)
+        forbidding = np.flatnonzero(grounding.hard & ~clauses.concludes & statements[clauses.heads])
+        places, literals = clauses.literals_of(forbidding)
+        atoms = np.abs(literals) - 1
+        excuses = (self.true[atoms] == (literals > 0)) & (atoms != clauses.heads[forbidding][places])
+        return mask_of(clauses.heads[np.delete(forbidding, places[excuses])], grounding.size)
+
+    def obstacles(self, atoms: NDArray[Any]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """What each of these false atoms would run into, as `Chase.obstacles` gives it."""
+        grounding, groups = self.problem.grounding, self.problem.grounding.groups
+        # Of the muted rules, only the one against a pattern is worth naming: the threshold rejects the facts.
+        costs = np.where(self.problem.muted & ~grounding.of_rule(KBC.applyPattern), 0, self.problem.clause_weights)
+        room = groups.room(self.true)
+        return grounding.chase.obstacles(
+            self.true, atoms, costs, grounding.candidate_weights, groups, room, len(grounding.atoms)
+        )
+
+    def is_opposed(self, atoms: NDArray[Any]) -> Mask:
+        """Whether each of these false atoms would break a rule."""
+        (broken, full, _), _ = self.obstacles(atoms)
+        return np.asarray((broken >= 0) | (full >= 0))
 
 
 def select(
@@ -72,8 +101,8 @@ def select(
 def confidences(world: World, *, seed: int = 0, progress: Progress = silent) -> NDArray[np.float64]:
     problem = world.problem
     preferences = problem.grounding.per_clause([rule.decision_only for rule in problem.grounding.rules], bool)
-    formula = problem.formula(ignored=preferences)
-    return marginals(formula, world.true, entailed=problem.entailed, scale=SCALE, seed=seed, progress=progress)
+    formula, start, entailed = only_founded(problem, replace(problem, muted=preferences).formula(), world.true)
+    return marginals(formula, start, entailed=entailed, scale=SCALE, seed=seed, progress=progress)[: len(world.true)]
 
 
 def _contradiction(problem: Problem, formula: Formula, conflict: Unsatisfiable, tables: Tables) -> KbcError:

@@ -5,6 +5,7 @@ negative weight. Such atoms get clauses that demand a reason (Clark's completion
 support each other get a loop formula (Lin and Zhao, 2004).
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import Clauses, Mask, mask_of
-from rdfkbc.logic.problem import Problem
+from rdfkbc.logic.problem import SCALE, Problem
 from rdfkbc.solve import Formula
 
 
@@ -26,6 +27,56 @@ def derivations(problem: Problem, true: Mask) -> NDArray[np.int32]:
     # A candidate that its own weight speaks against is better explained by a rule, if one concludes it.
     doubtful = (grounding.origins == Origin.CANDIDATE) & (grounding.candidate_weights <= 0)
     return grounding.chase.derive(usable, given & ~doubtful, given & doubtful)
+
+
+def only_founded(problem: Problem, formula: Formula, true: Mask) -> tuple[Formula, Mask, Mask]:
+    """For marginals over the worlds in which a soft rule's conclusion has a reason: a formula, a start, the entailed.
+
+    Left a free choice, a conclusion would be at even odds whenever its premises fail. Instead it is entailed by
+    two new variables: `supported`, which any of its reasons entails, and `chosen`, which is free. An unsupported
+    atom is false under both choices, so `supported` earns a factor of two, and every world counts once.
+    """
+    grounding, clauses = problem.grounding, problem.grounding.clauses
+    soft = problem.deriving & ~grounding.hard & (grounding.origins == Origin.DERIVED)[clauses.heads]
+    if not soft.any():
+        return formula, true, problem.entailed
+    sure = grounding.entailed_by(problem.fixed, grounding.definite)
+    always = mask_of(clauses.heads[soft & clauses.firing(sure) & ~clauses.with_any(clauses.negated)], grounding.size)
+    free = (grounding.origins != Origin.DERIVED) | always
+    soft &= ~(free | sure)[clauses.heads]
+    if not soft.any():
+        return formula, true, ~free
+
+    # Equivalent atoms share one choice, or the sampler could change none of them alone.
+    classes = problem.equivalence_classes
+    soft &= ~np.isin(classes, classes[free])[clauses.heads]
+    _, first, choice = np.unique(classes[clauses.heads[soft]], return_index=True, return_inverse=True)
+    heads = clauses.heads[soft][first]
+    supported = formula.variables + 1 + np.arange(len(heads))
+    chosen = supported + len(heads)
+    reasons = formula.select(np.flatnonzero(soft))
+    reasons.literals[reasons.offsets[:-1]] = supported[choice]
+    formula = (
+        _with_hard(formula, reasons.offsets, reasons.literals)
+        .with_clauses([heads + 1, -supported, -chosen])
+        .with_clauses([supported, -heads - 1])
+        .with_clauses([chosen, -heads - 1])
+        .with_clauses([supported], round(SCALE * math.log(2)))
+    )
+    is_supported = true[heads] | mask_of(choice[clauses.firing(true)[soft]], len(heads))
+    entailed = np.concatenate([~free, np.ones(len(heads), bool), np.zeros(len(heads), bool)])
+    return formula, np.concatenate([true, is_supported, true[heads]]), entailed
+
+
+def _with_hard(formula: Formula, offsets: NDArray[np.int64], literals: NDArray[np.int32]) -> Formula:
+    more = (0, len(offsets) - 1)
+    return replace(
+        formula,
+        offsets=np.concatenate([formula.offsets, formula.offsets[-1] + offsets[1:]]),
+        literals=np.concatenate([formula.literals, literals]),
+        weights=np.pad(formula.weights, more),
+        hard=np.pad(formula.hard, more, constant_values=True),
+    )
 
 
 class Support:
@@ -49,14 +100,7 @@ class Support:
 
     def added_to(self, formula: Formula) -> Formula:
         demands = Clauses.from_lists(self._demands, -1)
-        return replace(
-            formula,
-            variables=self._variables,
-            offsets=np.concatenate([formula.offsets, formula.offsets[-1] + demands.offsets[1:]]),
-            literals=np.concatenate([formula.literals, demands.literals]),
-            weights=np.pad(formula.weights, (0, len(demands))),
-            hard=np.pad(formula.hard, (0, len(demands)), constant_values=True),
-        )
+        return replace(_with_hard(formula, demands.offsets, demands.literals), variables=self._variables)
 
     def rule_out(self, unfounded: Mask) -> None:
         """Demand an outside reason for each connected set of these watched atoms."""

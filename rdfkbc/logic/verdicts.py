@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rdfkbc.logic.atoms import Origin
+from rdfkbc.logic.atoms import Origin, probability
 from rdfkbc.logic.clauses import Mask, mask_of
+from rdfkbc.logic.inference import Inference
 from rdfkbc.logic.selection import World
 from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import KBC
@@ -36,12 +37,12 @@ class Verdicts:
     """Atoms, the terms of the occurrences that state them, and the probability that each does."""
 
 
-def judge(world: World, confidences: NDArray[np.float64]) -> Verdicts:
+def judge(inference: Inference) -> Verdicts:
+    world, confidences = inference.world, inference.confidences
     problem, grounding, true = world.problem, world.problem.grounding, world.true
     clauses, real = grounding.clauses, len(grounding.atoms)
-    axiomatic = grounding.per_clause([rule.axiomatic for rule in grounding.rules], bool)
     # Sameness carries a curator's decision over to a thing's other names, where the fact is merely entailed.
-    axiomatic |= _curated(world) & clauses.with_any(
+    axiomatic = grounding.axiomatic | grounding.of_rule(KBC.curatorAccepts) & clauses.with_any(
         (clauses.literals < 0) & (grounding.origins != Origin.CERTAIN)[clauses.atoms]
     )
     firing = clauses.firing(true)
@@ -67,7 +68,9 @@ def judge(world: World, confidences: NDArray[np.float64]) -> Verdicts:
     places, literals = clauses.literals_of(reasons[explained])
     # A false head is a positive literal too, but never a true one.
     blocking = (literals > 0) & true[np.abs(literals) - 1] & ~true[explained[places]]
-    violates, conflict_links = _conflicts(world, np.flatnonzero(statuses[:real] == Status.REJECTED))
+    losers = np.flatnonzero(statuses[:real] == Status.REJECTED)
+    violates, conflict_links = _conflicts(world, losers, _suspects(world, losers, reasons))
+    conflict_links[KBC.consequence] = _joined(conflict_links[KBC.consequence], _refutations(world))
     also = np.flatnonzero(supporting & (clauses.rules != np.append(clauses.rules, -1)[reasons[clauses.heads]]))
     return Verdicts(
         statuses[:real],
@@ -81,14 +84,8 @@ def judge(world: World, confidences: NDArray[np.float64]) -> Verdicts:
             KBC.supportedBy: (clauses.heads[also], clauses.rules[also]),
             KBC.violates: violates,
         },
-        _evidence(world, supporting | (proposing & ~true[clauses.heads]), strengths, confidences),
+        _evidence(inference, supporting | (proposing & ~true[clauses.heads]), strengths),
     )
-
-
-def _curated(world: World) -> Mask:
-    """The clauses that conclude what a curator accepted."""
-    grounding = world.problem.grounding
-    return grounding.per_clause([rule.name == KBC.curatorAccepts for rule in grounding.rules], bool)
 
 
 def _strengths(world: World, confidences: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -111,12 +108,23 @@ def _reasons(world: World, strengths: NDArray[np.float64]) -> NDArray[np.int32]:
     return reasons
 
 
-def _conflicts(world: World, losers: NDArray[Any]) -> tuple[Pairs, dict[Term, Pairs]]:
+def _suspects(world: World, losers: NDArray[Any], reasons: NDArray[np.int32]) -> NDArray[Any]:
+    """Whose conflict explains each loser: its statement's if that is forbidden, else its own, else its meaning's."""
+    grounding = world.problem.grounding
+    proposed = np.flatnonzero(reasons[losers] >= 0)
+    places, literals = grounding.clauses.literals_of(reasons[losers[proposed]])
+    places, premises = proposed[places[literals < 0]], -literals[literals < 0] - 1
+    lost = np.flatnonzero((grounding.with_predicate(KBC.means) & ~world.true)[premises])
+    suspects = losers.copy()
+    for chosen in (lost[~world.is_opposed(losers[places[lost]])], world.vetoed[premises]):
+        suspects[places[chosen]] = premises[chosen]
+    return suspects
+
+
+def _conflicts(world: World, losers: NDArray[Any], suspects: NDArray[Any]) -> tuple[Pairs, dict[Term, Pairs]]:
     grounding, true = world.problem.grounding, world.true
     clauses, groups, real = grounding.clauses, grounding.groups, len(grounding.atoms)
-    (broken, full, entering), (cases, steps) = grounding.chase.obstacles(
-        true, losers, world.problem.clause_weights, grounding.candidate_weights, groups, groups.room(true), real
-    )
+    (broken, full, entering), (cases, steps) = world.obstacles(suspects)
     by_clause, by_group, broken, full = losers[broken >= 0], losers[full >= 0], broken[broken >= 0], full[full >= 0]
     places, literals = clauses.literals_of(broken)
     holders = np.full(len(groups.bounds), -1)
@@ -124,11 +132,12 @@ def _conflicts(world: World, losers: NDArray[Any]) -> tuple[Pairs, dict[Term, Pa
     np.maximum.at(holders, groups.per_member(np.arange(len(holders)))[holding], groups.members[holding])
 
     # What an axiom joins with the loser on the way, such as the rest of a transitive cycle, is a rival too.
-    by_axiom = np.array([rule.axiomatic for rule in grounding.rules], bool)[clauses.rules[steps]]
+    by_axiom = grounding.axiomatic[steps]
     step_places, step_literals = clauses.literals_of(steps[by_axiom])
     step_losers, partners = losers[cases[by_axiom]][step_places], np.abs(step_literals) - 1
     partnering = true[partners] & (grounding.origins[partners] != Origin.CERTAIN)
 
+    entering = np.where(entering == suspects, -1, entering)
     subjects = np.concatenate([by_clause[places], by_group, by_group, losers, step_losers[partnering]])
     others = np.concatenate([np.abs(literals) - 1, holders[full], groups.axioms[full], entering, partners[partnering]])
     subjects, others = subjects[(others >= 0) & (others != subjects)], others[(others >= 0) & (others != subjects)]
@@ -137,17 +146,36 @@ def _conflicts(world: World, losers: NDArray[Any]) -> tuple[Pairs, dict[Term, Pa
         subjects = np.concatenate([subjects[~helpers], subjects[helpers][places[literals < 0]]])
         others = np.concatenate([others[~helpers], -literals[literals < 0] - 1])
 
-    necessary = grounding.hard & clauses.firing(true) & ~_curated(world)
+    necessary = grounding.hard & clauses.firing(true) & ~grounding.of_rule(KBC.curatorAccepts)
     certain = grounding.entailed_by(grounding.origins == Origin.CERTAIN, necessary)[others]
     kinds = {KBC.axiom: certain, KBC.rival: true[others] & ~certain, KBC.consequence: ~true[others] & (others < real)}
     violates = np.concatenate([by_clause, by_group]), np.concatenate([clauses.rules[broken], groups.rules[full]])
     return violates, {link: (subjects[chosen], others[chosen]) for link, chosen in kinds.items()}
 
 
+def _refutations(world: World) -> Pairs:
+    """Each rejected pattern of scored statements, beside the rejected facts that they would give."""
+    grounding, clauses, true = world.problem.grounding, world.problem.grounding.clauses, world.true
+    applying = np.flatnonzero(grounding.scaled & grounding.of_rule(KBC.applyPattern))
+    applying, patterns = clauses.premises(applying, grounding.with_predicate(KBC.isPatternFor) & ~true)
+    pattern_of = np.full(grounding.size, -1)
+    pattern_of[clauses.heads[applying]] = patterns
+    refuted = pattern_of >= 0
+    if not refuted.any():
+        return patterns, patterns
+    concluding = grounding.of_rule(KBC.concludeFact) & clauses.firing(true | refuted) & ~true[clauses.heads]
+    concluding, statements = clauses.premises(np.flatnonzero(concluding), refuted)
+    return pattern_of[statements], clauses.heads[concluding]
+
+
+def _joined(first: Pairs, second: Pairs) -> Pairs:
+    return np.append(first[0], second[0]), np.append(first[1], second[1])
+
+
 def _evidence(
-    world: World, stating: Mask, strengths: NDArray[np.float64], confidences: NDArray[np.float64]
+    inference: Inference, stating: Mask, strengths: NDArray[np.float64]
 ) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
-    grounding = world.problem.grounding
+    grounding = inference.world.problem.grounding
     atoms, constants = grounding.atoms, grounding.constants
     chosen = np.flatnonzero(stating)
     places, literals = grounding.clauses.literals_of(chosen)
@@ -157,6 +185,21 @@ def _evidence(
         [atoms.subjects[premises], atoms.objects[premises]],
         -1,
     )
-    chosen = chosen[occurrences >= 0]
-    heads = grounding.clauses.heads[chosen]
-    return heads, occurrences[occurrences >= 0], np.minimum(strengths[chosen], confidences[heads])
+    chosen, premises = chosen[occurrences >= 0], premises[occurrences >= 0]
+    heads, calibrated = grounding.clauses.heads[chosen], _calibrated(inference)[premises]
+    inferred = np.minimum(strengths[chosen], inference.confidences[heads])
+    return heads, occurrences[occurrences >= 0], np.where(np.isnan(calibrated), inferred, calibrated)
+
+
+def _calibrated(inference: Inference) -> NDArray[np.float64]:
+    """The probability of each scored statement and of its copies; NaN for other atoms.
+
+    Whether words state a fact was calibrated with its rivals and types in view, and does not depend on its truth.
+    """
+    grounding, scored = inference.world.problem.grounding, inference.scored
+    chances = np.full(grounding.size, np.nan)
+    chances[scored] = probability(grounding.candidate_weights[scored]) * ~inference.world.vetoed[scored]
+    repeating = np.flatnonzero(grounding.of_rule(KBC.repeatStatement))
+    repeating, originals = grounding.clauses.premises(repeating, ~np.isnan(chances))
+    chances[grounding.clauses.heads[repeating]] = chances[originals]
+    return chances

@@ -8,12 +8,11 @@ from rdfkbc.collector import uncollected
 from rdfkbc.logic.atoms import atoms_query
 from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import ground
+from rdfkbc.logic.inference import infer
 from rdfkbc.logic.problem import pose
 from rdfkbc.logic.program import complete_program
 from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
-from rdfkbc.logic.selection import confidences, select
-from rdfkbc.logic.verdicts import judge
 from rdfkbc.pipeline.corpus import StoredCorpus
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.vocabulary import KBC
@@ -74,17 +73,16 @@ def reason(
         if any(rule.learnable for rule in own_rules):
             progress("Learning the weights of rules")
             problem = with_learned_weights(problem, tables, proposals.labelled, seed)
-        world = select(problem, tables, seed=seed, time_limit=time_limit, progress=progress)
+        inference = infer(problem, tables, proposals.thresholds, seed=seed, time_limit=time_limit, progress=progress)
     if wcnf:
-        write_wcnf(world.formula, wcnf)
-    chances = confidences(world, seed=seed, progress=progress)
+        write_wcnf(inference.world.formula, wcnf)
 
     progress("Recording the reasons")
-    records = Records(tables, manifest.settings, world, judge(world, chances), chances, proposals, documents)
+    records = Records(tables, manifest.settings, inference, proposals, documents)
     transaction.replace(Part.RESULTS, records.quads(curation.records()))
     manifest.counts = counts | records.counts()
-    manifest.notes = [*proposals.notes, *records.seed_repairs()]
-    manifest.optimal, manifest.decisions = world.optimal, curation.fingerprint
+    manifest.notes = [*proposals.notes, *records.notes()]
+    manifest.optimal, manifest.decisions = inference.world.optimal, curation.fingerprint
     manifest.reasoned_base, manifest.out_of_date = manifest.settings.base, False
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, short_name, value_of
@@ -85,19 +86,31 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
     elif fact.status == "rejected":
         if fact.violates:
             yield Reason(depth, f"It would break {rule(fact.violates)}:")
-            yield from statements("Axiom: ", fact.axioms, expand=False)
+            if iri(fact.violates) != KBC.onlyAsserted:
+                yield from statements("Axiom: ", fact.axioms, expand=False)
             yield from statements("It would entail: ", fact.consequences, expand=False)
             yield from statements("Rival: ", fact.rivals)
         elif fact.consequences:
             yield Reason(depth, "It would entail what is too unlikely:")
             yield from statements("", fact.consequences, expand=False)
             yield from statements("Together with: ", fact.rivals)
-        if (chance := _given_chance(fact)) is not None and chance <= 0.5:
+        if below := _below_threshold(lookup, fact):
+            yield Reason(depth, below)
+        elif (chance := _given_chance(fact)) is not None and chance <= 0.5:
             yield Reason(depth, "It is too weak: its own odds are no better than even.")
         elif not (fact.violates or fact.consequences or fact.blocked_by) and not _has_false_premise(lookup, fact):
             yield Reason(depth, "Its evidence is too weak." if fact.evidence else "The best world is without it.")
+    if fact.tie:
+        tied = (lookup.fact(triple) for triple in sorted(lookup.triples(KBC.tie, iri(fact.tie))))
+        others = tuple(islice((each.iri for each in tied if each and each.iri != fact.iri), _SHOWN_NEIGHBOURS))
+        yield Reason(depth, "It is an exact tie: the evidence weighs the same with it and without it.")
+        yield from statements("Tied with: ", others, expand=False)
     for evidence in fact.evidence[:_SHOWN_EVIDENCE]:
         yield Reason(depth, _cited(evidence))
+        # A loaded occurrence has its pattern among the premises.
+        is_extracted = evidence.pattern and evidence.quote is not None
+        if is_extracted and (pattern := lookup.fact((iri(evidence.pattern or ""), KBC.isPatternFor, fact.triple[1]))):
+            yield Reason(depth + 1, f"Pattern: {_headline(pattern)}", None if pattern.holds else pattern)
     if fact.evidence_count > _SHOWN_EVIDENCE:
         yield Reason(depth, f"And {fact.evidence_count - _SHOWN_EVIDENCE:,} more pieces of evidence.")
     is_told = fact.predicted and fact.rule == value_of(KBC.applyPrediction)
@@ -112,6 +125,16 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
     for name in fact.supported_by:
         if iri(name) != KBC.curatorAccepts and not (fact.predicted and iri(name) == KBC.applyPrediction):
             yield Reason(depth, f"Also concluded by {rule(name)}.")
+
+
+def _below_threshold(lookup: Lookup, fact: Fact) -> str | None:
+    thresholds = lookup.describe(iri(fact.predicate)).get(KBC.threshold)
+    if not thresholds or not fact.evidence or fact.violates or fact.confidence is None:
+        return None
+    if fact.confidence > (threshold := float(value_of(thresholds[0]))):
+        return None
+    lowered = " Rival facts or meanings, or a doubtful pattern, lowered it." * (fact.evidence[0].confidence > threshold)
+    return f"Its evidence is too weak: its confidence is not above the decision threshold, {threshold:.2f}.{lowered}"
 
 
 def _has_false_premise(lookup: Lookup, fact: Fact) -> bool:
@@ -129,6 +152,8 @@ def _headline(fact: Fact) -> str:
     notes = [fact.status, loaded] if fact.status or loaded else ["not in the selected world"]
     if fact.predicted:
         notes.append("predicted")
+    if fact.tie:
+        notes.append("tied")
     if fact.confidence is not None and fact.status != "known":
         notes.append(f"confidence {fact.confidence:.2f}")
     # The weights of rival meanings count only against each other.
@@ -140,7 +165,8 @@ def _headline(fact: Fact) -> str:
 def _cited(evidence: Evidence) -> str:
     pattern = f"the pattern “{short_name(iri(evidence.pattern))}”, " if evidence.pattern else ""
     models = "".join(f"{model_name(model)}, " for model in evidence.models)
-    how = f"{pattern}{models}confidence {evidence.confidence:.2f}"
+    modality = f"{evidence.modality}, " if evidence.modality else ""
+    how = f"{modality}{pattern}{models}confidence {evidence.confidence:.2f}"
     if evidence.quote is None or evidence.subject is None or evidence.object is None:
         return f"Evidence: the occurrence {short_name(iri(evidence.occurrence))} ({how})"
     page = f", page {evidence.page}," if evidence.page else ""

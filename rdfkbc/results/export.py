@@ -25,7 +25,7 @@ TRIPLE_SYNTAXES = (ExportFormat.NT, ExportFormat.TTL)
 _COLUMNS = (
     *("subject_label", "predicate_label", "object_label", "status", "confidence"),
     *("quote", "document", "title", "date", "page", "url", "sources", "decision", "reviewed"),
-    *("subject", "predicate", "object", "datatype", "id", "predicted_by", "rests_on"),
+    *("subject", "predicate", "object", "datatype", "id", "predicted_by", "rests_on", "tie"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 # Where the list separator is not a comma, spreadsheets split a row at these places instead.

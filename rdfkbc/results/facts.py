@@ -31,10 +31,13 @@ class Evidence:
     page: int | None = None
     models: tuple[str, ...] = ()
     """The trained models that found or weighed it."""
+    modality: str | None = None
+    """`negated`, `alleged` and so on, where the text does not plainly assert it."""
 
     def as_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("document", "subject", "object", "quote", "confidence")}
         fields |= {"page": self.page} if self.page else {}
+        fields |= {"modality": self.modality} if self.modality else {}
         fields |= {"models": self.models} if self.models else {}
         return fields if self.document is not None else fields | {"occurrence": self.occurrence}
 
@@ -85,6 +88,8 @@ class Fact:
     axioms: tuple[str, ...] = ()
     consequences: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
+    tie: str | None = None
+    """Shared by the facts on which equally good worlds differ."""
     decision: str | None = None
     """`accepted` or `rejected`, if a curator had decided when the results were made."""
     decided_by: tuple[str, ...] = ()
@@ -113,7 +118,7 @@ class Fact:
         rules = [rule for rule in (self.rule, *self.supported_by) if rule]
         fields |= {"evidence": [evidence.as_json() for evidence in self.evidence], "rules": rules}
         fields |= {"predicted": vars(self.predicted)} if self.predicted else {}
-        return fields | {name: value for name in ("violates", "decision") if (value := getattr(self, name))}
+        return fields | {name: value for name in ("violates", "tie", "decision") if (value := getattr(self, name))}
 
 
 def model_name(model: str) -> str:
@@ -163,6 +168,7 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         axioms=many(KBC.axiom),
         consequences=many(KBC.consequence),
         rivals=many(KBC.rival),
+        tie=_one(record, KBC.tie),
         decision=word(KBC.decision),
         decided_by=many(KBC.decidedBy),
     )
@@ -175,12 +181,14 @@ def _read_guess(record: Description) -> Guess | None:
 
 def _read_evidence(record: Description, describe: Describe) -> Evidence:
     found = value_of(record[KBC.occurrence][0]), _one(record, KBC.pattern), _number(record, KBC.confidence) or 0.0
+    modality = short_name(record[KBC.modality][0]).lower() if KBC.modality in record else None
     if OA.hasSource not in record:
-        return Evidence(*found)
+        return Evidence(*found, modality=modality)
     document = describe(record[OA.hasSource][0])
     quote = {key: values for selector in record[OA.hasSelector] for key, values in describe(selector).items()}
     return Evidence(
         *found,
+        modality=modality,
         document=_one(document, KBC.id),
         subject=_span(describe(record[KBC.subjectSpan][0])),
         object=_span(describe(record[KBC.objectSpan][0])),

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rdfkbc.documents import Document
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import Mask, mask_of
-from rdfkbc.logic.selection import World
-from rdfkbc.logic.verdicts import Status, Verdicts
+from rdfkbc.logic.inference import Inference
+from rdfkbc.logic.verdicts import Status, judge
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, Namespace
@@ -22,7 +21,7 @@ from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, ResultNames
 from rdfkbc.store.manifest import Settings
 from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote, within
 
-_NAMED_REPAIRS = 5
+_NAMED_FACTS = 5
 _DECISION_PARTS = {"s": KBC.onSubject, "p": KBC.onPredicate, "o": KBC.onObject, "verdict": KBC.decision}
 _DECIDED = f"""
     SELECT s AS node, {", ".join(f"min(o) FILTER (p = {quote(p)}) AS {name}" for name, p in _DECISION_PARTS.items())}
@@ -34,19 +33,17 @@ class Records:
         self,
         tables: Tables,
         settings: Settings,
-        world: World,
-        verdicts: Verdicts,
-        confidences: NDArray[np.float64],
+        inference: Inference,
         proposals: Proposals,
         documents: Mapping[str, Document],
     ) -> None:
-        self._tables, self._world, self._verdicts, self._proposals = tables, world, verdicts, proposals
+        self._tables, self._inference, self._proposals = tables, inference, proposals
+        self._world, self._verdicts = inference.world, judge(inference)
         self._names, self._language = ResultNames(settings.base), settings.language
         self._documents = documents
-        self._grounding = world.problem.grounding
+        self._grounding = self._world.problem.grounding
         self._atoms = self._grounding.atoms
-        self._true = world.true[: len(self._atoms)]
-        self._confidences = confidences[: len(self._atoms)]
+        self._true = self._world.true[: len(self._atoms)]
         self._is_fact = self._facts()
         self._is_pattern = self._with_predicate(KBC.isPatternFor)
 
@@ -56,18 +53,31 @@ class Records:
         candidates = decided["accepted"] + decided["known"] + decided["rejected"]
         return {"patterns": int((self._is_pattern & self._true).sum()), "candidates": candidates, **decided}
 
-    def seed_repairs(self) -> Iterator[str]:
-        """Call it after `quads`."""
-        dropped = f"FROM statements WHERE origin = {Origin.SEED} AND status = {Status.REJECTED}"
-        if count := self._tables.count(f"SELECT count(*) {dropped}"):
-            names = ", ".join(f"(SELECT name FROM display_names WHERE term = {place})" for place in "spo")
-            rows = self._tables.rows(f"SELECT {names}, o {dropped} ORDER BY s, p, o LIMIT {_NAMED_REPAIRS}")
-            listing = "; ".join(" / ".join(map(value_of, (s, p, name or o))) for s, p, name, o in rows)
+    def notes(self) -> Iterator[str]:
+        """Sentences for the summary. Call it after `quads`."""
+        count, listing = self._listed(f"origin = {Origin.SEED} AND status = {Status.REJECTED}")
+        if count:
             yield (
                 f"The seed conflicts with itself, the rules or a curator, so {count:,} of its facts had to go: "
-                f"{listing}{'; and more' if count > _NAMED_REPAIRS else ''}."
-                " `rdfkbc explain` says why, and `rdfkbc export --status rejected --format csv` lists what lost."
+                f"{listing}. `rdfkbc explain` says why, and `rdfkbc export --status rejected --format csv` lists what"
+                " lost."
             )
+        count, listing = self._listed("tie >= 0")
+        if count:
+            yield (
+                f"{count:,} fact{' is' if count == 1 else 's are'} in an exact tie, which the evidence does not"
+                f" settle: {listing}. Exports mark each with its `tie`, and `rdfkbc review` can decide it."
+            )
+
+    def _listed(self, condition: str) -> tuple[int, str]:
+        """How many statements meet the condition, and the first few by name."""
+        count = self._tables.count(f"SELECT count(*) FROM statements WHERE {condition}")
+        names = ", ".join(f"(SELECT name FROM display_names WHERE term = {place})" for place in "spo")
+        rows = self._tables.rows(
+            f"SELECT {names}, o FROM statements WHERE {condition} ORDER BY s, p, o LIMIT {_NAMED_FACTS}"
+        )
+        listing = [" / ".join(map(value_of, (s, p, name or o))) for s, p, name, o in rows]
+        return count, "; ".join(listing + ["and more"] * (count > _NAMED_FACTS))
 
     def quads(self, decisions: Iterable[Triple]) -> str:
         """A query for all the result graphs and the default graph."""
@@ -87,7 +97,7 @@ class Records:
         )
 
     def _with_predicate(self, *predicates: Term) -> Mask:
-        return np.isin(self._atoms.predicates, [self._grounding.constants.get(term, -1) for term in predicates])
+        return self._grounding.with_predicate(*predicates)[: len(self._atoms)]
 
     def _facts(self) -> Mask:
         """The atoms that say something about the world, rather than about the text or a nameless class."""
@@ -120,6 +130,12 @@ class Records:
             described = described | frontier
         asserted = self._true & (self._is_fact | (decisions & ~certain) | (atoms.origins == Origin.SEED))
 
+        is_decided = self._is_fact & np.isin(statuses, [Status.ACCEPTED, Status.KNOWN, Status.REJECTED])
+        # The weight of a scored pattern means nothing apart from the rules that it offsets.
+        clauses = self._grounding.clauses
+        is_vote = (
+            self._is_pattern & mask_of(clauses.body_atoms(self._grounding.scaled), self._grounding.size)[: len(atoms)]
+        )
         chosen = np.flatnonzero(asserted | described)
         self._tables.create_from_arrays(
             "outcomes",
@@ -129,8 +145,9 @@ class Records:
             is_fact=self._is_fact[chosen],
             status=statuses[chosen],
             origin=atoms.origins[chosen],
-            confidence=self._confidences[chosen],
-            weight=atoms.weights[chosen],
+            confidence=self._inference.confidences[chosen],
+            weight=np.where(is_vote[chosen], np.nan, atoms.weights[chosen]),
+            tie=np.where(is_decided[chosen], self._inference.ties[chosen], -1),
         )
         self._tables.create(
             "spelled",
@@ -177,6 +194,8 @@ class Records:
             (KBC.givenWeight, decimal_in_sql("weight"), "NOT isnan(weight)"),
         ):
             yield f"SELECT name, {quote(predicate)}, {value} FROM statements WHERE {condition}"
+        yield f"""SELECT name, {quote(KBC.tie)}, replace(min(name) OVER (PARTITION BY tie), 'statement/', 'tie/')
+                  FROM statements WHERE tie >= 0"""
 
         tables.create_from_rows(
             "rule_names", "id INTEGER, name VARCHAR", ((str(n), r.name) for n, r in enumerate(rules))
@@ -200,21 +219,26 @@ class Records:
         yield f"SELECT term, {quote(KBC.displayName)}, name FROM display_names"
 
     def _evidence(self) -> Iterator[Triple]:
+        for property_, threshold in self._inference.thresholds.items():
+            yield property_, KBC.threshold, decimal(threshold)
         atoms, occurrences, chances = self._verdicts.evidence
         stated = self._is_fact[atoms]
         self._tables.create_from_arrays(
             "stated", id=atoms[stated], occurrence=occurrences[stated], chance=chances[stated]
         )
-        occurs = (
-            f"SELECT o AS occurrence, min(s) AS pattern FROM atoms WHERE p = {self._grounding.constants[KBC.occurs]}"
-        )
-        for statement, occurrence, pattern, chance in self._tables.stream(
-            f"""SELECT name, o.text, p.text, max(chance) FROM stated JOIN statements USING (id)
-                JOIN terms o ON occurrence = o.id LEFT JOIN ({occurs} GROUP BY o) USING (occurrence)
-                LEFT JOIN terms p ON pattern = p.id GROUP BY ALL"""
+        occurs, has_modality = (self._grounding.constants.get(term, -1) for term in (KBC.occurs, KBC.modality))
+        patterns = f"SELECT o AS occurrence, min(s) AS pattern FROM atoms WHERE p = {occurs} GROUP BY o"
+        modalities = f"SELECT s AS occurrence, min(o) AS modality FROM atoms WHERE p = {has_modality} GROUP BY s"
+        for statement, occurrence, pattern, modality, chance in self._tables.stream(
+            f"""SELECT name, o.text, p.text, m.text, max(chance) FROM stated JOIN statements USING (id)
+                JOIN terms o ON occurrence = o.id
+                LEFT JOIN ({patterns}) USING (occurrence) LEFT JOIN terms p ON pattern = p.id
+                LEFT JOIN ({modalities}) USING (occurrence) LEFT JOIN terms m ON modality = m.id GROUP BY ALL"""
         ):
             evidence = self._names.node("evidence", statement, occurrence)
             yield from evidence_triples(evidence, statement, occurrence, pattern, chance)
+            if modality:
+                yield evidence, KBC.modality, modality
             for model in self._proposals.attributions.get(occurrence, ()):
                 yield from attribution_triples(evidence, model)
             # An occurrence that was loaded, rather than extracted, has no passage.

@@ -49,7 +49,7 @@ class Queue:
 def undecided(
     snapshot: Snapshot, decided: Collection[Term], order: QueueOrder, properties: Sequence[Term], limit: int | None
 ) -> Queue:
-    """The accepted and rejected facts about which none of the `decided` nodes is.
+    """The accepted and rejected facts about which none of the `decided` nodes is, but for those that no text asserts.
 
     A fact is the more useful the closer it is to even odds, and more so if it has a rival. The most doubtful
     fact of each pattern counts for the pattern's other facts too, about which its decision teaches.
@@ -60,7 +60,7 @@ def undecided(
             "links",
             f"""SELECT s, p, o {read_part(snapshot.generation, Part.RESULTS)}
                 WHERE g = {quote(snapshot.names.graph(ResultGraph.PROVENANCE))}
-                AND p IN {one_of([*links, KBC.decidedBy])}""",
+                AND p IN {one_of([*links, KBC.decidedBy, KBC.violates])}""",
         )
         tables.create_from_rows("decided", "node VARCHAR", ((node,) for node in decided))
         waiting = tables.create("waiting", _waiting(properties))
@@ -86,6 +86,7 @@ def _waiting(properties: Sequence[Term]) -> str:
         JOIN (SELECT s, {NUMBER} AS confidence FROM {_having(KBC.confidence)}) USING (s)
         WHERE status.o IN {one_of([KBC.Accepted, KBC.Rejected])}
         AND s IN (SELECT s FROM {_having(RDF.type)} WHERE o = {quote(RDF.Statement)})
+        AND s NOT IN (SELECT s FROM {_having(KBC.violates)} WHERE o = {quote(KBC.onlyAsserted)})
         AND {quote(DECISION.opening)} || s[-33:] NOT IN (FROM decided)
         AND s NOT IN (SELECT s FROM {_having(KBC.decidedBy)} WHERE o IN (FROM decided))
         {f"AND s IN (SELECT s FROM {_having(RDF.predicate)} WHERE o IN {one_of(properties)})" if properties else ""}"""

@@ -1,24 +1,35 @@
-"""Turns scored statements into the candidates and triples that the reasoner reads (see `rules/evidence.ttl`)."""
+"""Turns scored statements into the candidates and triples that the reasoner reads (see `rules/`)."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Reading, Referent, meaning_weights, pattern_term
+from rdfkbc.logic.rules import bundled_rules
 from rdfkbc.rdf.terms import Term, digest, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
-from rdfkbc.score.arrays import Bools, Groups, logit
+from rdfkbc.score.arrays import Groups, logit, sigmoid
 from rdfkbc.score.calibration import Bin
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.proposals import Passage, Proposals
 from rdfkbc.score.statements import Statements
 
-_PROMISING = 0.15
-_PATTERN_RULE_WEIGHT = 0.1
-"""That of the pattern rules in `rules/evidence.ttl`."""
+_LEAST_PROBABILITY = 0.15
+"""Statements below it are pruned, unless they are required or above the threshold."""
+
+_PATTERN_SCALE = 0.1
+"""The share of their weight that the pattern rules have on scored statements."""
 
 
 def _decimal(value: float) -> Term:
     return literal(f"{round(value, 3) + 0.0:g}", XSD.decimal)
+
+
+def _rule_weight(name: Term) -> float:
+    [weight] = (rule.weight for rule in bundled_rules() if rule.name == name)
+    assert isinstance(weight, float)
+    return weight
 
 
 def add_referent(proposals: Proposals, referent: Referent, document: str) -> None:
@@ -33,18 +44,6 @@ def add_referent(proposals: Proposals, referent: Referent, document: str) -> Non
             proposals.new_names[meaning.term] = min(names, key=lambda name: (-len(name), name))
 
 
-def give_benefit_of_doubt(proposals: Proposals, occurrence: Term, property_: Term, weight: float, least: float) -> None:
-    """Between the threshold and even odds a statement only just wins, so that many weak ones stay weak."""
-    wanted = _PATTERN_RULE_WEIGHT + min(weight - least, 2) / 20
-    if least < weight < wanted:
-        node = iri(f"urn:rdfkbc:benefit:{digest(occurrence, property_)}")
-        proposals.certain += [
-            (node, KBC.favours, occurrence),
-            (node, KBC.forProperty, property_),
-            (node, KBC.leniency, _decimal(weight - wanted)),
-        ]
-
-
 class CandidateEmitter:
     def __init__(self, corpus: Corpus, properties: list[Term], proposals: Proposals) -> None:
         self._corpus, self._properties, self._proposals = corpus, properties, proposals
@@ -54,7 +53,7 @@ class CandidateEmitter:
         self._found: dict[str, dict[Span, list[Term]]] = {}
 
     def add_occurrence(self, row: int) -> Term:
-        """Hand over an occurrence with its pattern and meanings, once."""
+        """Emit an occurrence with its pattern and meanings, once."""
         if row in self._terms:
             return self._terms[row]
         reading, occurrence = self._corpus.locate(row)
@@ -67,7 +66,7 @@ class CandidateEmitter:
             proposals.attributions[term] = models
         if occurrence.pattern not in self._patterns:
             self._patterns.add(occurrence.pattern)
-            proposals.certain.append((pattern_term(occurrence.pattern), RDF.type, KBC.ScoredPattern))
+            proposals.certain.append((pattern_term(occurrence.pattern), KBC.scale, _decimal(_PATTERN_SCALE)))
         for referent in map(reading.referent_of, (occurrence.left, occurrence.right)):
             if referent.term in self._referents:
                 continue
@@ -84,20 +83,24 @@ class CandidateEmitter:
         The `vouched` ones are labelled by their spans, which overrules what extraction made of their modality.
         """
         statements = Statements.union(statements, required[~required.among(statements)])
-        statements = statements[(statements.probability > _PROMISING) | statements.among(required)]
-        is_asserted = self._corpus.occurrences.asserted[statements.occurrence] | statements.among(vouched)
+        is_kept = statements.among(required) | (statements.probability > threshold)
+        is_near = is_kept | (statements.probability > _LEAST_PROBABILITY)
+        statements, is_kept = statements[is_near], is_kept[is_near]
+        rows, has_modality = statements.occurrence, ~self._corpus.occurrences.asserted[statements.occurrence]
+        is_vouched = Groups(self._corpus.story[rows], statements.property).max(statements.among(vouched)) > 0
+        is_asserted = ~has_modality | is_vouched
         self._record_unasserted(statements[~is_asserted & (statements.probability > threshold)])
-        statements = self._without_copies(self._pruned(statements[is_asserted], threshold, required))
-        has_pattern = self._add_patterns(statements, threshold)
-        odds, least = logit(statements.probability).round(2), float(logit(np.array(threshold)))
-        for row, number, weight, is_linked in zip(
-            statements.occurrence.tolist(), statements.property, odds.tolist(), has_pattern, strict=True
-        ):
-            term, property_ = self.add_occurrence(row), self._properties[number]
-            self._proposals.weighted[term, KBC.states, property_] = weight
-            if is_linked:
-                self._proposals.certain.append((term, KBC.mayState, property_))
-            give_benefit_of_doubt(self._proposals, term, property_, weight, least)
+        # A fact with only unlikely statements keeps its best one, to be rejected with a quote.
+        facts = Groups(statements.property, is_asserted, *self._corpus.meanings(rows))
+        is_kept |= is_asserted & facts.is_best(statements.probability)
+
+        for occurrence, property_, _ in self._spelled(statements[has_modality & is_vouched & is_kept]):
+            self._proposals.certain.append((occurrence, KBC.labelledWith, property_))
+        statements = self._without_copies(statements[is_kept])
+        for occurrence, property_, weight in self._spelled(statements):
+            self._proposals.weighted[occurrence, KBC.states, property_] = weight
+            self._proposals.thresholds[property_] = threshold
+        self._add_patterns(statements[self._corpus.occurrences.asserted[statements.occurrence]], threshold)
 
     def add_labelled(self, statements: Statements, *, holds: bool) -> None:
         table, referents = self._corpus.occurrences, self._corpus.referents.items
@@ -123,12 +126,11 @@ class CandidateEmitter:
                 finders.setdefault(tag.span, []).append(tag.extractor)
         return self._found.get(reading.document.id, {})
 
-    def _pruned(self, statements: Statements, threshold: float, required: Statements) -> Statements:
-        """Below the threshold, keep only a fact's best statement: unlikely ones would add up to a likely fact."""
-        facts = Groups(statements.property, *self._corpus.meanings(statements.occurrence))
-        return statements[
-            facts.is_best(statements.probability) | (statements.probability > threshold) | statements.among(required)
-        ]
+    def _spelled(self, statements: Statements) -> Iterator[tuple[Term, Term, float]]:
+        """Each statement's occurrence, property and log-odds."""
+        weights = logit(statements.probability).round(2).tolist()
+        for row, number, weight in zip(statements.occurrence.tolist(), statements.property, weights, strict=True):
+            yield self.add_occurrence(row), self._properties[number], weight
 
     def _without_copies(self, statements: Statements) -> Statements:
         """One statement of a story is a candidate. Its copies follow from it, so they are cited but weigh nothing."""
@@ -139,35 +141,47 @@ class CandidateEmitter:
         for copy, source in sorted(
             set(zip(statements.occurrence[is_copy].tolist(), original[is_copy].tolist(), strict=True))
         ):
-            self._proposals.certain.append((self.add_occurrence(copy), KBC.copyOf, self.add_occurrence(source)))
+            term = self.add_occurrence(copy)
+            self._proposals.certain += [(term, KBC.copyOf, self.add_occurrence(source)), (term, KBC.count, _decimal(0))]
         return statements[~is_copy]
 
-    def _add_patterns(self, statements: Statements, threshold: float) -> Bools:
-        """Propose the patterns whose occurrences mostly state a property. Returns which statements have one."""
+    def _add_patterns(self, statements: Statements, threshold: float) -> None:
+        """Record each pattern that states several facts, and propose it if most of its occurrences do.
+
+        Under the pattern rules it is then put to the vote of all its occurrences. Its own weight stands for those
+        that were pruned, and `kbc:expectedSupport` for what the rules give back to a statement if the vote goes
+        as the scores predict.
+        """
         table, rows = self._corpus.occurrences, statements.occurrence
         pattern = table.pattern[rows]
-        uses = np.bincount(table.pattern[table.asserted & self._corpus.is_original], minlength=len(table.patterns))
         groups = Groups(pattern, statements.property)
-        precision = groups.sum(statements.probability) / np.maximum(uses[pattern], groups.size())
-        is_likely = statements.probability > threshold
+        uses = np.bincount(table.pattern[table.asserted & self._corpus.is_original], minlength=len(table.patterns))
+        emitted, expected = groups.size(), groups.sum(statements.probability)
+        uses = np.maximum(uses[pattern], emitted)
+        precision = expected / uses
         facts = Groups(pattern, statements.property, *self._corpus.meanings(rows))
+        is_likely = statements.probability > threshold
         support = groups.sum(facts.is_best(statements.probability) & is_likely).astype(np.int64)
-        is_proposed = (precision > 0.5) & (support > 1) & ~self._corpus.crosses_sentences(rows)
+        is_proposed = (precision > 0.5) & ~self._corpus.crosses_sentences(rows)
+
+        deduce, apply = _rule_weight(KBC.deducePattern), _rule_weight(KBC.applyPattern)
+        weight = _PATTERN_SCALE * (apply * emitted - (deduce + apply) * uses / 2)
+        chance = sigmoid(_PATTERN_SCALE * (deduce + apply) * (expected - uses / 2))
+        expected_support = apply * chance - deduce * (1 - chance)
         for index in np.flatnonzero((support > 1) & groups.is_first()):
             text, property_ = table.patterns[pattern[index]], self._properties[statements.property[index]]
-            if is_proposed[index]:
-                weight = float(logit(precision[index]).round(2))
-                self._proposals.weighted[pattern_term(text), KBC.isPatternFor, property_] = weight
             node = iri(f"urn:rdfkbc:learned:{digest(text, property_)}")
+            about = [(node, KBC.pattern, pattern_term(text)), (node, KBC.forProperty, property_)]
+            if is_proposed[index]:
+                self._proposals.weighted[pattern_term(text), KBC.isPatternFor, property_] = round(weight[index], 2)
+                self._proposals.certain += [*about, (node, KBC.expectedSupport, _decimal(expected_support[index]))]
             self._proposals.records += [
+                *about,
                 (node, RDF.type, KBC.LearnedPattern),
-                (node, KBC.pattern, pattern_term(text)),
                 (node, KBC.path, literal(text)),
-                (node, KBC.forProperty, property_),
                 (node, KBC.support, literal(str(support[index]), XSD.integer)),
                 (node, KBC.precision, _decimal(precision[index])),
             ]
-        return np.asarray(is_proposed)
 
     def _record_unasserted(self, statements: Statements) -> None:
         for row, number in zip(statements.occurrence.tolist(), statements.property, strict=True):

@@ -1,4 +1,4 @@
-"""What learning hands to the reasoner. It accepts nothing itself."""
+"""What scoring gives the reasoner. It accepts nothing itself."""
 
 from dataclasses import dataclass, field
 
@@ -32,6 +32,9 @@ class Proposals:
 
     weighted: dict[Triple, float] = field(default_factory=dict)
     """Candidates with their log-odds: `kbc:states`, `kbc:isPatternFor`, rival `kbc:means`."""
+
+    thresholds: dict[Term, float] = field(default_factory=dict)
+    """By property, the confidence above which a fact with `kbc:states` candidates is accepted."""
 
     passages: dict[Term, Passage] = field(default_factory=dict)
     """By occurrence."""

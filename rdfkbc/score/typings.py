@@ -14,13 +14,13 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.tags import with_classes
 from rdfkbc.rdf.terms import Term, digest, iri, is_literal
 from rdfkbc.rdf.vocabulary import KBC, RDF
-from rdfkbc.score.candidates import add_referent, give_benefit_of_doubt
+from rdfkbc.score.candidates import add_referent
 from rdfkbc.score.proposals import Passage, Proposals
 from rdfkbc.store.manifest import ModelKind
 
 _SUREST, _LABELLED = 0.99, 0.999
 """A CRF is too sure of itself, and must not outweigh all else."""
-_LEAST_ODDS = -1
+_THRESHOLD = 0.27
 """The tagger has made its choice, so a mention somewhat below even odds still wins unless it is contradicted."""
 
 
@@ -57,7 +57,7 @@ def add_typings(proposals: Proposals, knowledge: Knowledge, readings: Sequence[R
             chance = _LABELLED if is_labelled else min(max(mention.probability, 1 - _SUREST), _SUREST)
             weight = round(math.log(chance / (1 - chance)), 2)
             proposals.weighted[occurrence, KBC.states, RDF.type] = weight
-            give_benefit_of_doubt(proposals, occurrence, RDF.type, weight, _LEAST_ODDS)
+            proposals.thresholds.setdefault(RDF.type, _THRESHOLD)
             if not is_labelled:
                 proposals.attributions[occurrence] = proposals.attributions.get(occurrence, set()) | found[mention]
     proposals.certain += [(referent, KBC.means, class_) for class_, referent in classes.items()]

@@ -10,9 +10,9 @@ import pytest
 from rdfkbc import KbcError
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.grounding import ground
+from rdfkbc.logic.inference import infer
 from rdfkbc.logic.problem import pose
 from rdfkbc.logic.rules import Rule
-from rdfkbc.logic.selection import confidences, select
 from rdfkbc.logic.verdicts import judge
 from rdfkbc.rdf.vocabulary import KBC, VAR
 from rdfkbc.tables import TRIPLE_COLUMNS, scratch_tables
@@ -132,7 +132,7 @@ def reasoned(tables, given, rules):
     grounding = ground(tables, rules)
     texts = dict(tables.rows("FROM terms"))
     atoms = [tuple(texts[term] for term in atom) for atom in tables.rows("SELECT s, p, o FROM atoms ORDER BY id")]
-    return atoms, select(pose(grounding), tables)
+    return atoms, infer(pose(grounding), tables, {})
 
 
 @pytest.mark.parametrize("seed", range(36))
@@ -144,7 +144,8 @@ def test_the_selected_world_is_the_best_founded_one(tables, seed):
             reasoned(tables, given, rules)
         return
 
-    numbered, world = reasoned(tables, given, rules)
+    numbered, inference = reasoned(tables, given, rules)
+    world = inference.world
     selected = {atom for atom, holds in zip(numbered, world.true, strict=False) if holds}
 
     assert sorted(numbered) == atoms
@@ -154,28 +155,26 @@ def test_the_selected_world_is_the_best_founded_one(tables, seed):
         (cost(each, given, groundings), len(each)) for each in founded
     )
 
-    conclusions, premises = judge(world, confidences(world)).atom_links[KBC.premise]
+    conclusions, premises = judge(inference).atom_links[KBC.premise]
     unexplained = set(conclusions.tolist())
     while leaves := {atom for atom in unexplained if unexplained.isdisjoint(premises[conclusions == atom].tolist())}:
         unexplained -= leaves
     assert not unexplained, "premises lead in a circle"
 
 
-@pytest.mark.parametrize("seed", range(1000, 1016))
-def test_confidences_are_marginals_in_which_entailed_atoms_are_no_choice(tables, seed):
+@pytest.mark.parametrize("seed", range(1000, 1040))
+def test_confidences_are_marginals_over_the_founded_worlds(tables, seed):
     given, rules, _, groundings, worlds = random_case(seed, negation=False)
     if not worlds:
         with pytest.raises(KbcError, match="cannot all hold"):
             reasoned(tables, given, rules)
         return
-    hard = [grounding for grounding in groundings if grounding[0].weight is None]
-    choices = given.keys() | {head for rule, head, _, _ in groundings if rule.weight and not rule.forbids}
-    costs = [(cost(w, given, groundings), w) for w in worlds if closure(w & choices, hard, w) == w]
+    costs = [(cost(w, given, groundings), w) for w in worlds if closure(w & given.keys(), groundings, w) == w]
     fewest_dropped = min(dropped for (dropped, _), _ in costs)
     masses = [(math.exp(-weight), world) for (dropped, weight), world in costs if dropped == fewest_dropped]
 
-    numbered, world = reasoned(tables, given, rules)
+    numbered, inference = reasoned(tables, given, rules)
 
     expected = [sum(mass for mass, each in masses if atom in each) for atom in numbered]
     total = sum(mass for mass, _ in masses)
-    np.testing.assert_allclose(confidences(world)[: len(numbered)], np.array(expected) / total, atol=1e-3)
+    np.testing.assert_allclose(inference.confidences[: len(numbered)], np.array(expected) / total, atol=1e-3)
