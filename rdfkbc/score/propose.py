@@ -61,7 +61,7 @@ def propose(
     statements = _as_labelled(corpus, reviews.corrected(Statements.union(estimated.statements, guessed)), labels)
     is_symmetric = np.array([each.symmetric for each in knowledge.properties.values()], bool)
     statements = without_rivals(corpus, statements, is_symmetric)
-    threshold = min(float(np.median(estimated.thresholds[statements.property])), 0.4) if len(statements) else 0.4
+    threshold = min(float(np.median(estimated.thresholds[statements.property])), 0.45) if len(statements) else 0.45
     refuted = reviews.refuted.with_probability(np.full(len(reviews.refuted), _REFUTED))
     emitter.add_statements(statements, threshold, required=refuted, vouched=labels.exact)
     emitter.add_labelled(estimated.statements[labels.is_complete(estimated.statements)], holds=False)

@@ -170,3 +170,27 @@ def test_learned_weights_follow_how_often_the_seed_bears_a_rule_out(kb, reasoned
     visited, works = (float(row["weight"].value) for row in rows)
     assert visited < 0 < 2 < works
     assert accepted(facts) == {"new livesIn bath"}
+
+
+def test_a_conclusion_is_no_likelier_than_its_support(reasoned):
+    facts = reasoned(
+        ":r a kbc:Rule ; kbc:weight 1.5 ; kbc:if (var:p :worksIn var:t) ; kbc:then (var:p :livesIn var:t) ."
+        + candidate(":ada :worksIn :tarn", 0.01)
+        + ":bob :worksIn :tarn ."
+    )
+    assert facts["ada livesIn tarn"].status == "rejected"
+    assert facts["ada livesIn tarn"].confidence == pytest.approx(0.01, abs=0.001)
+    assert facts["bob livesIn tarn"].confidence == pytest.approx(0.8176)
+
+
+def test_an_exact_tie_is_reported_in_explanations_exports_and_the_summary(kb, reasoned, tmp_path):
+    chances = {":a :p :x": 0.8, ":a :p :y": 0.8, ":a :p :z": 0.8, ":a :p :w": 0.7, ":b :p :x": 0.8, ":b :p :y": 0.79}
+    facts = reasoned(":p a owl:FunctionalProperty ." + "".join(candidate(*each) for each in chances.items()))
+
+    assert {name for name, fact in facts.items() if fact.tie} == {"a p x", "a p y", "a p z"}
+    assert len({fact.as_json().get("tie") for fact in facts.values()} - {None}) == 1
+    assert len(accepted(facts)) == 2
+    assert "Tied with: a / p / z" in str(kb.explain("a", "p", "x"))
+    assert "3 facts are in an exact tie" in kb.status().notes[-1]
+    kb.export(tmp_path / "facts.csv")
+    assert facts["a p x"].tie in (tmp_path / "facts.csv").read_text("utf-8")

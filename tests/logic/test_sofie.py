@@ -1,5 +1,7 @@
 """The bundled rules on occurs and means triples that were written by hand."""
 
+import pytest
+
 ADORES = """
 :Priscilla :hasSpouse :Elvis .
 :adores kbc:occurs :o1, :o2 .
@@ -64,3 +66,27 @@ def test_that_two_things_differ_teaches_no_pattern(reasoned):
            :m1 kbc:means :a .  :m2 kbc:means :b .  :m3 kbc:means :c ."""
     )
     assert [name for name, fact in facts.items() if fact.status == "accepted"] == ["c knows b"]
+
+
+def test_an_occurrence_with_a_modality_gives_no_fact_unless_a_curator_says_so(kb, reasoned):
+    fact = reasoned(ADORES + ":o2 kbc:modality kbc:Negated .")["Madonna hasSpouse Elvis"]
+
+    assert (fact.status, fact.confidence, fact.evidence[0].modality) == ("rejected", 0, "negated")
+    assert "It would break the rule kbc:onlyAsserted" in str(kb.explain("Madonna", "hasSpouse", "Elvis"))
+    assert kb.review.queue().waiting == 0
+    kb.review.accept(fact)
+    kb.reason()
+    assert kb.query("ASK { :Madonna :hasSpouse :Elvis }")
+
+
+def test_an_occurrence_with_a_modality_neither_teaches_nor_refutes_its_pattern(kb, reasoned):
+    assert reasoned(ADORES + ":o1 kbc:modality kbc:Alleged .")["Madonna hasSpouse Elvis"].status == "rejected"
+    assert not kb.query("ASK { :adores kbc:isPatternFor ?property }")
+
+    denial = """:adores kbc:occurs :o3 .
+                :o3 kbc:left :Elvis_1 ; kbc:right :Elvis_2 ; kbc:count 50 ; kbc:modality kbc:Negated ."""
+    assert reasoned(ADORES + denial)["Madonna hasSpouse Elvis"].confidence == pytest.approx(0.95, abs=0.01)
+
+
+def test_an_occurrence_may_be_marked_as_asserted(reasoned):
+    assert reasoned(ADORES + ":o2 kbc:modality kbc:Asserted .")["Madonna hasSpouse Elvis"].status == "accepted"

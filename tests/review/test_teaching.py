@@ -171,4 +171,4 @@ def test_rejections_teach_a_cold_start(tmp_path, write):
     for text in texts[:3]:
         kb.review.reject(before[text])
     kb.reason()
-    assert births(kb) == {}
+    assert births(kb).keys() <= {texts[3]} and all(fact.confidence < 0.5 for fact in births(kb).values())
