@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote as percent_encode
 
+from rdfkbc.documents.findings import CONFIDENCE_FIELDS
 from rdfkbc.errors import KbcError
 from rdfkbc.files import possible_headers, read_text, split_table
 from rdfkbc.rdf.prefixes import mesh_term
 from rdfkbc.rdf.terms import Term, Triple, folded, literal, split_camel_case
 from rdfkbc.rdf.vocabulary import RDF, RDFS, SKOS, Namespace
 from rdfkbc.sources.log import ReadLog
+from rdfkbc.sources.placeholders import is_placeholder, require_value
 from rdfkbc.sources.table_files import full_iri, is_facts_header, read_facts, stated
 
 COLUMN = "urn:rdfkbc:column:"
@@ -28,7 +30,8 @@ _ROLES = ("subject", "predicate", "object", "source", "head", "tail", "from", "t
 _NUMBERED = re.compile(r" ?[12]$| [ab]$")
 _NAMES = ("name", "label", "preferred label", "preferred name", "term", "heading", "symbol")
 _SYNONYMS = ("synonyms", "synonym", "aliases", "alias", "entry terms")
-_RELATIONS = ("predicate", "property", "relation", "relationship", "direct evidence")
+"""How such columns' names end, as in MESHSynonyms."""
+_RELATIONS = ("predicate", "property", "relation", "relationship", "direct evidence", "interaction actions")
 
 
 @dataclass(frozen=True)
@@ -36,41 +39,66 @@ class _Side:
     """The columns of one thing in a row."""
 
     id: str
-    name: str
+    names: list[str]
+    """Such as a gene's name and its symbol. The preferred one comes first."""
     class_: str
 
 
 class _Header:
     def __init__(self, cells: Sequence[str]) -> None:
         self._columns = {folded(split_camel_case(cell).replace("-", " ")): cell.lower() for cell in cells}
+        self.synonyms = [column for name, column in self._columns.items() if name.endswith(_SYNONYMS)]
+        self.relation = self._find(*_RELATIONS)[:1]
+        self.types = self._find("type", "class", "category")[:1]
+        self.definitions = self._find("definition", "definitions", "description", "scope note")
         sides = [self._side(match) for match in map(_ID_COLUMN.fullmatch, self._columns) if match]
         sides = [side for side in sides if side.class_ not in _OTHER_IDS]
-        named = [side for side in sides if side.name]
+        named = [side for side in sides if side.names]
         self.paired = [side for side in sides if side.class_]
         if len(self.paired) > 2:
-            self.paired = [side for side in self.paired if side.name]
+            # A relation joins two things, so a third, such as the organism, only qualifies it.
+            self.paired = [side for side in self.paired if side.names][: 2 if self.relation else None]
         # A row's own id has a name, or the one named id has synonyms: then the other ids only refer elsewhere.
-        own = [side for side in named if not side.class_ or (len(named) == 1 and self.find(*_SYNONYMS))]
+        own = [side for side in named if not side.class_ or (len(named) == 1 and self.synonyms)]
         is_clear = not any(side.class_ in _ROLES for side in self.paired)
         self.is_pairs = len(self.paired) == 2 and not own and is_clear
-        self.listed = own or named or [_Side(side.id, self.find(*_NAMES), side.class_) for side in sides[:1]]
-        self.is_names = bool(own or (len(self.listed) == 1 and self.listed[0].name and is_clear))
+        self.listed = own or named or [_Side(side.id, self._find(*_NAMES), side.class_) for side in sides[:1]]
+        self.is_names = bool(own or (len(self.listed) == 1 and self.listed[0].names and is_clear))
 
-    def find(self, *names: str) -> str:
-        return next((self._columns[name] for name in names if name in self._columns), "")
+    @property
+    def sides(self) -> list[_Side]:
+        return self.paired if self.is_pairs else self.listed[:1]
+
+    @property
+    def used(self) -> set[str]:
+        others = (
+            [*self.relation, *CONFIDENCE_FIELDS] if self.is_pairs else self.synonyms + self.types + self.definitions
+        )
+        return {*others, *(column for side in self.sides for column in (side.id, *side.names))}
+
+    def _find(self, *names: str) -> list[str]:
+        return [self._columns[name] for name in names if name in self._columns]
 
     def _side(self, match: re.Match[str]) -> _Side:
         kind = match[1] or ""
-        own = self.find(*(f"{kind} {name}".strip() for name in _NAMES), kind)
-        return _Side(self._columns[match[0]], own, "" if kind in _NO_CLASS else _NUMBERED.sub("", kind))
+        names = self._find(*(f"{kind} {name}".strip() for name in _NAMES), *filter(None, [kind]))
+        return _Side(self._columns[match[0]], names, "" if kind in _NO_CLASS else _NUMBERED.sub("", kind))
 
 
 def read_any_table(path: Path, log: ReadLog) -> Iterator[Triple]:
+    unclear: list[_Side] = []
     for cells in possible_headers(text := read_text(path)):
         if is_facts_header(cells):
             return read_facts(path, text, log)
         if (header := _Header(cells)).is_pairs or header.is_names:
+            log.unused_columns(path, (cell for cell in cells if cell.lower() not in header.used))
             return _read(path, text, header, log)
+        unclear = unclear or header.paired * (len(header.paired) > 1)
+    if unclear:
+        raise KbcError(
+            f"{path}: its columns {', '.join(side.id for side in unclear)} are not the ids of two classes."
+            " Keep two, named like ChemicalID and DiseaseID; or name the columns subject, predicate and object."
+        )
     raise KbcError(
         f"{path}: no row near the top names the columns subject, predicate, object; or id and name, for a list of"
         " names; or the ids of two classes, such as ChemicalID and DiseaseID, for pairs. Add such a header."
@@ -78,7 +106,7 @@ def read_any_table(path: Path, log: ReadLog) -> Iterator[Triple]:
 
 
 def _read(path: Path, text: str, header: _Header, log: ReadLog) -> Iterator[Triple]:
-    ids = [side.id for side in (header.paired if header.is_pairs else header.listed[:1])]
+    ids = [side.id for side in header.sides]
 
     def convert(row: dict[str, str]) -> Iterable[Triple]:
         column, first = next(iter(row.items()))
@@ -90,28 +118,38 @@ def _read(path: Path, text: str, header: _Header, log: ReadLog) -> Iterator[Trip
 
 
 def _entry(row: dict[str, str], header: _Header) -> Iterator[Triple]:
-    side = header.listed[0]
-    classes = [each for each in (side.class_, row.get(header.find("type", "class", "category") or "?")) if each]
+    [side] = header.sides
+    classes = [*filter(None, [side.class_]), *_filled(row, header.types)]
     thing = _thing(row[side.id], side.id, classes[0] if classes else "")
     yield from ((thing, RDF.type, full_iri(each) or CLASS[encoded(_term_name(each))]) for each in classes)
-    synonyms = row.get(header.find(*_SYNONYMS) or "?", "")
-    texts = [(SKOS.prefLabel, row[side.name]), (SKOS.definition, row.get(header.find("definition") or "?", ""))]
-    texts += [(SKOS.altLabel, each.strip()) for each in re.split(r"[|\n]" if "|" in synonyms else r"[;\n]", synonyms)]
-    yield from ((thing, property_, literal(text)) for property_, text in texts if text)
+    names = _filled(row, side.names)
+    for cell in _filled(row, header.synonyms):
+        names += filter(None, map(str.strip, re.split(r"[|\n]" if "|" in cell else r"[;\n]", cell)))
+    if not names:
+        require_value(row[side.names[0]], side.names[0])
+    yield from _named(thing, SKOS.prefLabel, names)
+    yield from ((thing, SKOS.definition, literal(text)) for text in _filled(row, header.definitions))
 
 
 def _pair(row: dict[str, str], header: _Header) -> Iterator[Triple]:
     """Where a column names the relation, a row without one gives no fact: CTD only infers such pairs."""
-    column = header.find(*_RELATIONS)
-    relations = [each.strip() for each in row[column].split("|") if each.strip()] if column else [""]
+    listed = "".join(_filled(row, header.relation)).replace("^", " ")  # CTD writes increases^expression
+    relations = [each.strip() for each in listed.split("|") if each.strip()] if header.relation else [""]
     things = [_thing(row[side.id], side.id, side.class_) for side in header.paired]
     for thing, side in zip(things, header.paired, strict=True):
         yield thing, RDF.type, CLASS[encoded(side.class_)]
-        if side.name and row[side.name]:
-            yield thing, RDFS.label, literal(row[side.name])
+        yield from _named(thing, RDFS.label, _filled(row, side.names))
     for relation in relations:
         parts = header.paired[0].class_, _term_name(relation), header.paired[1].class_
         yield from stated((things[0], full_iri(relation) or PROPERTY["/".join(map(encoded, parts))], things[1]), row)
+
+
+def _filled(row: dict[str, str], columns: list[str]) -> list[str]:
+    return [row[column] for column in columns if not is_placeholder(row[column])]
+
+
+def _named(thing: Term, preferred: Term, names: list[str]) -> Iterator[Triple]:
+    return ((thing, SKOS.altLabel if place else preferred, literal(name)) for place, name in enumerate(names))
 
 
 def _term_name(cell: str) -> str:
@@ -120,9 +158,7 @@ def _term_name(cell: str) -> str:
 
 
 def _thing(cell: str, column: str, class_: str) -> Term:
-    if not cell:
-        raise ValueError(f"the {column} is empty. Fill it in, or delete the row")
-    if mesh := mesh_term(cell):
+    if mesh := mesh_term(require_value(cell, column)):
         return mesh
     if not (number := cell.removesuffix(".0")).isdecimal():  # as pandas writes a column that has gaps
         return full_iri(cell) or ID[encoded(cell)]

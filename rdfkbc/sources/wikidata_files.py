@@ -21,8 +21,8 @@ from rdfkbc.sources.wikidata_dates import date_of_json
 from rdfkbc.sources.wikidata_properties import DIRECT, ENTITY, is_exclusive
 
 _HEAD_BYTES = 2**16
-_FIRST_ITEM = re.compile(r'[\r\n]["<]?https?://www\.wikidata\.org/entity/Q')
-_FIRST_LABEL = re.compile(r".*\bitemLabel\b|\W*(\w+)\W+\1Label\b")
+_FIRST_ITEM = re.compile(r'[\r\n]["<]?https?://www\.wikidata\.org/(entity/[QP]|prop/direct/P)')
+_FIRST_LABEL = re.compile(r".*\bitemLabel\b|\W*(\w+)\W+\1Label\b|\W*(?!(?i:pref|alt))\w+Label\b(?!.*(?i:id|iri|uri)\b)")
 _JSON_ANSWER = re.compile(r'"http:\\?/\\?/www\.wikidata\.org\\?/entity\\?/Q|"itemLabel"')
 _JSON_ENTITY = re.compile(r'"type"\s*:\s*"(item|property)"')
 _TEXTS = {"labels": RDFS.label, "aliases": SKOS.altLabel, "descriptions": SCHEMA_HTTP.description}

@@ -84,6 +84,28 @@ def test_a_number_is_of_the_class_of_its_column_and_a_type_may_be_a_prefixed_nam
     assert asked(query, **files) == [("velorin", "doxamide")]
 
 
+def test_every_column_of_names_counts_and_the_others_are_named(kb, write, asked):
+    files = {
+        "genes_csv": "GeneSymbol,GeneName,GeneID,Synonyms\nVLR1,velorin receptor,1,NULL\nLOC2,,2,\n",
+        "drugs_csv": "ChemicalName,ChemicalID,CasRN,MESHSynonyms,CTDCuratedSynonyms\nvelorin,D900001,,Velex|Velo,VLR\n",
+    }
+    query = "SELECT ?name (COALESCE(?a, '') AS ?alias) { ?s skos:prefLabel ?name OPTIONAL { ?s skos:altLabel ?a } }"
+    assert asked(query, **files) == [
+        *(("LOC2", ""), ("velorin", "VLR"), ("velorin", "Velex"), ("velorin", "Velo"), ("velorin receptor", "VLR1"))
+    ]
+    [remark] = kb.load(write("drugs.csv", files["drugs_csv"])).load_remarks
+    assert remark.endswith("not used: the column CasRN.")
+
+
+def test_a_relation_joins_the_first_two_of_three_things_and_a_placeholder_is_none(asked):
+    table = (
+        "ChemicalName,ChemicalID,GeneSymbol,GeneID,Organism,OrganismID,InteractionActions\n"
+        "velorin,D900001,VLR1,1,Homo sapiens,9606,affects^binding\nvelorin,D900001,LOC2,2,,,NA\n"
+    )
+    query = "SELECT ?s ?p ?o { ?a ?b ?c . ?a rdfs:label ?s . ?b rdfs:label ?p . ?c rdfs:label ?o }"
+    assert asked(query, ixns_csv=table) == [("velorin", "affects binding", "VLR1")]
+
+
 def test_pairs_with_a_confidence_are_candidates(kb, write):
     kb.load(write("pairs.csv", "DrugID,EffectID,Confidence\nA,B,0.9\nA,C,0.1\n"))
     kb.reason()

@@ -200,6 +200,11 @@ def test_a_full_export_loses_its_bookkeeping_and_its_properties_are_described(gi
     assert "P569 type ObjectProperty" not in found
 
 
+def test_an_answer_may_have_labels_alone(write):
+    file = write("query.csv", "painterLabel,date_of_birth,place_of_birthLabel\nAda,1853-03-30T00:00:00Z,Tarn\n")
+    assert briefly(read_wikidata(file, ReadLog())) == {"Ada P569 1853-03-30 date", "Ada P19 Tarn"}
+
+
 def test_an_answer_may_call_its_columns_as_a_table_of_facts_does(write):
     file = write("query.csv", f"subject,subjectLabel,predicate,object\n{WD}Q1,Ada,{WDT}P19,{WD}Q7\n")
     assert briefly(read_wikidata(file, ReadLog())) == {"Q1 label Ada", "Q1 P19 Q7"}
