@@ -42,11 +42,12 @@ def export(
         str | None, typer.Option(metavar="PATH", help="With --to: count by a query here, instead of a download.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="With --to: only say what would be replaced.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="With --to: overwrite another store's results.")] = False,
 ) -> None:
     """Write the results as RDF, JSON Lines or a spreadsheet, or load them into a triple store."""
     statuses, properties = status or (), property or ()
     if evidence:
-        if statuses or min_confidence or properties or to or sparql or dry_run:
+        if statuses or min_confidence or properties or to or sparql or dry_run or replace:
             raise typer.BadParameter("--evidence takes only --format and --output.")
         with progress() as show:
             count = KnowledgeBase(store, progress=show).export(output or sys.stdout.buffer, format, evidence=True)
@@ -54,7 +55,7 @@ def export(
         return
     if to is None:
         if sparql or dry_run:
-            raise typer.BadParameter("--sparql and --dry-run go with --to.")
+            raise typer.BadParameter("--sparql, --dry-run and --replace go with --to.")
         count = KnowledgeBase(store).export(
             output or sys.stdout.buffer, format, status=statuses, min_confidence=min_confidence, property=properties
         )
@@ -63,7 +64,13 @@ def export(
             raise typer.BadParameter("--to takes neither --format nor --output.")
         with progress() as show:
             upload = KnowledgeBase(store, progress=show).export_to(
-                to, sparql=sparql, dry_run=dry_run, status=statuses, min_confidence=min_confidence, property=properties
+                to,
+                sparql=sparql,
+                dry_run=dry_run,
+                replace=replace,
+                status=statuses,
+                min_confidence=min_confidence,
+                property=properties,
             )
         for graph, size in upload.triples.items():
             found = upload.found[graph]

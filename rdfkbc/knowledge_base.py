@@ -276,15 +276,19 @@ class KnowledgeBase:
         *,
         sparql: str | None = None,
         dry_run: bool = False,
+        replace: bool = False,
         status: str | Sequence[str] = (),
         min_confidence: float = 0,
         property: str | Sequence[str] = (),
     ) -> "Upload":
-        """Replace the result graphs at a Graph Store Protocol endpoint, and count them there, at `sparql` if given."""
+        """Replace the result graphs at a Graph Store Protocol endpoint, and count them there, at `sparql` if given.
+
+        Under the default base, it takes `replace` to overwrite the results of another store.
+        """
         from rdfkbc.remote.upload import upload
 
         with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
-            return upload(selection, url, sparql, dry_run=dry_run, progress=self._progress)
+            return upload(selection, url, sparql, self.store, dry_run=dry_run, replace=replace, progress=self._progress)
 
     def dataset(
         self, *, status: str | Sequence[str] = (), min_confidence: float = 0, property: str | Sequence[str] = ()

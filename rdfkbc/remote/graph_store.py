@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -58,16 +58,28 @@ class GraphStore:
                 raise RequestFailed(f"{shown(self._sparql)} does not answer as a SPARQL endpoint does.") from None
 
     def count_download(self, graph: str) -> int:
+        return sum(1 for _ in self.download(graph))
+
+    def download(self, graph: str) -> Iterator[ox.Quad]:
         headers = {"Accept": "application/n-triples, text/turtle;q=0.9"}
         with self._request("GET", self._url_of(graph), may_be_absent=True, headers=headers) as (response, body):
             if response.status_code in (204, 404):
-                return 0
+                return
             try:
                 if syntax := ox.RdfFormat.from_media_type(response.headers.get("Content-Type", "")):
-                    return sum(1 for _ in ox.parse(body, syntax, lenient=True))
+                    yield from ox.parse(body, syntax, lenient=True)
+                    return
             except SyntaxError:
                 pass
         raise RequestFailed("It answers a request for a graph with something other than RDF. Check the URL.")
+
+    def check_presence(self) -> None:
+        """An empty store and a wrong URL both answer 404 for a named graph, but a store has a default graph."""
+        for url in (self._access.url.copy_add_param("default", ""), self._access.url):
+            with suppress(httpx.HTTPError), self._client.stream("GET", url) as response:  # the body stays unread
+                if response.status_code != 404:
+                    return
+        raise RequestFailed("It answers 404 to everything. Check that the URL is a Graph Store Protocol endpoint.")
 
     def _url_of(self, graph: str) -> httpx.URL:
         return self._access.url.copy_add_param("graph", graph)
@@ -100,7 +112,8 @@ class GraphStore:
     def _send(self, request: httpx.Request, body: IO[bytes]) -> httpx.Response:
         response = self._client.send(request, stream=True)
         challenges = response.headers.get("WWW-Authenticate", "")
-        if response.status_code == 401 and self._client.auth is None and (auth := self._access.answer(challenges)):
+        is_refused = response.status_code in (401, 403)  # some stores never ask who it is
+        if is_refused and self._client.auth is None and (auth := self._access.answer(challenges)):
             response.close()
             self._client.auth = auth
             return self._send(request, body)

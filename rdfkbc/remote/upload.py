@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from rdfkbc.errors import KbcError
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import iri, value_of
+from rdfkbc.rdf.vocabulary import RDF
 from rdfkbc.remote.access import Access, shown
 from rdfkbc.remote.graph_store import GraphStore, RequestFailed, connect
+from rdfkbc.remote.ownership import Receipts
 from rdfkbc.results.selection import Selection
-from rdfkbc.store.layout import ResultGraph
+from rdfkbc.store.layout import ResultGraph, ResultNames
+from rdfkbc.store.manifest import Settings
 from rdfkbc.tables import Tables, quote
 
 BATCH_BYTES = 900_000  # proxies commonly refuse a request above 1 MB
+
+_SHARED_GRAPH = value_of(ResultNames(Settings.base).graph(ResultGraph.PROVENANCE))
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,10 @@ class Upload:
     """By graph, what the target holds: counted after the upload, or instead of it in a dry run."""
 
 
-def upload(selection: Selection, url: str, sparql: str | None, *, dry_run: bool, progress: Progress) -> Upload:
+def upload(
+    selection: Selection, url: str, sparql: str | None, root: Path, *, dry_run: bool, replace: bool, progress: Progress
+) -> Upload:
+    """`root` is the store's folder. With `replace`, another knowledge base's results may be overwritten."""
     access, tables = Access(url), selection.tables
     tables.create("outgoing", selection.quads())
     sizes = dict(tables.rows("SELECT g, count(*) FROM outgoing GROUP BY g"))
@@ -36,10 +45,14 @@ def upload(selection: Selection, url: str, sparql: str | None, *, dry_run: bool,
             # Some endpoints ignore the graph's name, and would take a PUT as the whole store's new content.
             if store.count_download(f"{next(iter(triples))}/never-written"):
                 raise RequestFailed("It gives triples for a graph that does not exist, so it ignores graphs' names.")
+            if value_of(selection.graph(ResultGraph.PROVENANCE)) == _SHARED_GRAPH:
+                _claim(store, tables, Receipts(root), dry_run=dry_run, replace=replace)
             if not dry_run:
                 _replace_graphs(store, tables, triples, state, progress)
             progress("Counting the target's triples")
             found = {graph: store.count(graph) for graph in triples}
+            if dry_run and not any(found.values()):
+                store.check_presence()
         except RequestFailed as failure:
             raise KbcError(f"{shown(access.url)}: {failure}\n{state}") from None
         except KeyboardInterrupt:
@@ -47,6 +60,20 @@ def upload(selection: Selection, url: str, sparql: str | None, *, dry_run: bool,
     if not dry_run and found != triples:
         raise KbcError(f"{shown(access.url)}: {_mismatch(triples, found, is_downloaded=not sparql)}")
     return Upload(shown(access.url), selection.size, triples, found)
+
+
+def _claim(store: GraphStore, tables: Tables, receipts: Receipts, *, dry_run: bool, replace: bool) -> None:
+    """Under the default base, the target's graphs are ours only if we have sent every statement that they describe."""
+    sending = {value_of(s) for (s,) in tables.stream(f"SELECT s FROM outgoing WHERE p = {quote(RDF.subject)}")}
+    there = () if replace else store.download(_SHARED_GRAPH)
+    described = {value_of(str(quad.subject)) for quad in there if str(quad.predicate) == RDF.subject}
+    if foreign := described - sending - receipts.statements:
+        raise RequestFailed(
+            f"It holds results that this store did not send ({len(foreign):,} statements), under the same default base."
+            " To keep both, give this store its own with `rdfkbc reason --base IRI`. To overwrite them, pass --replace."
+        )
+    if not dry_run:
+        receipts.add(sending)
 
 
 @dataclass

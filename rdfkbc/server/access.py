@@ -7,9 +7,13 @@ from http import HTTPStatus
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rdfkbc.server.peers import Permissions
+
 ENDPOINT = "/sparql"
 QUERY_PAGE = "/query"
 MAX_ADDRESS_BYTES = 60_000
+USER = "user"
+"""In a connection's state: the local user who opened it, if known."""
 
 _LOOPBACK = re.compile(rb"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECASE)
 _POLICY = (
@@ -28,10 +32,10 @@ _PREFLIGHT = [
 
 
 class Access:
-    """Turns away other sites, and gives each response the headers that confine it."""
+    """Turns away other sites and other users, and gives each response the headers that confine it."""
 
-    def __init__(self, app: ASGIApp, origins: Iterable[str]) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, origins: Iterable[str], permissions: Permissions) -> None:
+        self._app, self._permissions = app, permissions
         self._origins = {origin.rstrip("/").lower().encode() for origin in origins}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -46,7 +50,16 @@ class Access:
                 message["headers"] = [*message["headers"], *added]
             await send(message)
 
-        await (_objection(scope, headers, is_guest) or self._app)(scope, receive, send_confined)
+        await (_objection(scope, headers, is_guest) or self._denial(scope) or self._app)(scope, receive, send_confined)
+
+    def _denial(self, scope: Scope) -> PlainTextResponse | None:
+        writing = scope["method"] not in ("GET", "HEAD", "OPTIONS") and scope["path"] not in (ENDPOINT, QUERY_PAGE)
+        if self._permissions.allow(scope["state"][USER], writing=writing):
+            return None
+        message = (
+            f"The permissions of the store's folder do not let your account {'change' if writing else 'read'} it.\n"
+        )
+        return PlainTextResponse(message, HTTPStatus.FORBIDDEN)
 
 
 def _objection(scope: Scope, headers: dict[bytes, bytes], is_guest: bool) -> PlainTextResponse | None:

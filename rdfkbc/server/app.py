@@ -1,5 +1,6 @@
 """The routes, and the server that listens for them."""
 
+import asyncio
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,12 +17,13 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from rdfkbc.errors import KbcError
-from rdfkbc.server.access import ENDPOINT, Access
+from rdfkbc.server.access import ENDPOINT, USER, Access
 from rdfkbc.server.browser.pages import Pages
 from rdfkbc.server.browser.review import ReviewPages
 from rdfkbc.server.browser.site import Served, Site
 from rdfkbc.server.endpoint import Endpoint
 from rdfkbc.server.forms import MAX_BODY_BYTES
+from rdfkbc.server.peers import Permissions, user_at
 from rdfkbc.server.pool import Pool
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.server.settings import ServerSettings
@@ -40,13 +42,18 @@ def serve(kb: Served, settings: ServerSettings, ready: Callable[[str], object]) 
     with listener, suppress(KeyboardInterrupt):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         ready(f"http://{_HOST}:{listener.getsockname()[1]}/")
-        _Server(site, pool).run([listener])
+        _Server(site, pool, Permissions(kb.store)).run([listener])
 
 
-class _BoundedHeaders(HttpToolsProtocol):
-    """uvicorn's fast parser would collect headers without end."""
+class _Connection(HttpToolsProtocol):
+    """Knows who opened it, and bounds the headers, which uvicorn's fast parser would collect without end."""
 
     _header_bytes: int | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        client, server = map(transport.get_extra_info, ("peername", "sockname"))
+        self.app_state = {USER: user_at(client, server) if client else None}
 
     def on_message_begin(self) -> None:
         self._header_bytes = 0
@@ -65,10 +72,10 @@ class _BoundedHeaders(HttpToolsProtocol):
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, site: Site, pool: Pool) -> None:
+    def __init__(self, site: Site, pool: Pool, permissions: Permissions) -> None:
         config = uvicorn.Config(
-            Access(_application(site, pool), site.settings.origins),
-            http=_BoundedHeaders,
+            Access(_application(site, pool), site.settings.origins, permissions),
+            http=_Connection,
             ws="none",
             lifespan="off",
             proxy_headers=False,

@@ -119,7 +119,7 @@ def serving(stand_in):
     class Handler(BaseHTTPRequestHandler):
         def respond(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            [graph] = parse_qs(urlsplit(self.path).query)["graph"]
+            [graph] = parse_qs(urlsplit(self.path).query).get("graph", [""])
             if answer := stand_in.answer(self.command, graph, self.headers.get("Authorization"), body):
                 status, headers, content = answer
                 self.send_response_only(status)

@@ -21,9 +21,10 @@ RETRACTED = ":knows rdfs:domain :Person ." + "".join(f"<< :p{n} :knows :zoë >> 
 SECRET = "s3cr/et"
 
 
-def reasoned_store(folder, turtle):
+def reasoned_store(folder, turtle, base=BASE):
+    folder.mkdir(exist_ok=True)
     (folder / "input.ttl").write_text(PREFIXES + turtle, "utf-8")
-    kb = KnowledgeBase(folder / "kb", base=BASE)
+    kb = KnowledgeBase(folder / "kb", base=base)
     kb.load(folder / "input.ttl")
     kb.reason()
     return kb
@@ -154,3 +155,34 @@ def test_a_mistyped_address_is_refused_without_being_repeated(stand_in, small):
     for url in (f"ann:{SECRET}@{place}", f"http://ann:{SECRET}@{place}", f"{stand_in.url}?graph=urn:s3cr"):
         assert "s3cr" not in failure_of(small, url)
     assert stand_in.requests == []
+
+
+def test_two_stores_with_the_default_base_do_not_wipe_each_other(oxigraph, tmp_path):
+    def candidate(name):
+        return f"<< :{name} :knows :zoë >> kbc:confidence 0.9 ."
+
+    def known():
+        rows = oxigraph.select("SELECT ?s { GRAPH <https://example.org/kb/graph/facts> { ?s ?p ?o } }")
+        return [row["s"] for row in rows]
+
+    first, second = (reasoned_store(tmp_path / name, candidate(name), None) for name in "ab")
+    first.export_to(oxigraph.url)
+    for options in ({}, {"dry_run": True}):
+        assert "--replace" in failure_of(second, oxigraph.url, **options)
+    assert known() == ["urn:ex:a"]
+    reasoned_store(tmp_path / "a", candidate("c"), None).export_to(oxigraph.url)
+    assert known() == ["urn:ex:c"]
+    second.export_to(oxigraph.url, replace=True)
+    assert known() == ["urn:ex:b"] and "--base" in failure_of(first, oxigraph.url)
+
+
+def test_a_dry_run_fails_where_there_is_no_store(stand_in, small):
+    stand_in.interfere = lambda *_: (404, {}, b"Unknown repository")
+    assert "404 to everything" in failure_of(small, stand_in.url, dry_run=True)
+    assert {method for method, _ in stand_in.requests} == {"GET"}
+
+
+def test_a_store_that_refuses_without_a_challenge_gets_the_password(stand_in, small, monkeypatch):
+    sign_in(monkeypatch, "ann", SECRET)
+    stand_in.interfere = lambda method, _, given: (403, {}, b"") if method != "GET" and not given else None
+    assert small.export_to(stand_in.url).found[FACTS] == 2
