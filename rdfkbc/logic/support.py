@@ -32,9 +32,11 @@ def derivations(problem: Problem, true: Mask) -> NDArray[np.int32]:
 def only_founded(problem: Problem, formula: Formula, true: Mask) -> tuple[Formula, Mask, Mask]:
     """For marginals over the worlds in which a soft rule's conclusion has a reason: a formula, a start, the entailed.
 
-    Left a free choice, a conclusion would be at even odds whenever its premises fail. Instead it is entailed by
-    two new variables: `supported`, which any of its reasons entails, and `chosen`, which is free. An unsupported
-    atom is false under both choices, so `supported` earns a factor of two, and every world counts once.
+    Left a free choice, a conclusion would be at even odds whenever its premises fail. Instead it is entailed by two
+    new variables: `chosen`, which is free, and `supported`, which follows from it or from `argued`, that a soft
+    rule's body holds. An unsupported atom is false under both choices, so `supported` earns a factor of two, and
+    every world counts once. `argued` pays for the second world that it opens, or a premise would gain by the number
+    of its conclusions.
     """
     grounding, clauses = problem.grounding, problem.grounding.clauses
     soft = problem.deriving & ~grounding.hard & (grounding.origins == Origin.DERIVED)[clauses.heads]
@@ -52,20 +54,21 @@ def only_founded(problem: Problem, formula: Formula, true: Mask) -> tuple[Formul
     soft &= ~np.isin(classes, classes[free])[clauses.heads]
     _, first, choice = np.unique(classes[clauses.heads[soft]], return_index=True, return_inverse=True)
     heads = clauses.heads[soft][first]
-    supported = formula.variables + 1 + np.arange(len(heads))
-    chosen = supported + len(heads)
+    argued, supported, chosen = formula.variables + 1 + np.arange(3 * len(heads)).reshape(3, -1)
+    strongest = np.zeros(len(heads))
+    np.maximum.at(strongest, choice, problem.clause_weights[soft])
     reasons = formula.select(np.flatnonzero(soft))
-    reasons.literals[reasons.offsets[:-1]] = supported[choice]
+    reasons.literals[reasons.offsets[:-1]] = argued[choice]
     formula = (
         _with_hard(formula, reasons.offsets, reasons.literals)
         .with_clauses([heads + 1, -supported, -chosen])
-        .with_clauses([supported, -heads - 1])
-        .with_clauses([chosen, -heads - 1])
+        .with_clauses([np.concatenate([supported, supported, chosen]), -np.concatenate([argued, heads + 1, heads + 1])])
         .with_clauses([supported], round(SCALE * math.log(2)))
+        .with_clauses([-argued], np.rint(SCALE * np.log1p(np.exp(-strongest))))
     )
-    is_supported = true[heads] | mask_of(choice[clauses.firing(true)[soft]], len(heads))
-    entailed = np.concatenate([~free, np.ones(len(heads), bool), np.zeros(len(heads), bool)])
-    return formula, np.concatenate([true, is_supported, true[heads]]), entailed
+    is_argued = mask_of(choice[clauses.firing(true)[soft]], len(heads))
+    entailed = np.concatenate([~free, np.repeat([True, True, False], len(heads))])
+    return formula, np.concatenate([true, is_argued, is_argued | true[heads], true[heads]]), entailed
 
 
 def _with_hard(formula: Formula, offsets: NDArray[np.int64], literals: NDArray[np.int32]) -> Formula:

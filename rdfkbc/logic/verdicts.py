@@ -137,10 +137,10 @@ def _conflicts(world: World, losers: NDArray[Any], suspects: NDArray[Any]) -> tu
     step_losers, partners = losers[cases[by_axiom]][step_places], np.abs(step_literals) - 1
     partnering = true[partners] & (grounding.origins[partners] != Origin.CERTAIN)
 
-    entering = np.where(entering == suspects, -1, entering)
     subjects = np.concatenate([by_clause[places], by_group, by_group, losers, step_losers[partnering]])
     others = np.concatenate([np.abs(literals) - 1, holders[full], groups.axioms[full], entering, partners[partnering]])
-    subjects, others = subjects[(others >= 0) & (others != subjects)], others[(others >= 0) & (others != subjects)]
+    is_other = (others >= 0) & (others != subjects) & (others != suspects[np.searchsorted(losers, subjects)])
+    subjects, others = subjects[is_other], others[is_other]
     while (helpers := (others >= real) & true[others]).any():
         places, literals = clauses.literals_of(world.supports[others[helpers]])
         subjects = np.concatenate([subjects[~helpers], subjects[helpers][places[literals < 0]]])

@@ -85,11 +85,15 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
         yield Reason(depth, f"A curator {fact.decision} it.")
     elif fact.status == "rejected":
         if fact.violates:
-            yield Reason(depth, f"It would break {rule(fact.violates)}:")
-            if iri(fact.violates) != KBC.onlyAsserted:
-                yield from statements("Axiom: ", fact.axioms, expand=False)
-            yield from statements("It would entail: ", fact.consequences, expand=False)
-            yield from statements("Rival: ", fact.rivals)
+            # The evidence shows its modality.
+            axioms = () if iri(fact.violates) == KBC.onlyAsserted else fact.axioms
+            causes = [
+                *statements("Axiom: ", axioms, expand=False),
+                *statements("It would entail: ", fact.consequences, expand=False),
+                *statements("Rival: ", fact.rivals),
+            ]
+            yield Reason(depth, f"It would break {rule(fact.violates)}{':' if causes else '.'}")
+            yield from causes
         elif fact.consequences:
             yield Reason(depth, "It would entail what is too unlikely:")
             yield from statements("", fact.consequences, expand=False)

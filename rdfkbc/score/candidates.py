@@ -7,7 +7,7 @@ import numpy as np
 from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Reading, Referent, meaning_weights, pattern_term
 from rdfkbc.logic.rules import bundled_rules
-from rdfkbc.rdf.terms import Term, digest, iri, literal
+from rdfkbc.rdf.terms import Term, digest, iri, is_literal, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
 from rdfkbc.score.arrays import Groups, logit, sigmoid
 from rdfkbc.score.calibration import Bin
@@ -155,9 +155,11 @@ class CandidateEmitter:
         table, rows = self._corpus.occurrences, statements.occurrence
         pattern = table.pattern[rows]
         groups = Groups(pattern, statements.property)
-        uses = np.bincount(table.pattern[table.asserted & self._corpus.is_original], minlength=len(table.patterns))
+        # "Born in 1950" does not count against "born in" as a pattern for places.
+        is_value = np.array([is_literal(each.meanings[0].term) for each in self._corpus.referents.items], bool)
+        uses = Groups(table.pattern, is_value[table.object]).sum(table.asserted & self._corpus.is_original)
         emitted, expected = groups.size(), groups.sum(statements.probability)
-        uses = np.maximum(uses[pattern], emitted)
+        uses = np.maximum(groups.max(uses[rows]), emitted)
         precision = expected / uses
         facts = Groups(pattern, statements.property, *self._corpus.meanings(rows))
         is_likely = statements.probability > threshold

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import defaultdict
 from itertools import product
 
 import numpy as np
@@ -100,6 +101,21 @@ def cost(world, given, groundings):
     return None if Origin.CERTAIN in dropped else (dropped.count(Origin.SEED), weight)
 
 
+def normaliser(given, groundings, atoms, problem):
+    """What a world's mass is divided by: for each open conclusion that a soft rule argues for, its two outcomes'."""
+    classes = dict(zip(atoms, problem.equivalence_classes, strict=False))
+    fixed = {atom for atom, is_fixed in zip(atoms, problem.fixed, strict=False) if is_fixed}
+    hard = [grounding for grounding in groundings if grounding[0].weight is None]
+    closed = {classes[atom] for atom in given.keys() | closure(fixed, hard, set(atoms))}
+    reasons = defaultdict(list)
+    for rule, head, body, _ in groundings:
+        if rule.weight and not rule.forbids and classes[head] not in closed:
+            reasons[classes[head]].append((rule.weight, body))
+    return lambda world: math.prod(
+        1 + math.exp(-max(each)[0]) for each in reasons.values() if any(world.issuperset(body) for _, body in each)
+    )
+
+
 def random_case(seed, negation):
     rng = random.Random(seed)
     while True:
@@ -171,10 +187,11 @@ def test_confidences_are_marginals_over_the_founded_worlds(tables, seed):
         return
     costs = [(cost(w, given, groundings), w) for w in worlds if closure(w & given.keys(), groundings, w) == w]
     fewest_dropped = min(dropped for (dropped, _), _ in costs)
-    masses = [(math.exp(-weight), world) for (dropped, weight), world in costs if dropped == fewest_dropped]
 
     numbered, inference = reasoned(tables, given, rules)
 
+    divisor = normaliser(given, groundings, numbered, inference.world.problem)
+    masses = [(math.exp(-weight) / divisor(w), w) for (dropped, weight), w in costs if dropped == fewest_dropped]
     expected = [sum(mass for mass, each in masses if atom in each) for atom in numbered]
     total = sum(mass for mass, _ in masses)
     np.testing.assert_allclose(inference.confidences[: len(numbered)], np.array(expected) / total, atol=1e-3)

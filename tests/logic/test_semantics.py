@@ -179,8 +179,20 @@ def test_a_conclusion_is_no_likelier_than_its_support(reasoned):
         + ":bob :worksIn :tarn ."
     )
     assert facts["ada livesIn tarn"].status == "rejected"
-    assert facts["ada livesIn tarn"].confidence == pytest.approx(0.01, abs=0.001)
+    assert facts["ada livesIn tarn"].confidence == pytest.approx(0.01 * 0.8176, abs=0.0001)
     assert facts["bob livesIn tarn"].confidence == pytest.approx(0.8176)
+
+
+@pytest.mark.parametrize("chance", [0.1, 0.9])
+def test_a_premise_keeps_its_probability_however_much_a_soft_rule_concludes_from_it(reasoned, chance):
+    facts = reasoned(
+        """:r a kbc:Rule ; kbc:weight 1.5 ; kbc:if (var:p :worksFor var:c), (var:c :basedIn var:t) ;
+              kbc:then (var:p :livesIn var:t) ."""
+        + candidate(":mill :basedIn :tarn", chance)
+        + "".join(f":worker{number} :worksFor :mill ." for number in range(50))
+    )
+    assert facts["mill basedIn tarn"].confidence == pytest.approx(chance, abs=0.03)
+    assert facts["worker7 livesIn tarn"].confidence == pytest.approx(chance * 0.8176, abs=0.03)
 
 
 def test_an_exact_tie_is_reported_in_explanations_exports_and_the_summary(kb, reasoned, tmp_path):
