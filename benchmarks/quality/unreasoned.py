@@ -3,7 +3,7 @@
 
 usage: unreasoned.py TASK > FILE; score.py TASK --export FILE
 
-Every statement above its threshold counts, between the likeliest meanings, whatever the ontology says against it.
+Every asserted statement above the threshold counts, between the likeliest meanings, whatever speaks against it.
 """
 
 import json
@@ -17,6 +17,7 @@ from candidates import knowledge_of
 from prepare import Record
 
 from rdfkbc.documents import read_documents
+from rdfkbc.evidence.reading import Modality
 from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.rdf.terms import is_literal, value_of
 from rdfkbc.rdf.vocabulary import KBC
@@ -29,17 +30,17 @@ def facts(task: Path) -> Iterator[Record]:
         documents = read_documents([task / "train.jsonl", task / "documents.jsonl"])
         readings = list(ExtractionPipeline(knowledge, Path(cache), base="urn:new/").read(documents))
     proposals = propose(knowledge, readings)
-    links = {(subject, predicate): value for subject, predicate, value in proposals.certain}
-    favoured = {(value, links[node, KBC.forProperty]) for (node, link), value in links.items() if link == KBC.favours}
+    originals = {copy: original for copy, link, original in proposals.certain if link == KBC.copyOf}
+    labelled = {(term, value) for term, link, value in proposals.certain if link == KBC.labelledWith}
     for reading in readings:
         for occurrence in reading.occurrences:
             term = reading.occurrence_term(occurrence)
-            original = links.get((term, KBC.copyOf), term)
-            for property_ in knowledge.properties:
-                weight = proposals.weighted.get((original, KBC.states, property_), 0)
-                if weight <= 0 and (original, property_) not in favoured:
+            for property_, threshold in proposals.thresholds.items():
+                weight = proposals.weighted.get((originals.get(term, term), KBC.states, property_))
+                is_asserted = occurrence.modality is Modality.ASSERTED or (term, property_) in labelled
+                if weight is None or not is_asserted or (confidence := 1 / (1 + math.exp(-weight))) <= threshold:
                     continue
-                evidence: Record = {"document": reading.document.id, "confidence": 1 / (1 + math.exp(-weight))}
+                evidence: Record = {"document": reading.document.id, "confidence": confidence}
                 fact: Record = {"predicate": value_of(property_), "status": "accepted", "evidence": [evidence]}
                 for role, mention in (("subject", occurrence.left), ("object", occurrence.right)):
                     referent = reading.referent_of(mention)

@@ -77,16 +77,21 @@ def _having(predicate: Term) -> str:
     return f"(FROM links WHERE p = {quote(predicate)})"
 
 
+def _breaking(rule: Term) -> str:
+    return f"SELECT s FROM {_having(KBC.violates)} WHERE o = {quote(rule)}"
+
+
 def _waiting(properties: Sequence[Term]) -> str:
     return f"""
         SELECT s, s[-33:-2] AS md5, status.o = {quote(KBC.Accepted)} AS accepted, confidence,
                4 * confidence * (1 - confidence) AS doubt,
-               s IN (SELECT unnest([s, o]) FROM {_having(KBC.rival)}) AS contested
+               s IN (SELECT unnest([s, o]) FROM {_having(KBC.rival)} ANTI JOIN ({_breaking(KBC.oneMeaning)}) USING (s))
+               AS contested
         FROM {_having(KBC.status)} status
         JOIN (SELECT s, {NUMBER} AS confidence FROM {_having(KBC.confidence)}) USING (s)
         WHERE status.o IN {one_of([KBC.Accepted, KBC.Rejected])}
         AND s IN (SELECT s FROM {_having(RDF.type)} WHERE o = {quote(RDF.Statement)})
-        AND s NOT IN (SELECT s FROM {_having(KBC.violates)} WHERE o = {quote(KBC.onlyAsserted)})
+        AND s NOT IN ({_breaking(KBC.onlyAsserted)})
         AND {quote(DECISION.opening)} || s[-33:] NOT IN (FROM decided)
         AND s NOT IN (SELECT s FROM {_having(KBC.decidedBy)} WHERE o IN (FROM decided))
         {f"AND s IN (SELECT s FROM {_having(RDF.predicate)} WHERE o IN {one_of(properties)})" if properties else ""}"""
