@@ -35,6 +35,12 @@ IdColumn = Annotated[str, typer.Option(metavar="NAME", help="The column or JSON 
 TextColumns = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="The column or JSON field of its text; repeatable.")
 ]
+Extractors = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--extractor", metavar="MODULE:NAME", help="Also run this extractor of your own on the documents; repeatable."
+    ),
+]
 Fast = Annotated[
     bool | None,
     typer.Option(

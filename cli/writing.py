@@ -13,6 +13,7 @@ from .options import (
     DEFAULT_STORE,
     Base,
     Encoding,
+    Extractors,
     Fast,
     IdColumn,
     Language,
@@ -39,7 +40,7 @@ def load(
     language: Language = None,
     encoding: Encoding = None,
 ) -> None:
-    """Add ontologies, seed facts, rules and candidates. Loading a file again replaces it."""
+    """Add ontologies, seed facts, rules and other extractors' claims. Loading a file again replaces it."""
     with progress() as show:
         report = KnowledgeBase(store, base=base, language=language, progress=show).load(files, encoding=encoding)
     imported = {path for source in report.sources for path in source.imports.values()}
@@ -57,6 +58,7 @@ def load(
 def extract(
     paths: Documents,
     store: Store = DEFAULT_STORE,
+    extractors: Extractors = None,
     workers: Workers = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")] = None,
     sample: Annotated[
@@ -77,6 +79,7 @@ def extract(
         kb = KnowledgeBase(store, base=base, language=language, model=model, progress=show)
         report = kb.extract(
             paths,
+            extractors=extractors or (),
             workers=workers,
             scheduler=scheduler,
             sample=sample,
@@ -122,6 +125,7 @@ def build(
     paths: Documents,
     load: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A file to load first; repeatable.")] = None,
     store: Store = DEFAULT_STORE,
+    extractors: Extractors = None,
     workers: Workers = None,
     id_column: IdColumn = "id",
     text_column: TextColumns = None,
@@ -141,6 +145,7 @@ def build(
         report = kb.build(
             paths,
             load=load or (),
+            extractors=extractors or (),
             workers=workers,
             id_column=id_column,
             text_column=text_column or "text",

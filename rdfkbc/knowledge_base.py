@@ -13,6 +13,7 @@ import pyoxigraph as ox
 from rdfkbc.check.findings import HERMIT_SECONDS, Findings
 from rdfkbc.errors import KbcError
 from rdfkbc.files import Decoding, decoding, kind_of, replacing
+from rdfkbc.frames import Frame, Table, inputs_of
 from rdfkbc.progress import Progress, silent
 from rdfkbc.report import Report
 from rdfkbc.results.formats import ExportFormat
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
     from rdfkbc.demo.tour import Tour
     from rdfkbc.evaluation.scores import Evaluation
+    from rdfkbc.extract.plugins import Plugin
     from rdfkbc.pipeline.corpus import StoredCorpus
     from rdfkbc.pipeline.extraction import ExtractOptions, Intake
     from rdfkbc.remote.upload import Upload
@@ -40,7 +42,8 @@ if TYPE_CHECKING:
     from rdfkbc.sources.predictions import Prediction
     from rdfkbc.store.transaction import Transaction
 
-    Loadable = str | os.PathLike[str] | rdflib.Graph | Iterable[str | os.PathLike[str] | rdflib.Graph]
+    Loadable = str | os.PathLike[str] | rdflib.Graph | Table | Iterable[str | os.PathLike[str] | rdflib.Graph | Table]
+    Plugins = Plugin | Iterable[Plugin]
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
@@ -69,16 +72,24 @@ class KnowledgeBase:
         self._progress = progress
 
     def load(
-        self, *files: "Loadable", graphs: Mapping[str, "rdflib.Graph"] | None = None, encoding: str | None = None
+        self,
+        *files: "Loadable",
+        graphs: Mapping[str, "rdflib.Graph"] | None = None,
+        tables: Mapping[str, Table] | None = None,
+        encoding: str | None = None,
     ) -> Report:
-        """Add ontologies, seed facts, rules and candidates. Loading a file, or a graph's name, again replaces it."""
+        """Add ontologies, seed facts, rules and claims, from files, graphs, data frames or iterables of dicts.
+
+        Loading a file again replaces it, and so does loading a name in `graphs` or `tables` again.
+        """
         with decoding(encoding) as decoded, self._writing() as transaction:
-            loaded = self._load(transaction, files, graphs)
+            loaded = self._load(transaction, files, graphs, tables)
         return _report(transaction, decoded, loaded=loaded)
 
     def extract(
         self,
-        *paths: Paths,
+        *paths: Paths | Table,
+        extractors: "Plugins" = (),
         workers: int | None = None,
         scheduler: str | None = None,
         id_column: str = "id",
@@ -89,14 +100,16 @@ class KnowledgeBase:
         sync: bool = False,
         fast: bool | None = None,
     ) -> Report:
-        """Read documents from files and folders. Extracting an id again from the same file replaces it.
+        """Read documents from files, folders, data frames or iterables of dicts.
 
+        `extractors` run beside the built-in ones: each is an `Extractor`, its class, or the `MODULE:NAME` of either.
+        Extracting an id again from the same file replaces it.
         With `replace`, a document from another file may too. `sync` retracts the documents that have left these
         files and folders. `encoding` is that of the files that are not UTF-8.
         `scheduler` is the address of a Dask cluster. With `sample`, only so many documents are read,
         and the report estimates the time for all.
         """
-        options = _extract_options(id_column, text_column, sample_size=sample, replace=replace, sync=sync)
+        options = _extract_options(id_column, text_column, extractors, sample_size=sample, replace=replace, sync=sync)
         with decoding(encoding) as decoded, self._writing(fast=fast) as transaction:
             intake, _ = self._extract(transaction, paths, options, workers, scheduler)
         return _report(transaction, decoded, intake=intake)
@@ -119,8 +132,9 @@ class KnowledgeBase:
 
     def build(
         self,
-        *paths: Paths,
+        *paths: Paths | Table,
         load: "Loadable" = (),
+        extractors: "Plugins" = (),
         workers: int | None = None,
         id_column: str = "id",
         text_column: str | Sequence[str] = "text",
@@ -132,7 +146,7 @@ class KnowledgeBase:
         fast: bool | None = None,
     ) -> Report:
         """`load`, `extract` and `reason` as one step."""
-        options = _extract_options(id_column, text_column, replace=replace, sync=sync)
+        options = _extract_options(id_column, text_column, extractors, replace=replace, sync=sync)
         with decoding(encoding) as decoded, self._writing(fast=fast) as transaction:
             loaded = self._load(transaction, [load])
             intake, corpus = self._extract(transaction, paths, options, workers)
@@ -365,21 +379,21 @@ class KnowledgeBase:
         transaction: "Transaction",
         files: Iterable["Loadable"],
         graphs: Mapping[str, "rdflib.Graph"] | None = None,
+        tables: Mapping[str, Table] | None = None,
     ) -> "LoadSummary":
         from rdfkbc.sources.graphs import NamedGraph, is_graph
         from rdfkbc.sources.loading import load_files
 
-        sources: list[Path | NamedGraph] = [NamedGraph(*entry) for entry in (graphs or {}).items()]
-        for group in files:
-            each: Any
-            for each in [group] if isinstance(group, str | os.PathLike) or is_graph(group) else group:
-                sources.append(NamedGraph.of(each) if is_graph(each) else Path(each))
+        sources: list[Path | NamedGraph | Frame] = [NamedGraph(*entry) for entry in (graphs or {}).items()]
+        sources += (Frame.of(table, name) for name, table in (tables or {}).items())
+        for each in inputs_of(files, is_graph):
+            sources.append(NamedGraph.of(each) if is_graph(each) else each if isinstance(each, Frame) else Path(each))
         return load_files(transaction, sources, self.store, self._progress)
 
     def _extract(
         self,
         transaction: "Transaction",
-        paths: Iterable[Paths],
+        paths: Iterable[Paths | Table],
         options: "ExtractOptions",
         workers: int | None,
         scheduler: str | None = None,
@@ -388,7 +402,10 @@ class KnowledgeBase:
         from rdfkbc.workers import CORES, WorkerPool
 
         pool = WorkerPool(workers or CORES, scheduler)
-        return extract_paths(transaction, _flattened(paths), options, pool, self._progress)
+        inputs = list(inputs_of(paths))
+        names = [os.fspath(each) for each in inputs if not isinstance(each, Frame)]
+        frames = [each for each in inputs if isinstance(each, Frame)]
+        return extract_paths(transaction, names, frames, options, pool, self._progress)
 
     def _reason(
         self,
@@ -414,12 +431,13 @@ class KnowledgeBase:
 
 
 def _extract_options(
-    id_column: str = "id", text_column: str | Sequence[str] = "text", **options: Any
+    id_column: str = "id", text_column: str | Sequence[str] = "text", extractors: "Plugins" = (), **options: Any
 ) -> "ExtractOptions":
     from rdfkbc.documents.rows import Columns
+    from rdfkbc.extract.plugins import checked_plugins
     from rdfkbc.pipeline.extraction import ExtractOptions
 
-    return ExtractOptions(Columns(id_column, tuple(_flattened([text_column]))), **options)
+    return ExtractOptions(Columns(id_column, tuple(_flattened([text_column]))), checked_plugins(extractors), **options)
 
 
 def _report(

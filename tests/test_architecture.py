@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 # From the bottom up. A part imports only itself and the layers below its own.
 LAYERS = [
     {"collector", "errors", "progress", "rdf"},
-    {"files", "workers", "tables", "solve"},
+    {"files", "frames", "workers", "tables", "solve"},
     {"documents"},
     {"evidence"},
     {"knowledge", "logic", "store"},

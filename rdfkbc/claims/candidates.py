@@ -1,7 +1,7 @@
 """The reasoner's atoms for the claims that did not become occurrences.
 
-One that no stored text can check is a candidate with its own confidence. One with a flaw is a step that
-`rules/claims.ttl` refutes, so that its fact is on record as rejected, with the reason.
+One that no stored text can check is a candidate with its own confidence. One with a flaw stands in for an
+occurrence that `rules/claims.ttl` refutes, so that its fact is on record as rejected, with the reason.
 """
 
 import math
@@ -23,7 +23,7 @@ from rdfkbc.tables import TRIPLE_COLUMNS, Tables, quote
 _UNSCORED = 0.6
 """The confidence of a claim that has none: whoever made it held it likelier than not, and that is all."""
 
-_SOURCE_COLUMNS = "node VARCHAR, confidence DOUBLE, document VARCHAR, quote VARCHAR, extractor VARCHAR"
+_SOURCE_COLUMNS = "node VARCHAR, chance DOUBLE, flaw VARCHAR, document VARCHAR, quote VARCHAR, extractor VARCHAR"
 
 
 class ClaimCandidates:
@@ -33,36 +33,28 @@ class ClaimCandidates:
         self, tables: Tables, claims: LoadedClaims, documents: Sequence[Document], current: Callable[[Term], Term]
     ) -> None:
         """`current` tells what a thing is called after a curator's merges."""
-        self.step_names: dict[Term, str] = {}
-        self._certain: list[Triple] = []
-        self._weighted: dict[Term, tuple[Triple, float]] = {}
+        certain: list[Triple] = []
+        weighted: dict[Term, tuple[Triple, float]] = {}
         sources = []
         unplaced = chain(claims.unplaced, loaded_claims(tables, about_texts=False))
         for claim, flaw in chain(_unlocated(tables, claims, documents), ((each, None) for each in unplaced)):
             subject, predicate, value = map(current, claims.terms.triple_of(claim))
             chance = _UNSCORED if claim.confidence is None else claim.confidence
-            if flaw := flaw or claims.terms.flaw_of(claim):
-                self._add_step(claim, (subject, predicate, value), flaw, chance)
-                continue
-            self._weighted[claim.node] = (subject, predicate, value), _log_odds(chance)
-            if claim.has_source:
+            flaw = flaw or claims.terms.flaw_of(claim)
+            if not flaw:
+                weighted[claim.node] = (subject, predicate, value), _log_odds(chance)
+            if flaw or claim.has_source:
+                node = iri(f"urn:rdfkbc:claim:{digest(ascii(claim))}")
+                if flaw:
+                    weighted[node] = (node, KBC.states, predicate), _log_odds(chance)
+                    certain += [(node, KBC.flaw, flaw), *_sides(node, subject, value)]
                 texts = (literal(text) if text else "" for text in (claim.document, claim.quote))
                 extractor = extractor_term(claim.extractor) if claim.extractor else ""
-                sources.append((subject, predicate, value, _step_of(claim), str(chance), *texts, extractor))
+                sources.append((subject, predicate, value, node, str(chance), flaw or "", *texts, extractor))
         tables.create_from_rows("claim_sources", f"{TRIPLE_COLUMNS}, {_SOURCE_COLUMNS}", sources)
-        self.new_names = claims.terms.new_names if self._weighted else {}
-        self.atoms = atoms_query(tables, "claimed", self._certain, self._weighted.values())
+        self.new_names = claims.terms.new_names if weighted else {}
+        self.atoms = atoms_query(tables, "claimed", certain, weighted.values())
         """A query."""
-
-    def _add_step(self, claim: LoadedClaim, triple: Triple, flaw: Term, chance: float) -> None:
-        step = _step_of(claim)
-        self._weighted[step] = (step, KBC.claims, triple[1]), _log_odds(chance)
-        self._certain += [(step, KBC.onSubject, triple[0]), (step, KBC.onObject, triple[2]), (step, KBC.flaw, flaw)]
-        self.step_names[step] = (
-            (claim.extractor or "a loaded row")
-            + (f" on {claim.document}" if claim.document else "")
-            + (f", quoting “{' '.join(claim.quote.split())}”" if claim.quote else "")
-        )
 
 
 def _unlocated(
@@ -83,8 +75,10 @@ def _unlocated(
                 yield claim, None
 
 
-def _step_of(claim: LoadedClaim) -> Term:
-    return iri(f"urn:rdfkbc:claim:{digest(ascii(claim))}")
+def _sides(claim: Term, subject: Term, value: Term) -> Iterator[Triple]:
+    for link, side, meaning in ((KBC.left, "subject", subject), (KBC.right, "object", value)):
+        mention = f"{claim[:-1]}:{side}>"
+        yield from ((claim, link, mention), (mention, KBC.means, meaning))
 
 
 def _log_odds(chance: float) -> float:

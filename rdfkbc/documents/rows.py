@@ -12,6 +12,7 @@ from rdfkbc.documents.document import Document
 from rdfkbc.documents.records import LABEL_FIELDS, Record, checked_document
 from rdfkbc.errors import KbcError, Skip
 from rdfkbc.files import FENCE, LINE_END, possible_headers, split_table
+from rdfkbc.frames import Frame
 
 _TEXTS = ("text", "body", "content", "full_text", "fulltext", "article", "story", "abstract")
 _DETAILS = {"headline": "title", "link": "url"}
@@ -70,6 +71,15 @@ def read_json_lines(name: str, text: str, columns: Columns, skip: Skip) -> Itera
         except (ValueError, RecursionError) as error:
             skip(KbcError(f"{name}, line {number}: {error}."))
     yield from read_bioc(name, in_bioc, skip)
+
+
+def read_frame(frame: Frame, columns: Columns) -> Iterator[tuple[str, Document | KbcError]]:
+    """Each document or problem, with the frame's name."""
+    problems: list[KbcError] = []
+    for count, row in enumerate(frame.rows, start=1):
+        record = columns.renamed(row, f"{frame}#{count}")
+        yield from ((frame.name, each) for each in checked_document(record, f"{frame}, row {count}", problems.append))
+    yield from ((frame.name, problem) for problem in problems)
 
 
 def read_json(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Entry]:

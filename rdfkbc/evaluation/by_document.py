@@ -28,7 +28,7 @@ def evaluate_documents(gold: Sequence[Document], facts: Iterable[Fact], agreemen
 
     claims: dict[str | None, dict[str, _Claim]] = defaultdict(dict)
     for fact in facts:
-        for piece in fact.evidence:
+        for piece in (each for each in fact.evidence if each.subject):
             claims[piece.document].setdefault(fact.iri, (fact, []))[1].append(piece)
     accepted: list[Case] = []
     wanted: list[Case] = []
@@ -70,7 +70,7 @@ def _matched(
 
 
 def _spans(evidence: Evidence) -> tuple[Span, Span]:
-    assert evidence.subject and evidence.object  # it has a document
+    assert evidence.subject and evidence.object
     return evidence.subject, evidence.object
 
 

@@ -67,11 +67,14 @@ class Locator:
 
     def _find(self, side: str | Span, kind: Kind) -> list[Span]:
         if not isinstance(side, str):
-            if not self._values(self._text[slice(*side)], kind, within=side):
+            if not self._values(_claimed_values(self._text[slice(*side)], kind), within=side):
                 self._spot(side)
             return [side]
         if not is_iri(side):
-            return self._values(side, kind) or [spot.span for spot in self._named(side)] or self._hits(side)
+            if claimed := _claimed_values(side, kind):  # which may be a name after all, as 1984 is
+                return self._values(claimed) or [spot.span for spot in (self._named(side) if kind == "any" else ())]
+            # A pronoun has no mention yet.
+            return [spot.span for spot in self._named(side)] or self._hits(side)
         names = self._knowledge.names.get(side) or (value_of(side), split_camel_case(short_name(side)))
         spots = [spot for name in names for spot in self._named(name)]
         spots = [spot for spot in spots if side in spot.matches or not any(spot.matches)]
@@ -115,9 +118,8 @@ class Locator:
             spots.append(spot)
         return spot
 
-    def _values(self, spelling: str, kind: Kind, within: Span | None = None) -> list[Span]:
+    def _values(self, claimed: dict[str, Term], within: Span | None = None) -> list[Span]:
         """Where the text has this date or number, however it spells it."""
-        claimed = _claimed_values(spelling, kind)
         spans = []
         for span, label, value in self._spelled_values if claimed else ():
             is_inside = not within or (span[0] < within[1] and within[0] < span[1])
@@ -220,7 +222,7 @@ class PairChooser:
             self._by_referent[mention.referent].append(mention)
 
     def choose(self, claim: FoundClaim, places: Places) -> tuple[Span, Span] | None:
-        """Those in the quote, in one sentence, in a sentence with the property's words, and near each other."""
+        """Those in the quote, in one sentence, in one with the property's words, no pronouns, and near each other."""
         subjects, objects = self._side(claim.subject, places.subjects), self._side(claim.object, places.objects)
         if len(subjects) == len(objects) == 1:
             return subjects[0].span, objects[0].span
@@ -235,6 +237,7 @@ class PairChooser:
                 sum(not (side.span[0] < end and start < side.span[1]) for side in pair),
                 abs(left.sentence - right.sentence),
                 cues.isdisjoint(map(stem, (*sentence.words, *sentence.lemmas))),
+                sum(Source.ANAPHOR in side.source for side in pair),
                 max(left.span[0], right.span[0]) - min(left.span[1], right.span[1]),
                 left.span,
                 right.span,

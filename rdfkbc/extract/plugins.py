@@ -7,7 +7,7 @@ import importlib
 import pickle
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -34,11 +34,13 @@ _DAY = 86_400
 _Result = list[Finding] | KbcError
 
 
-def check_plugins(plugins: Sequence[Plugin]) -> None:
-    """So that a wrong name shows before any work is done."""
+def checked_plugins(given: Plugin | Iterable[Plugin]) -> list[Plugin]:
+    """A wrong name shows before any work is done."""
+    plugins = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     with _importing_from(str(Path.cwd())):
         for plugin in plugins:
             _imported(plugin)
+    return plugins
 
 
 def run_plugins(

@@ -9,7 +9,7 @@ from rdfkbc import neural
 from rdfkbc.claims.extractor import LoadedClaims
 from rdfkbc.collector import uncollected
 from rdfkbc.documents import Document
-from rdfkbc.errors import Skip, fail
+from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.evidence.from_rdf import read_evidence
 from rdfkbc.evidence.reading import PATTERN, Reading
 from rdfkbc.evidence.to_rdf import evidence_triples
@@ -18,6 +18,7 @@ from rdfkbc.extract.cache import Cache, code_version
 from rdfkbc.extract.parses import parse_version, sentences_of
 from rdfkbc.extract.parsing.models import default_model
 from rdfkbc.extract.patterns.pairing import with_paths
+from rdfkbc.extract.plugins import Plugin, run_plugins
 from rdfkbc.extract.predictions import Predict, Predictor
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.logic.atoms import Origin
@@ -47,12 +48,28 @@ class StoredCorpus:
     ) -> None:
         self._transaction, self._pool, self._progress = transaction, pool, progress
         self.named_in_tables = create_loaded(transaction.tables, transaction.manifest)
-        stored = stored_documents(transaction.tables)
-        self._unwritten = {name for name, document in (added or {}).items() if stored.get(name) != document}
-        self.documents = [document for _, document in sorted({**stored, **(added or {})}.items())]
+        self._stored, self._added = stored_documents(transaction.tables), added or {}
+        self._add(self._added)
         self.cache = transaction.cache
         settings = transaction.manifest.settings
         self._model = settings.model or default_model(settings.language)
+
+    def _add(self, added: Mapping[str, Document]) -> None:
+        self._unwritten = {name for name, document in added.items() if self._stored.get(name) != document}
+        self.documents = [document for _, document in sorted({**self._stored, **added}.items())]
+
+    def run_plugins(self, plugins: Sequence[Plugin], skip: Skip) -> None:
+        """On the added documents. One on which a plug-in fails is not added after all."""
+        problems: list[KbcError] = []
+        added = list(self._added.values())
+        done = run_plugins(plugins, added, self.knowledge, self._model, self._pool, self._progress, problems.append)
+        self._add(finished := {document.id: document for document in done})
+        if not finished:
+            raise problems[0]
+        for problem in problems:
+            skip(problem)
+        if problems:
+            del self.knowledge  # it may have learned from their labels
 
     @cached_property
     def knowledge(self) -> Knowledge:

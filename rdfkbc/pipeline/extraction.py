@@ -4,12 +4,15 @@ import os
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import chain
 
 from rdfkbc.documents.batch import Batch, gather
 from rdfkbc.documents.paths import read_entries
-from rdfkbc.documents.rows import Columns
+from rdfkbc.documents.rows import Columns, read_frame
 from rdfkbc.documents.sampling import sample
 from rdfkbc.errors import KbcError, some_of
+from rdfkbc.extract.plugins import Plugin
+from rdfkbc.frames import Frame
 from rdfkbc.pipeline.corpus import StoredCorpus
 from rdfkbc.pipeline.filing import Filing
 from rdfkbc.pipeline.removal import lasting_decisions, retract
@@ -23,6 +26,7 @@ from rdfkbc.workers import WorkerPool
 @dataclass(frozen=True)
 class ExtractOptions:
     columns: Columns
+    plugins: list[Plugin]
     sample_size: int | None = None
     replace: bool = False
     """Whether a document may take the place of one that came from another file."""
@@ -42,17 +46,22 @@ class Intake:
 
 
 def extract_paths(
-    transaction: Transaction, paths: list[str], options: ExtractOptions, pool: WorkerPool, progress: Progress
+    transaction: Transaction,
+    paths: list[str],
+    frames: list[Frame],
+    options: ExtractOptions,
+    pool: WorkerPool,
+    progress: Progress,
 ) -> tuple[Intake, StoredCorpus | None]:
     """If all the documents could be read, `reason` may use the corpus."""
     if options.sample_size and options.sync:
         raise KbcError("--sync would retract all that the sample leaves out. Give only one of --sync and --sample.")
     origins, stored = transaction.origins, stored_ids(transaction.tables)
     filing = Filing(origins, transaction.root, paths, stored)
-    batch, share = _read(filing, options, pool, progress)
+    batch, share = _read(filing, frames, options, pool, progress)
     skipped = [problem for problems in batch.problems.values() for problem in problems]
-    if paths and not batch.documents and not batch.withdrawn and (skipped or not options.sync):
-        nothing = f"{', '.join(paths)}: there are no documents here. Check the path."
+    if (paths or frames) and not batch.documents and not batch.withdrawn and (skipped or not options.sync):
+        nothing = f"{', '.join([*paths, *map(str, frames)])}: there are no documents here. Check the path."
         raise KbcError("\n".join(map(str, skipped)) or nothing)
 
     withdrawn = _withdraw(transaction, batch, may_return=options.replace)
@@ -73,9 +82,11 @@ def extract_paths(
     origins.forget(withdrawn)
 
     corpus = StoredCorpus(transaction, pool, progress, batch.documents)
+    unread: list[KbcError] = []
+    if options.plugins and batch.documents:
+        corpus.run_plugins(options.plugins, unread.append)
     is_timed = batch.documents and options.sample_size
     estimate = corpus.seconds_to_read(list(batch.documents.values())) / share if is_timed else None
-    unread: list[KbcError] = []
     if batch.documents:
         corpus.refresh(unread.append)
     transaction.models.count_removed(corpus.documents)
@@ -83,12 +94,15 @@ def extract_paths(
     return Intake(list(map(str, skipped + unread)), remarks, estimate), None if unread else corpus
 
 
-def _read(filing: Filing, options: ExtractOptions, pool: WorkerPool, progress: Progress) -> tuple[Batch, float]:
+def _read(
+    filing: Filing, frames: list[Frame], options: ExtractOptions, pool: WorkerPool, progress: Progress
+) -> tuple[Batch, float]:
     """The documents, and their share of all if they are a sample."""
     names, share = list(filing.files), 1.0
     if options.sample_size:
         names, share = sample(names, options.sample_size, str, os.path.getsize)
-    batch = gather(read_entries(names, options.columns, pool.processes, progress), filing.known_as)
+    entries = read_entries(names, options.columns, pool.processes, progress)
+    batch = gather(chain(entries, *(read_frame(frame, options.columns) for frame in frames)), filing.known_as)
     if options.sample_size:
         documents = list(batch.documents.values())
         chosen, part = sample(documents, options.sample_size, lambda each: each.id, lambda each: len(each.text))

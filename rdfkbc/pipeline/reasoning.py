@@ -57,7 +57,6 @@ def reason(
         transaction.start_afresh, manifest.erasure_due = True, False
     claimed = ClaimCandidates(tables, corpus.claims, corpus.documents, curation.current)
     proposals.new_names = claimed.new_names | proposals.new_names | corpus.named_in_tables
-    proposals.mention_names |= claimed.step_names
     counts = text_counts(tables)
     axiom_rules = create_given(
         tables,

@@ -38,20 +38,24 @@ def attribution_triples(node: Term, model: Term) -> Iterator[Triple]:
     yield model, RDF.type, PROV.SoftwareAgent
 
 
+def quote_triples(names: ResultNames, evidence: Term, words: str) -> Iterator[Triple]:
+    excerpt = names.node("quote", words)
+    yield evidence, OA.hasSelector, excerpt
+    yield excerpt, RDF.type, OA.TextQuoteSelector
+    yield excerpt, OA.exact, literal(words)
+
+
 def passage_triples(
     names: ResultNames, evidence: Term, statement: Term, passage: Passage, text: str
 ) -> Iterator[Triple]:
-    words = text[slice(*passage.quote)]
-    document, excerpt = document_graph(passage.document), names.node("quote", words)
+    document = document_graph(passage.document)
     yield statement, PROV.wasDerivedFrom, document
     yield document, RDF.type, PROV.Entity
     yield evidence, RDF.type, OA.SpecificResource
     yield evidence, OA.hasSource, document
-    yield evidence, OA.hasSelector, excerpt
+    yield from quote_triples(names, evidence, text[slice(*passage.quote)])
     if page_ends := _page_ends(text):
         yield evidence, KBC.page, literal(str(bisect(page_ends, passage.quote[0]) + 1), XSD.integer)
-    yield excerpt, RDF.type, OA.TextQuoteSelector
-    yield excerpt, OA.exact, literal(words)
     for role, span in (
         (OA.hasSelector, passage.quote),
         (KBC.subjectSpan, passage.subject),

@@ -15,6 +15,7 @@ _MAX_STATEMENTS = 400
 _SHOWN_EVIDENCE = 5
 _SHOWN_NEIGHBOURS = 10
 _MAX_INDENT = 30
+_TOLD_BY_EVIDENCE = (KBC.onlyAsserted, KBC.requireKnownProperty, KBC.requireValue, KBC.requireBothSides)
 
 
 @dataclass(frozen=True)
@@ -85,8 +86,8 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
         yield Reason(depth, f"A curator {fact.decision} it.")
     elif fact.status == "rejected":
         if fact.violates:
-            # The evidence shows its modality.
-            axioms = () if iri(fact.violates) == KBC.onlyAsserted else fact.axioms
+            # The evidence shows its modality or its flaw.
+            axioms = () if iri(fact.violates) in _TOLD_BY_EVIDENCE else fact.axioms
             causes = [
                 *statements("Axiom: ", axioms, expand=False),
                 *statements("It would entail: ", fact.consequences, expand=False),
@@ -168,9 +169,13 @@ def _headline(fact: Fact) -> str:
 
 def _cited(evidence: Evidence) -> str:
     pattern = f"the pattern “{short_name(iri(evidence.pattern))}”, " if evidence.pattern else ""
-    models = "".join(f"{model_name(model)}, " for model in evidence.models)
-    modality = f"{evidence.modality}, " if evidence.modality else ""
-    how = f"{modality}{pattern}{models}confidence {evidence.confidence:.2f}"
+    extractors = "".join(f"from {model_name(name)}, " for name in evidence.extractors)
+    doubts = "".join(f"{doubt}, " for doubt in (evidence.modality, evidence.flaw) if doubt)
+    how = f"{doubts}{pattern}{extractors}confidence {evidence.confidence:.2f}"
+    if evidence.subject is None and (evidence.document or evidence.quote or evidence.extractors or evidence.flaw):
+        words = f" that quotes “{' '.join(evidence.quote.split())}”" if evidence.quote else ""
+        about = f" about {evidence.document}" if evidence.document else ""
+        return f"Evidence: a claim{about}{words} ({'' if evidence.flaw else 'not checked against a text, '}{how})"
     if evidence.quote is None or evidence.subject is None or evidence.object is None:
         return f"Evidence: the occurrence {short_name(iri(evidence.occurrence))} ({how})"
     page = f", page {evidence.page}," if evidence.page else ""

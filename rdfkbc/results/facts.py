@@ -5,7 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from rdfkbc.documents.document import Span
-from rdfkbc.rdf.terms import Term, Triple, datatype_of, iri, is_literal, language_of, literal, short_name, value_of
+from rdfkbc.documents.findings import extractor_name
+from rdfkbc.rdf.terms import (
+    Term,
+    Triple,
+    datatype_of,
+    iri,
+    is_literal,
+    language_of,
+    literal,
+    short_name,
+    split_camel_case,
+    value_of,
+)
 from rdfkbc.rdf.vocabulary import DCTERMS, KBC, OA, PROV, RDF
 
 Description = Mapping[Term, Sequence[Term]]
@@ -15,7 +27,7 @@ Describe = Callable[[Term], Description]
 
 @dataclass(frozen=True)
 class Evidence:
-    """An occurrence that states a fact. One that was loaded, rather than extracted, has no document."""
+    """An occurrence that states a fact, or a claim that was not located in a text and so has no spans."""
 
     occurrence: str
     pattern: str | None
@@ -31,14 +43,17 @@ class Evidence:
     page: int | None = None
     models: tuple[str, ...] = ()
     """The trained models that found or weighed it."""
+    extractors: tuple[str, ...] = ()
+    """The names of those models, and of the tools and plug-ins that claimed it."""
+    flaw: str | None = None
+    """Why a claim does not count: `unknown property`, `placeholder` or `missing side`."""
     modality: str | None = None
     """`negated`, `alleged` and so on, where the text does not plainly assert it."""
 
     def as_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("document", "subject", "object", "quote", "confidence")}
-        fields |= {"page": self.page} if self.page else {}
-        fields |= {"modality": self.modality} if self.modality else {}
-        fields |= {"models": self.models} if self.models else {}
+        extras = ("page", "modality", "models", "extractors", "flaw")
+        fields |= {name: value for name in extras if (value := getattr(self, name))}
         return fields if self.document is not None else fields | {"occurrence": self.occurrence}
 
 
@@ -182,10 +197,14 @@ def _read_guess(record: Description) -> Guess | None:
 def _read_evidence(record: Description, describe: Describe) -> Evidence:
     found = value_of(record[KBC.occurrence][0]), _one(record, KBC.pattern), _number(record, KBC.confidence) or 0.0
     modality = short_name(record[KBC.modality][0]).lower() if KBC.modality in record else None
+    agents = sorted(map(value_of, record.get(PROV.wasAttributedTo, ())))
+    extractors = tuple(map(extractor_name, agents))
+    quote = {key: values for selector in record.get(OA.hasSelector, ()) for key, values in describe(selector).items()}
     if OA.hasSource not in record:
-        return Evidence(*found, modality=modality)
+        flaw = split_camel_case(short_name(record[KBC.flaw][0])).lower() if KBC.flaw in record else None
+        place, words = _one(record, KBC.inDocument), _one(quote, OA.exact)
+        return Evidence(*found, document=place, quote=words, extractors=extractors, flaw=flaw, modality=modality)
     document = describe(record[OA.hasSource][0])
-    quote = {key: values for selector in record[OA.hasSelector] for key, values in describe(selector).items()}
     return Evidence(
         *found,
         modality=modality,
@@ -198,7 +217,8 @@ def _read_evidence(record: Description, describe: Describe) -> Evidence:
         date=_one(document, DCTERMS.date),
         url=_one(document, KBC.url),
         page=int(value_of(record[KBC.page][0])) if KBC.page in record else None,
-        models=tuple(sorted(map(value_of, record.get(PROV.wasAttributedTo, ())))),
+        models=tuple(agent for agent in agents if agent in extractors),
+        extractors=extractors,
     )
 
 

@@ -13,6 +13,7 @@ from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, Namespace
 from rdfkbc.rdf.wording import Wording
+from rdfkbc.results.claims import located_attributions, unlocated_evidence
 from rdfkbc.results.evidence import attribution_triples, decimal, decimal_in_sql, evidence_triples, passage_triples
 from rdfkbc.results.predicted import PREDICTED, prediction_descriptions
 from rdfkbc.score.proposals import Proposals
@@ -211,7 +212,7 @@ class Records:
             yield f"SELECT DISTINCT name, {quote(link)}, {value} FROM statements JOIN ({_DECIDED}) USING (s, p, o)"
 
         tables.create_from_rows("evidence", TRIPLE_COLUMNS, self._evidence())
-        yield "SELECT DISTINCT * FROM evidence"
+        yield f"(FROM evidence UNION ({located_attributions()}))"
         yield from prediction_descriptions()
         yield f"""SELECT s, p, o FROM documents
                   WHERE p IN {one_of(DETAILS.values())} AND s IN (SELECT o FROM evidence) AND s = g"""
@@ -245,6 +246,7 @@ class Records:
             if passage := self._proposals.passages.get(occurrence):
                 text = self._documents[passage.document].text
                 yield from passage_triples(self._names, evidence, statement, passage, text)
+        yield from unlocated_evidence(self._tables, self._names)
 
     def _name_things(self) -> None:
         """Make `display_names`: one name for each rule, and each thing that a statement speaks of."""

@@ -78,8 +78,10 @@ def loaded_claims(tables: Tables, *, about_texts: bool) -> Iterator[LoadedClaim]
 
 def _quoted_statements(tables: Tables) -> Iterator[LoadedClaim]:
     for *parts, weight, document, words, extractor in tables.stream(
-        f"""SELECT DISTINCT s, subject, predicate, object, weight, coalesce(id, source), exact, coalesce(agent, author)
+        f"""SELECT DISTINCT s, subject, predicate, object, weight,
+                   coalesce(id, named, source), exact, coalesce(agent, author)
             {_QUOTED} LEFT JOIN {_linked(OA.hasSource, "evidence", "source")} USING (g, evidence)
+            LEFT JOIN {_linked(KBC.inDocument, "evidence", "named")} USING (g, evidence)
             LEFT JOIN {_linked(KBC.id, "source", "id")} USING (g, source)
             LEFT JOIN {_linked(PROV.wasAttributedTo, "evidence", "agent")} USING (g, evidence)
             LEFT JOIN {_linked(PROV.wasAttributedTo, "s", "author")} USING (g, s) ORDER BY ALL"""

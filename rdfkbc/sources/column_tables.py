@@ -12,7 +12,7 @@ from urllib.parse import quote as percent_encode
 
 from rdfkbc.documents.findings import CONFIDENCE_FIELDS
 from rdfkbc.errors import KbcError
-from rdfkbc.files import possible_headers, read_text, split_table
+from rdfkbc.files import possible_headers, split_table
 from rdfkbc.rdf.prefixes import mesh_term
 from rdfkbc.rdf.terms import Term, Triple, folded, literal, split_camel_case
 from rdfkbc.rdf.vocabulary import RDF, RDFS, SKOS, Namespace
@@ -85,9 +85,9 @@ class _Header:
         return _Side(self._columns[match[0]], names, "" if kind in _NO_CLASS else _NUMBERED.sub("", kind))
 
 
-def read_any_table(path: Path, log: ReadLog) -> Iterator[Triple]:
+def read_any_table(path: Path, text: str, log: ReadLog) -> Iterator[Triple]:
     unclear: list[_Side] = []
-    for cells in possible_headers(text := read_text(path)):
+    for cells in possible_headers(text):
         if is_facts_header(cells):
             return read_facts(path, text, log)
         if (header := _Header(cells)).is_pairs or header.is_names:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rdfkbc.errors import KbcError, require_utf8
-from rdfkbc.files import kind_of
+from rdfkbc.files import kind_of, read_text
+from rdfkbc.frames import Frame
 from rdfkbc.logic.program import user_rules
 from rdfkbc.logic.rules import Rule
 from rdfkbc.progress import Progress
@@ -22,7 +23,7 @@ from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.mesh import is_mesh_xml, read_mesh_xml
 from rdfkbc.sources.nell import is_nell, read_nell
 from rdfkbc.sources.rdf_files import read_rdf
-from rdfkbc.sources.record_tables import read_json_rows
+from rdfkbc.sources.record_tables import frame_triples, read_json_rows
 from rdfkbc.sources.unusable import name_unusable_rows
 from rdfkbc.sources.wikidata_files import read_wikidata
 from rdfkbc.sources.wordnet import is_wordnet, read_wordnet
@@ -43,7 +44,7 @@ class LoadSummary:
 
 
 def load_files(
-    transaction: Transaction, paths: Iterable[Path | NamedGraph], root: Path, progress: Progress
+    transaction: Transaction, paths: Iterable[Path | NamedGraph | Frame], root: Path, progress: Progress
 ) -> LoadSummary:
     """Each file replaces what was loaded from it before, and brings the local files that it imports."""
     tables, manifest = transaction.tables, transaction.manifest
@@ -81,9 +82,9 @@ def load_files(
     return summary
 
 
-def places_of(path: Path | NamedGraph, root: Path) -> tuple[str, str]:
+def places_of(path: Path | NamedGraph | Frame, root: Path) -> tuple[str, str]:
     """A file's absolute path and its path from the store. Either one identifies it."""
-    if isinstance(path, NamedGraph):
+    if not isinstance(path, Path):
         return path.place, path.place
     if str(path) == STARTER and not path.is_file():
         return STARTER, STARTER
@@ -111,15 +112,20 @@ def read_triples(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:
         return download
     if kind_of(path) in ("jsonl", "ndjson"):
         return read_json_rows(path, log)
-    return read_any_table(path, log) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, log)
+    return read_any_table(path, read_text(path), log) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, log)
 
 
-def _stage(tables: Tables, name: Path | NamedGraph, places: tuple[str, str], base: str, summary: LoadSummary) -> Source:
+def _stage(
+    tables: Tables, name: Path | NamedGraph | Frame, places: tuple[str, str], base: str, summary: LoadSummary
+) -> Source:
     """Check a file, and add its triples to `staged`."""
     location, problems = places[0], list[str]()
     log = ReadLog(lambda problem: problems.append(str(problem)), summary.remarks)
     path = bundled_file("ontologies", "starter.ttl") if location == STARTER else name
-    triples = path.triples(log.prefixes) if isinstance(path, NamedGraph) else read_triples(path, base, log)
+    if isinstance(path, Frame):
+        triples = frame_triples(path, log)
+    else:
+        triples = path.triples(log.prefixes) if isinstance(path, NamedGraph) else read_triples(path, base, log)
     if not tables.create_from_rows("parsed", TRIPLE_COLUMNS, triples) and problems:
         # What was loaded from it before must not give way to nothing.
         raise KbcError("\n".join([*problems[:_SHOWN_PROBLEMS], f"{path}: none of it can be used."]))

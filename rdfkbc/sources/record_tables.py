@@ -6,17 +6,26 @@ from pathlib import Path
 
 from rdfkbc.errors import KbcError
 from rdfkbc.files import LINE_END, read_text
+from rdfkbc.frames import Frame
 from rdfkbc.rdf.terms import Triple
+from rdfkbc.sources.column_tables import read_any_table
 from rdfkbc.sources.log import ReadLog
-from rdfkbc.sources.table_files import Row, fact_triples
+from rdfkbc.sources.table_files import Row, fact_triples, is_facts_header
 
 
 def read_json_rows(path: Path, log: ReadLog) -> Iterator[Triple]:
     lines = ((number, line) for number, line in enumerate(LINE_END.split(read_text(path)), start=1) if line.strip())
-    return record_triples(path, log.convert_rows(path, lines, lambda line: [(log.line, _parsed(line))]), log)
+    return _record_triples(path, log.convert_rows(path, lines, lambda line: [(log.line, _parsed(line))]), log)
 
 
-def record_triples(name: object, records: Iterable[tuple[int, object]], log: ReadLog) -> Iterator[Triple]:
+def frame_triples(frame: Frame, log: ReadLog) -> Iterator[Triple]:
+    """Rows of facts may each have columns of their own, as those of JSON Lines may. Others are read as a CSV file."""
+    if not frame.rows or any(map(is_facts_header, frame.rows)):
+        return _record_triples(frame, enumerate(frame.rows, start=1), log)
+    return read_any_table(Path(frame.name), frame.as_csv(), log)
+
+
+def _record_triples(name: object, records: Iterable[tuple[int, object]], log: ReadLog) -> Iterator[Triple]:
     """Records come with their line numbers."""
     rows = list(log.convert_rows(name, list(records), lambda record: [(log.line, _row(record))]))
     if rows and not any("predicate" in row for _, row in rows):

@@ -6,7 +6,7 @@ import rdflib
 
 from rdfkbc import KbcError
 from rdfkbc.files import read_text
-from rdfkbc.sources.column_tables import read_any_table
+from rdfkbc.sources.loading import read_triples
 from rdfkbc.sources.log import ReadLog
 
 RULE = ":r a kbc:Rule ; kbc:weight 1 ; kbc:if (var:x :p var:y) ; "
@@ -102,7 +102,7 @@ def test_tables_are_read_as_people_save_them_whatever_is_loaded_first(kb, write)
         TABLE.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         TABLE.replace(",", "\t").replace("subject", "Subject").encode("utf-16"),
     ]
-    plain, *others = (list(read_any_table(write("facts.csv", form), ReadLog())) for form in forms)
+    plain, *others = (list(read_triples(write("facts.csv", form), "", ReadLog())) for form in forms)
     assert others == [plain, plain]
 
     titled = "Known facts,,\n\n" + TABLE.replace("1950-03-01", '"March 1, 1950"') + ",,\n"
