@@ -180,7 +180,7 @@ def _mentions(
 ) -> tuple[tuple[Mention, ...], tuple[Referent, ...]]:
     """Mentions share a referent if they corefer and have the same meanings. It is named after the first of them."""
     ends = [sentence.ends[-1] for sentence in sentences[:-1]]
-    mentions, referents, indices = [], [], dict[tuple[Term, str], int]()
+    mentions, referents, indices = list[Mention](), list[Referent](), dict[tuple[Term, str], int]()
     for _, start, end, term, first_mention, meanings, found_by, label, belief, name, referent_label in rows:
         span, number = (start, end), bisect_right(ends, start)
         sentence = sentences[number]

@@ -64,7 +64,7 @@ def _meaning(snapshot: Snapshot, document: Term, referent: Term, proposed: list[
         meaning: float(value_of(amount))
         for record in rivals
         for meaning in record.get(RDF.object, ())
-        for amount in record.get(KBC.confidence) or record.get(KBC.weight, ())
+        for amount in record.get(KBC.confidence, record.get(KBC.weight, []))
     }
     best = max(proposed, key=lambda meaning: priors.get(meaning, 0))
     return best if is_literal(best) or is_known(snapshot, best) else None
