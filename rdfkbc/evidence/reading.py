@@ -218,8 +218,9 @@ def pattern_term(pattern: str) -> Term:
 
 
 def pattern_of(term: Term) -> str:
-    """The way back. Another tool's pattern is no path, and gives the empty string."""
-    return unquote(term[len(PATTERN.opening) : -1]) if term in PATTERN else ""
+    """The way back. What is no path between `X` and `Y`, such as another tool's pattern, gives the empty string."""
+    pattern = unquote(term[len(PATTERN.opening) : -1]) if term in PATTERN else ""
+    return pattern if {"X", "Y"}.issubset(pattern.split(" ")) else ""
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -122,7 +123,12 @@ class StoredCorpus:
         sentences = sentences_of(self.documents, self._cache(), self._model, self._pool, self._progress)
         self._progress("Reading the evidence")
         by_graph = {document_graph(document.id): document for document in self.documents}
-        return list(map(with_paths, read_evidence(self._transaction.tables, EVIDENCE, by_graph, sentences, is_known)))
+        readings = read_evidence(self._transaction.tables, EVIDENCE, by_graph, sentences, is_known)
+        # Loaded evidence may have been made for another ontology.
+        return [
+            replace(reading, claims=tuple(each for each in reading.claims if each.property in knowledge.properties))
+            for reading in map(with_paths, readings)
+        ]
 
     def named_patterns(self, in_rules: Iterable[Term]) -> dict[Term, list[Term]]:
         """By occurrence, those of other tools' patterns that a loaded triple or a rule says something about."""

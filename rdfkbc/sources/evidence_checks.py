@@ -28,7 +28,7 @@ def check_values(tables: Tables, path: str) -> None:
         {
             f"{having(*_SINGLE)} QUALIFY count(*) OVER (PARTITION BY s, p) > 1": "{0} has more than one {1}. Keep one",
             f"{having(KBC.text, KBC.id)} AND o[1] <> '\"'": "the {1} of {0} is {2}. Write a string",
-            f"{having(*_IRIS)} AND o[1] = '\"'": "the {1} of {0} is {2}. Write an IRI",
+            f"{having(*_IRIS, PROV.wasAttributedTo)} AND o[1] = '\"'": "the {1} of {0} is {2}. Write an IRI",
             f"""{having(KBC.start, KBC.end)} AND NOT regexp_matches(o, '^"[0-9]{{1,15}}"')""": (
                 "the {1} of {0} is {2}. Write an offset in the text, a whole number from 0"
             ),

@@ -25,6 +25,7 @@ PEOPLE = """
 :Person rdfs:label "person" . :Place rdfs:label "place" .
 :ada a :Person ; rdfs:label "Ada Quill" . :tarn a :Place ; rdfs:label "Tarn" .
 """
+BY = "<http://www.w3.org/ns/prov#wasAttributedTo>"
 BY_HAND = """
 :d a kbc:Document ; kbc:id "d1" ; kbc:text "It rained. Ada Quill was born in Tarn." .
 :m1 kbc:document :d ; kbc:start 11 ; kbc:end 20 ; kbc:means :ada .
@@ -113,6 +114,8 @@ def test_another_tools_evidence_is_scored_and_quoted_like_extracted(kb, write, t
         ("; kbc:means :tarn", "", []),
         ("kbc:means :tarn", "kbc:means :elsewhere", ["Tarn elsewhere"]),
         ("kbc:end 37", "kbc:end 35", ["Tarn tarn"]),
+        (":near", "<urn:rdfkbc:pattern:no-path>", ["Tarn tarn"]),
+        (":near", f"[] kbc:occurrence :o1 ; kbc:forProperty :unheardOf ; {BY} :me . :near", ["Tarn tarn"]),
     ],
 )
 def test_it_is_read_as_it_is(kb, write, old, new, places):
@@ -136,8 +139,7 @@ def test_what_the_user_says_of_a_tools_pattern_holds(kb, write):
 
 
 def test_tags_give_types_without_their_tagger(kb, write):
-    tag = """[] kbc:document :d ; kbc:start 33 ; kbc:end 37 ; kbc:forClass :Town ; kbc:confidence 0.9 ;
-                <http://www.w3.org/ns/prov#wasAttributedTo> :myTagger ."""
+    tag = f"[] kbc:document :d ; kbc:start 33 ; kbc:end 37 ; kbc:forClass :Town ; kbc:confidence 0.9 ; {BY} :me ."
     kb.load(write("people.ttl", PEOPLE), write("evidence.ttl", BY_HAND + tag))
     assert stated(kb)["Tarn", "type", "Town"] == ["Ada Quill was born in Tarn."]
 
@@ -189,6 +191,7 @@ def test_it_replaces_what_was_extracted_from_the_same_text_only(kb, write):
         ("kbc:end 37", 'kbc:end 37 ; kbc:foundBy "luck"', "list some of name variant"),
         ("kbc:end 37", "kbc:end 37 ; kbc:belief 2", "Write a number from 0 to 1"),
         (":near", "[] kbc:occurrence :o1 ; kbc:forProperty :p . :near", "does not say who made it"),
+        (":near", f'[] kbc:occurrence :o1 ; kbc:forProperty :p ; {BY} "me" . :near', "is 'me'. Write an IRI"),
         ('kbc:id "d1"', 'kbc:id "d1" ; kbc:labels "[1"', "a document cannot be used"),
     ],
 )
