@@ -31,7 +31,9 @@ def stage_evidence(tables: Tables, source: Term, path: str) -> None:
     tables.create(
         "file_evidence",
         f"""SELECT DISTINCT owner.g, if(p = {quote(KBC.occurs)}, s, owner.name) AS s, p,
-                   if(p IN {one_of(_LINKS)}, coalesce(target.name, o), o) AS o
+                   CASE WHEN p IN {one_of(_LINKS)} THEN coalesce(target.name, o)
+                        WHEN p = {quote(KBC.text)} THEN regexp_extract(o, '".*"')  -- without a language tag
+                        ELSE o END AS o
             FROM parsed JOIN file_nodes owner ON {_NODE} = owner.node LEFT JOIN file_nodes target ON o = target.node
             WHERE p NOT IN {one_of([KBC.document, KBC.loadedFrom, KBC.id])}
             UNION SELECT g, g, {quote(RDF.type)}, {quote(KBC.Document)} FROM file_documents

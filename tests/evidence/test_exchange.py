@@ -166,7 +166,8 @@ def test_it_replaces_what_was_extracted_from_the_same_text_only(kb, write):
     kb.extract(write("d.jsonl", json.dumps({"id": "d1", "text": "It rained. Ada Quill was born in Tarn."})))
     with pytest.raises(KbcError, match='another text under the id "d1"'):
         kb.load(write("evidence.ttl", BY_HAND.replace("rained", "snowed")))
-    kb.load(write("people.ttl", PEOPLE), write("evidence.ttl", BY_HAND.replace(":near kbc:occurs :o1 .", "")))
+    edited = BY_HAND.replace(":near kbc:occurs :o1 .", "").replace('Tarn."', 'Tarn."@en')
+    kb.load(write("people.ttl", PEOPLE), write("evidence.ttl", edited))
     assert stated(kb) == {}
     with pytest.raises(KbcError, match=r'copy\.ttl and .*evidence\.ttl both have the document "d1"'):
         kb.load(write("copy.ttl", BY_HAND))
