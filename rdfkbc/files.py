@@ -23,7 +23,7 @@ from rdfkbc.errors import KbcError, Skip, fail
 MAX_BYTES = 2**30
 """Of a file that is read whole."""
 MAX_DEPTH = 200
-"""Of the elements in a document's markup."""
+"""Of the elements in a document's markup, and of what RDF nests."""
 FENCE = re.compile(r"```+ *\w* *")
 """Around a table or JSON that was copied from a chat or from Markdown."""
 LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` also breaks at separators that a text may hold

@@ -2,10 +2,11 @@
 
 import pyoxigraph as ox
 
+from rdfkbc.files import MAX_DEPTH
 from rdfkbc.rdf.terms import node_of
 from rdfkbc.rdf.vocabulary import BLANK, XSD
 from rdfkbc.sources.mesh import translate_mesh
-from rdfkbc.sources.nesting import MAX_DEPTH, too_deep
+from rdfkbc.sources.nesting import check_blank_nodes, too_deep
 from rdfkbc.tables import Tables, quote
 
 
@@ -38,6 +39,7 @@ def _name_blank_nodes(tables: Tables, table: str, path: object) -> None:
             SELECT o, 'in' || p, s FROM {table} WHERE o[1] = '_'""",
     ):
         return
+    check_blank_nodes(tables, table, path)
     nodes = tables.create("hashes", "SELECT DISTINCT node, '' AS hash FROM edges")
     told_apart = 0
     for _ in range(MAX_DEPTH // 2 + 1):  # a chain is told apart from both ends
@@ -50,7 +52,7 @@ def _name_blank_nodes(tables: Tables, table: str, path: object) -> None:
         if told_apart in (before, nodes):
             break
     else:
-        raise too_deep(path, "blank nodes, or the equal items of a list,")
+        raise too_deep(path, "blank nodes that look alike, such as the equal items of a list,")
     # Nodes of different files may agree as deep as was looked here and differ further down.
     salt = tables.count("SELECT sum(md5_number_lower(hash)) FROM hashes")
     tables.create("hashes", f"SELECT node, {quote(BLANK.opening)} || md5(hash || '{salt}') || '>' AS hash FROM hashes")

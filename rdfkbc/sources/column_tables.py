@@ -24,6 +24,7 @@ COLUMN = "urn:rdfkbc:column:"
 ID, CLASS, PROPERTY = (Namespace(f"{COLUMN}{kind}/") for kind in ("id", "class", "property"))
 
 _ID_COLUMN = re.compile(r"(?:(.+) )?(?:id|ui|iri|uri)")
+_ENDING = re.compile(r"(?<=\w{4})(id|name|symbol|evidence|actions|terms)$", re.IGNORECASE)
 _NO_CLASS = ("me sh", "mesh", "descriptor", "unique", "class", "concept", "term", "entity")
 _OTHER_IDS = ("pub med", "pubmed", "parent")
 _ROLES = ("subject", "predicate", "object", "source", "head", "tail", "from", "to")
@@ -46,7 +47,10 @@ class _Side:
 
 class _Header:
     def __init__(self, cells: Sequence[str]) -> None:
-        self._columns = {folded(split_camel_case(cell).replace("-", " ")): cell.lower() for cell in cells}
+        # Some databases write CHEMICALID for ChemicalID.
+        is_caseless = all(cell.isalnum() and cell in (cell.upper(), cell.lower()) for cell in cells if cell)
+        words = (_ENDING.sub(r" \1", cell) if is_caseless else split_camel_case(cell) for cell in cells)
+        self._columns = {folded(name.replace("-", " ")): cell.lower() for name, cell in zip(words, cells, strict=True)}
         self.synonyms = [column for name, column in self._columns.items() if name.endswith(_SYNONYMS)]
         self.relation = self._find(*_RELATIONS)[:1]
         self.types = self._find("type", "class", "category")[:1]

@@ -96,9 +96,13 @@ def _parse(path: Path, stream: IO[bytes], syntax: ox.RdfFormat, base: str, log: 
     """Leniently, because after an invalid term a strict parser would drop the rest of the statement."""
     parser = ox.parse(stream, syntax, base_iri=base, lenient=True)
     is_json, is_empty = syntax == ox.RdfFormat.JSON_LD, True
+    is_n3, has_formulas = syntax == ox.RdfFormat.N3, False
     invalid, unmapped = dict[str, ValueError](), set[str]()
     try:
         for quad in parser:
+            if is_n3 and not isinstance(quad.graph_name, ox.DefaultGraph):
+                has_formulas = True
+                continue
             for subject, predicate, value in _triples(path, quad):
                 if is_json and ":" not in predicate:
                     unmapped.add(predicate[1:-1])
@@ -114,6 +118,8 @@ def _parse(path: Path, stream: IO[bytes], syntax: ox.RdfFormat, base: str, log: 
         raise KbcError(f"{path}: is not valid {syntax.name}. {error.args[0]}. {remedy}.") from error
     if is_json and is_empty:  # any JSON is valid JSON-LD
         raise KbcError(f"{path}: is JSON without a single triple. Give it an @context, or save the facts as CSV.")
+    if has_formulas:
+        log.remarks.append(f"{path}: not used: the formulas between braces, which N3 does not assert.")
     if unmapped:
         log.remarks.append(f"{path}: not used, because the @context lacks them: {', '.join(sorted(unmapped))}.")
     if invalid:

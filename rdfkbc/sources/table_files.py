@@ -137,8 +137,8 @@ def convention_in(cell: Term) -> Convention:
 
 
 def _composed(cell: str) -> str:
-    """Some systems save an accent apart from its letter."""
-    return unicodedata.normalize("NFC", cell)
+    """Some systems save an accent apart from its letter, and text from web pages has no-break spaces."""
+    return unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _value(cell: str, datatype: str, convention: Convention) -> Term:

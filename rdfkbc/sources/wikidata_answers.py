@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
@@ -97,8 +98,10 @@ class Answer:
         if variable.kind == Kind.NUMBERS:
             return read_number(cell, convention)
         if variable.kind == Kind.DATES or is_midnight(cell):
-            if not is_midnight(cell) and not is_midnight(cell := value_of(date := read_date(cell, convention))):
-                return date
+            if not is_midnight(cell):
+                date = read_date(cell, convention)
+                if not is_midnight(cell := _in_utc(value_of(date))):
+                    return date
             stated = row.get(variable.columns.get("precision", ""), "")
             precision = int(stated) if stated.isdecimal() else None
             return date_of_rdf(cell, precision, None, is_exclusive=is_exclusive(property_))
@@ -109,6 +112,12 @@ class Answer:
 
 def _is_name(variable: Variable) -> bool:
     return variable.kind == Kind.TEXT and variable.name.lower() in ("name", "label")
+
+
+def _in_utc(text: str) -> str:
+    """A program may have moved Wikidata's midnight to its own time zone."""
+    is_zoned = re.fullmatch(r"[1-8]\d{3}-.*T.*[-+]\d\d:\d\d", text)
+    return datetime.fromisoformat(text).astimezone(UTC).isoformat() if is_zoned else text
 
 
 def _plain(cell: str) -> str:

@@ -20,7 +20,7 @@ ID = re.compile(r"<?(?:https?://www\.wikidata\.org/(?:entity|wiki|prop/direct)/|
 NO_NAME = re.compile(r"<?https?://|Point\(")
 
 _UNKNOWN = re.compile(r"t\d+|<?https?://www\.wikidata\.org/\.well-known/genid/.*")
-_ABOUT = re.compile(r"(.+?)_?(alt_?label|label|description|precision)", re.IGNORECASE)
+_ABOUT = re.compile(r"(.+?)[_ ]?(alt[_ ]?label|label|description|precision)", re.IGNORECASE)
 _CODE = re.compile(r"\d{4}([-.])(\d\1\d+|\d+\1\d)|\d+\.\d+\.\d{1,2}")  # a CAS number or a version
 
 
@@ -56,7 +56,7 @@ def variables_of(columns: Iterable[str], rows: Sequence[Mapping[str, str]]) -> l
     found: dict[str, Variable] = {}
     for column in (columns := sorted(filter(None, columns), key=lambda column: column != "item")):
         match = None if f"{column}Label" in columns else _ABOUT.fullmatch(column)  # as `recordLabel` is a value
-        name, role = (match[1], match[2].lower().replace("_", "")) if match else (column, "value")
+        name, role = (match[1], re.sub("[_ ]", "", match[2].lower())) if match else (column, "value")
         found.setdefault(name, Variable(name)).columns[role] = column
     variables = list(found.values())
     for before, variable in zip([None, *variables], variables, strict=False):

@@ -49,7 +49,7 @@ def _triples(path: Path, log: ReadLog) -> Iterator[Triple] | None:
         columns = [cell.removeprefix("?") for cell in cells]
         if is_facts_header(columns) and not _is_answer_of_triples(path, text, cells):
             return None
-        if len(columns) > 1 and all(re.fullmatch(r"\w+", column) for column in columns[:2]):
+        if len(columns) > 1 and all(re.fullmatch(r"\w[\w ]*", column) for column in columns[:2]):
             if _is_another_table(columns):
                 return None
             rows = _rows(path, text, cells, log)

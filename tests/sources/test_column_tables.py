@@ -32,7 +32,8 @@ def test_without_an_ontology_each_relation_is_a_property_and_inferred_rows_are_n
     )
     query = """SELECT ?s ?p ?o { ?a ?property ?b . ?property rdfs:domain/owl:disjointWith/rdfs:label "disease" .
                ?a rdfs:label ?s . ?property rdfs:label ?p . ?b rdfs:label ?o }"""
-    assert asked(query, ctd_csv=table) == [("velorin", "marker/mechanism", "rash"), ("velorin", "therapeutic", "rash")]
+    expected = [("velorin", "marker/mechanism", "rash"), ("velorin", "therapeutic", "rash")]
+    assert asked(query, ctd_csv=table) == asked(query, ctd_csv=table.lower().replace("d9", "D9")) == expected
 
 
 def test_equal_numbers_of_two_classes_are_two_things(asked):

@@ -47,6 +47,17 @@ def test_the_real_syntax_and_unused_keys_are_named(kb, write):
     assert re.search("not used.* born", remark)
 
 
+def test_what_n3_only_quotes_is_no_fact(kb, write):
+    report = kb.load(write("a.n3", "<urn:x:a> <urn:x:denies> { <urn:x:b> <urn:x:p> 1 } ."))
+    assert "formulas" in report.load_remarks[0] and not kb.query("ASK { GRAPH ?g { ?s <urn:x:p> 1 } }")
+
+
+def test_long_lists_and_rings_of_blank_nodes_are_not_nested(kb, write):
+    ring = " ".join(f"_:n{number} :next _:n{(number + 1) % 300} ; :number {number} ." for number in range(300))
+    [source] = kb.load(write("a.ttl", f"{ring} :a :p ({' '.join(map(str, range(300)))}) .")).sources
+    assert source.triples == 1201
+
+
 def test_brackets_in_texts_and_nesting_within_the_limit_are_read(kb, write):
     turtle = f':a :q "{"<<(" * 300}", """{"<<(" * 301}""" ; :p {"[ :p " * 190} 1 {"]" * 190} .'
     report = kb.load(write("a.ttl", turtle), write("b.jsonld", f'{{"urn:x:p": "\\"{"[" * 300}"}}'))

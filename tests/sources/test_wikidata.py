@@ -92,6 +92,8 @@ DOWNLOADS = {
     "titled.csv": "People,,,,,\n" + table([COLUMNS, *ROWS]),
     "reversed.csv": table(row[::-1] for row in [COLUMNS, *ROWS]),
     "pandas.csv": table([COLUMNS, *ROWS]).replace("T00:00:00Z", " 00:00:00+00:00"),
+    "zoned.csv": table([COLUMNS, *ROWS]).replace("03-04T00:00:00Z", "03-03T20:00:00-04:00"),
+    "worded.csv": table([COLUMNS, *ROWS]).replace("Label", " label"),
     "api.json": json.dumps({"entities": {each["id"]: each for each in ENTITIES}}, indent=1),
     "dump.json": "[\n" + ",\n".join(map(json.dumps, ENTITIES)) + "\n]\n",
     "head-of-dump.json": "[\n" + "".join(f"{json.dumps(each)},\n" for each in ENTITIES),
