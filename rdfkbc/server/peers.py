@@ -41,7 +41,7 @@ class Permissions:
 
 
 def user_at(client: Address, server: Address) -> int | None:
-    """The owner of the client's socket. Only Linux's tables tell that of other users, and of sandboxed browsers and sshd."""
+    """The owner of the client's socket. Only Linux tells that of other users, sandboxed browsers and sshd."""
     for table, (family, prefix) in _TABLES.items():
         ends = " ".join(_as_listed(family, prefix + host, port) for host, port in (client, server))
         with suppress(OSError), Path(table).open() as lines:
