@@ -30,6 +30,8 @@ LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` also breaks at separators tha
 
 _ANY_RATIO_BYTES, _MAX_RATIO = 2**26, 200
 """Text packs to a fifth and RDF to a thirtieth, so a large file that shrank far more was made to fill the memory."""
+_STRAY_ZEROS = 0.02
+"""Exports leave a few zero bytes. UTF-16 and binary files have far more than this share."""
 _STRAY_BYTES = "rdfkbc-stray-bytes"
 _BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}+[^\x00-\x7f]\w{0,20}")
 _SEPARATORS = ",;\t|"
@@ -149,14 +151,14 @@ def decoding(encoding: str | None) -> Iterator[Decoding]:
 def read_text(path: Path) -> str:
     content, current = read_bytes(path), current_decoding()
     with suppress(UnicodeDecodeError):
-        if b"\0" not in content:
+        if content.count(0) <= _STRAY_ZEROS * len(content):
             return content.decode("utf-8-sig")
     encoding = current.encoding or _detected(content)
     try:
         text = content.decode(encoding, "strict" if current.encoding else _STRAY_BYTES).removeprefix("\ufeff")
     except UnicodeError as error:
         raise KbcError(f"{path}: is not {encoding}: {error}. Name its encoding with --encoding.") from error
-    if "\0" in text:
+    if text.count("\0") > _STRAY_ZEROS * len(text):
         raise KbcError(f"{path}: is not text. If it is, save it as UTF-8, or name its encoding with --encoding.")
     if not current.encoding and not encoding.lower().startswith(("utf-16", "utf-32")):
         words = ", ".join(dict.fromkeys(match[0] for match in islice(_BEYOND_ASCII.finditer(text), 3)))

@@ -11,6 +11,12 @@ from rdfkbc.errors import KbcError, Skip
 from rdfkbc.files import MAX_DEPTH, read_text
 
 _FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
+# lxml reads these, as they are or as references, but raises when it moves a text that holds one.
+_CONTROL = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#0*(?:[12]?\d|3[01]|6553[45])(?!\d);?|&#x0*(?:1?[\da-f]|fff[ef])(?![\da-f]);?",
+    re.IGNORECASE,
+)
 _STRUCK_OUT = "//del | //s | //strike | //*[contains(@style, 'line-through')]"
 _BLOCKS = ("p", "div", "li", "td", "th", "dt", "dd", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -49,7 +55,8 @@ def _parsed(name: str, markup: str) -> Any:
     from lxml import html
 
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
-    tree = html.document_fromstring(f"{markup}<p></p>".encode(), parser)  # an empty document would be an error
+    markup = _CONTROL.sub(" ", markup) + "<p></p>"  # an empty document would be an error
+    tree = html.document_fromstring(markup.encode(), parser)
     if tree.xpath(f"boolean({'/*' * MAX_DEPTH})"):
         raise KbcError(f"{name}: its markup is nested {MAX_DEPTH} deep or more. Save it as plain text.")
     for struck in tree.xpath(_STRUCK_OUT):

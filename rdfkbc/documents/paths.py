@@ -1,6 +1,7 @@
 """Files and folders in, documents out."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
@@ -24,6 +25,7 @@ MAX_CHARACTERS = 20_000_000
 CONVERSION_SECONDS = 300
 
 _MOST_UNKNOWN_BYTES = 2**26
+_JSON_ARRAY = re.compile(r"\s*\[\s*\{")
 _USUAL_COLUMNS = Columns()
 
 
@@ -101,7 +103,8 @@ def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Entry]:
     kind = kind_of(Path(name))
     match "" if kind.isdecimal() or " " in kind else kind:  # "Interview v1.2" has no extension
         case "jsonl" | "ndjson":
-            return read_json_lines(name, read_text(Path(name)), columns, skip)
+            text = read_text(Path(name))
+            return (read_json if _JSON_ARRAY.match(text) else read_json_lines)(name, text, columns, skip)
         case "json":
             return read_json(name, read_text(Path(name)), columns, skip)
         case "conll" | "conll03" | "bio" | "iob" | "iob2" | "bioes" | "bmes":

@@ -23,7 +23,9 @@ def read_pubtator(name: str, text: str, skip: Skip) -> Iterator[Entry]:
         if match := _TEXT.fullmatch(line):
             _, record = records.setdefault(match[1], (number, {"id": match[1], "text": "", "mentions": []}))
             record |= (
-                {"title": match[3], "text": match[3]} if match[2] == "t" else {"text": f"{record['text']}\n{match[3]}"}
+                {"title": match[3].strip(), "text": match[3]}
+                if match[2] == "t"
+                else {"text": f"{record['text']}\n{match[3]}"}
             )
         elif cells[0] in records:
             if len(cells) > 4 and (cells[1] + cells[2]).isdecimal():

@@ -8,6 +8,9 @@ from itertools import pairwise
 from rdfkbc.documents.document import LIST_ITEM, Span
 from rdfkbc.documents.typography import SUPERSCRIPT_DIGITS, is_one_word
 
+LONG_LIST = 7
+"""Names in a row. Fewer are parsed well, and may be an address or a name with its titles."""
+
 _LONGEST_SEGMENT = 1500
 _WIDEST_WRAP = 160
 
@@ -24,9 +27,9 @@ _FOOTNOTE = re.compile(
     rf"[{SUPERSCRIPT_DIGITS}](?:(?<=[^\W\d{SUPERSCRIPT_DIGITS}]{{3}}.)|(?<=\d{{3}}.)|(?<=[.,;:!?)\"'].))"
     rf"(?:[,⁻]?[{SUPERSCRIPT_DIGITS}])*"
 )
-# Odd spaces, control characters, halves of surrogate pairs, footnote marks such as [12], and stray tags.
+# Odd spaces, colour codes, control characters, halves of surrogate pairs, footnote marks such as [12], and stray tags.
 _BLANK = re.compile(
-    r"[^\S \n]|(?<!\w)[\xad\u2060]+|[\x00-\x08\x0e-\x1f\u200b\ufeff\ud800-\udfff]"
+    r"[^\S \n]|\x1b\[[\d;]*m|(?<!\w)[\xad\u2060]+|[\x00-\x08\x0e-\x1f\u200b\ufeff\ud800-\udfff]"
     r"|(?<=[^\s\d(\[-])(?:\[\d{1,3}\])++(?![\w-])|</?[a-z]+(?: [^<>\n]{0,200})?>"
 )
 _LONE_RETURN = re.compile(r"\r(?!\n)|(?<! )\f|[\u2028\u2029]")

@@ -171,3 +171,13 @@ def test_a_compression_bomb_is_stopped_early(write, suffix, module):
 def test_endless_nesting_is_refused(write, name, content):
     texts, [problem] = read(write(name, content))
     assert not texts and name in problem and ("nested" in problem or "depth" in problem)
+
+
+@pytest.mark.parametrize("control", ["\x1b[32m", "\0", "&#27;", "&#x1B;", "\uffff"])
+def test_control_characters_stop_no_markup(write, control):
+    [text], _ = read(write("a.md", f"<div>Ann{control}<del>not</del>{control}left. {FILLER}</div>"))
+    assert text.startswith("Ann") and "left. The press" in text and "not" not in text
+
+
+def test_a_list_saved_as_json_lines_is_read(write):
+    assert read(write("a.jsonl", json.dumps([{"id": 1, "text": "One."}], indent=1))) == (["One."], [])

@@ -163,7 +163,7 @@ def test_a_folder_is_a_model_and_is_told_from_a_changed_one(extractor, tmp_path)
     (reading,) = extractor(model=str(folder), cache=tmp_path).read([Document("d", "Ann Lee founded Acme.")])
     assert reading.occurrences
     before = identify_model(str(folder))
-    (folder / "meta.json").write_text(json.dumps({"version": "2"}))
+    (folder / "ner" / "cfg").write_text(json.dumps({"changed": True}))
     assert identify_model(str(folder)) != before
 
 
@@ -171,3 +171,20 @@ def test_a_folder_is_a_model_and_is_told_from_a_changed_one(extractor, tmp_path)
 def test_a_wrong_option_is_named(extractor, options):
     with pytest.raises(KbcError, match=next(iter(options.values()))):
         extractor(**options)
+
+
+@pytest.mark.parametrize("change", ["span_ruler", "no parts of speech"])
+def test_a_users_own_pipeline_is_heeded(extractor, tmp_path, change):
+    import spacy
+
+    nlp = spacy.load(locate_model("en_core_web_sm", silent))
+    if change == "span_ruler":
+        ruler = nlp.add_pipe("span_ruler", config={"annotate_ents": True})
+        ruler.add_patterns([{"label": "ORG", "pattern": "brightwater"}])
+    else:
+        nlp.remove_pipe("attribute_ruler"), nlp.remove_pipe("lemmatizer")
+    nlp.to_disk(tmp_path / "mine")
+    made = extractor(model=str(tmp_path / "mine"), cache=tmp_path)
+    (reading,) = made.read([Document("d", "Ann Lee joined brightwater.")])
+    assert reading.sentences[0].pos[:3] == ("PROPN", "PROPN", "VERB")
+    assert change != "span_ruler" or (3, 4, "ORG") in reading.sentences[0].entities

@@ -122,3 +122,8 @@ def test_a_denial_reaches_across_the_cuts_of_a_long_sentence(read, opening, clos
     born = [each for each in occurrences if each.pattern == "X <dobj bear >in Y"]
     assert len(born) > 60
     assert {each.modality == Modality.ASSERTED for each in born} == {bool(asserted)}
+
+
+def test_the_names_of_a_list_are_of_one_sort(read):
+    found = read(f"Zenith Bank was founded by {', '.join(listed := names(40))}.")
+    assert {found.referent(name).label for name in listed} - {""} == {"PERSON"}

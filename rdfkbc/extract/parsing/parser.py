@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -21,13 +22,18 @@ from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.parsing.lemmas import PIPES, Analysis, WordRules
 from rdfkbc.extract.parsing.network import WORD, Entity, Grammar, Recogniser
 from rdfkbc.extract.parsing.products import Arithmetic
-from rdfkbc.extract.text import unwrap, unwrapped_offsets
+from rdfkbc.extract.text import LONG_LIST, unwrap, unwrapped_offsets
 
 _BATCH = 64
 _POSSIBLE_END = re.compile(r"[.?!][\"')]? (?=\S)")
 # One token each in the treebank that the English pipelines learned from, though their tokenizer splits them.
 _PREFIXED = re.compile(r"(?i:co|ex|re|vice)-[^\W\d_]+$")
 _GRAMMATICAL = {"tok2vec", "tagger", "morphologizer", "parser", "trainable_lemmatizer", *PIPES}
+_PENN = {
+    **{"NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "MD": "AUX", "JJ": "ADJ", "RB": "ADV", "IN": "ADP", "CD": "NUM"},
+    **{"PRP": "PRON", "WP": "PRON", "DT": "DET", "CC": "CCONJ", "TO": "PART", "POS": "PART"},
+}
+"""Parts of speech by how a tag begins, for a pipeline that has a tagger and nothing that maps its tags."""
 _CONTEXT = 2
 """The words on each side of a capital that the entity recogniser is shown."""
 _REMEMBERED_WORDS = 300_000
@@ -75,7 +81,14 @@ class Parser:
             entities = [[(each.start, each.end, each.label_) for each in doc.ents] for doc in docs]
         for (first, stop), place, names, (text, start) in zip(bounds, places, entities, batch, strict=True):
             own_heads = [head - first for head in heads[first:stop]]
-            yield list(_sentences(tokens[first:stop], own_heads, names, *_offsets(place, text, start)))
+            yield list(
+                _sentences(
+                    tokens[first:stop],
+                    own_heads,
+                    _alike_in_lists(names, tokens[first:stop]),
+                    *_offsets(place, text, start),
+                )
+            )
 
     def _analyse(
         self, docs: list[Doc], may_open: list[NDArray[np.bool_]], grammar: Grammar, rules: WordRules
@@ -95,7 +108,13 @@ class Parser:
         if self._word_rules:
             return self._word_rules.analyse(tagged), heads
         return [
-            (word, intern((token.lemma_ or word).lower()), intern(token.pos_), tag, dep)
+            (
+                word,
+                intern((token.lemma_ or word).lower()),
+                intern(token.pos_ or _PENN.get(tag[:3]) or _PENN.get(tag[:2], "X")),
+                tag,
+                dep,
+            )
             for token, (word, tag, dep) in zip(tokens, tagged, strict=True)
         ], heads
 
@@ -118,11 +137,6 @@ def _load(folder: Path) -> Language:
         raise KbcError(f"{folder}: spaCy cannot load this pipeline: {error}. Name another with --model.") from error
     if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         raise KbcError(f"{folder}: this pipeline has no dependency parser. Name one that has with --model.")
-    if {"morphologizer", "attribute_ruler"}.isdisjoint(nlp.get_pipe_meta(name).factory for name in nlp.pipe_names):
-        raise KbcError(
-            f"{folder}: this pipeline gives no parts of speech. "
-            "Add a morphologizer to it, or the attribute_ruler of a standard pipeline."
-        )
     arithmetic = Arithmetic()
     for model in filter(None, (getattr(pipe, "model", None) for _, pipe in nlp.pipeline)):
         for layer in model.walk():
@@ -163,6 +177,25 @@ def _near_names(tokens: list[Analysis]) -> list[int]:
     for index in marked:
         near += range(max(index - _CONTEXT, near[-1] + 1 if near else 0), min(index + _CONTEXT + 1, len(tokens)))
     return near
+
+
+def _alike_in_lists(entities: list[Entity], tokens: list[Analysis]) -> list[Entity]:
+    """Within a long list the recogniser has no context to go by, so a clear majority of its labels holds for all."""
+    if len(entities) < LONG_LIST:
+        return entities
+    runs = [[entities[0]]]
+    for before, entity in pairwise(entities):
+        between = [word for word, *_ in tokens[before[1] : entity[0]]]
+        if between and all(word in (",", ";", "and", "or") or word.istitle() for word in between):
+            runs[-1].append(entity)
+        else:
+            runs.append([entity])
+    alike = []
+    for run in runs:
+        [(label, count)] = Counter(label for _, _, label in run).most_common(1)
+        is_clear = len(run) >= LONG_LIST and 3 * count >= 2 * len(run)
+        alike += [(first, stop, label) for first, stop, _ in run] if is_clear else run
+    return alike
 
 
 def _offsets(places: NDArray[np.intp], text: str, start: int) -> tuple[list[int], list[int]]:

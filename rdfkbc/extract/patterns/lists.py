@@ -8,9 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rdfkbc.evidence.reading import Mention, Occurrence, Sentence, Source
+from rdfkbc.extract.text import LONG_LIST
 
-_SHORTEST = 7
-"""Items. Fewer are parsed well, and may be an address or a name with its titles."""
 _JOINTS = ((",",), (";",), (",", "and"), (",", "or"), (";", "and"), ("and",), ("or",), ("nor",), (",", "nor"))
 _NAMED = Source.NAME | Source.ENTITY | Source.TITLE
 
@@ -64,6 +63,6 @@ def _lists(sentences: Sequence[Sentence], mentions: Sequence[Mention]) -> Iterat
                     break
             else:
                 break
-        if len(items) >= _SHORTEST:
+        if len(items) >= LONG_LIST:
             listed = mentions[items[-1]].span[1]
             yield items
