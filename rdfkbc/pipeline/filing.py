@@ -136,7 +136,8 @@ class Filing:
         for each in sorted(set(stored) - recorded):
             file = self._locator.file(name := _ROW_NUMBER.sub("", each))
             is_within = "/" in name and any(self._locator.is_within(file, folder) for folder in self._folders)
-            if file.path in found or is_within:
+            # A row's id, such as a URL, may only look like a path.
+            if file.path in found or (is_within and os.path.lexists(Path(name).parent)):
                 adopted.setdefault(file.path, file).ids.append(each)
         self._origins.files += adopted.values()
 

@@ -83,6 +83,12 @@ def test_what_has_left_a_folder_is_named_and_sync_retracts_it(kb, write):
     assert not kb.status().missing
 
 
+def test_sync_spares_an_id_that_only_looks_like_a_path(kb, write, monkeypatch):
+    kb.extract([{"id": "https://a.example/b.html", "text": ADA}])
+    monkeypatch.chdir(write("docs/a.txt", BRAM).parent)
+    assert kb.extract(".", sync=True).counts["documents"] == 2
+
+
 def test_a_sample_drops_nothing(kb, write):
     write("docs/rows.csv", table(ADA, BRAM, CLEO))
     kb.extract("docs")
