@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from rdfkbc.logic.atoms import Origin, add_certain
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
 from rdfkbc.rdf.prefixes import expansions
-from rdfkbc.rdf.terms import Term, folded, iri, literal, short_name, value_of
+from rdfkbc.rdf.terms import Term, datatype_of, folded, iri, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
 from rdfkbc.sources.table_files import CELL, CELL_TYPE, convention_in
 from rdfkbc.sources.values import read_date, read_number, value_by_its_look
@@ -100,7 +100,8 @@ class CellReader:
 
     def value(self, stored: Term, property_: Term) -> Term:
         """A cell that misses the range is refused, because the reasoner would take it for the property's usage."""
-        cell, convention, declared = value_of(stored), convention_in(stored), self._declared.get(property_, set())
+        cell, convention = value_of(stored), convention_in(datatype_of(stored))
+        declared = self._declared.get(property_, set())
         if declared & TIME_TYPES:
             return read_date(cell, convention, keeps_midnight=bool(declared & {XSD.dateTime, XSD.dateTimeStamp}))
         if declared & (INTEGER_TYPES | FRACTION_TYPES):

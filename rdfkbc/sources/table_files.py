@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -124,13 +124,20 @@ def thing_cell(cell: str) -> Term:
     return full_iri(cell) or name_cell(cell)
 
 
+@lru_cache(maxsize=2**16)
 def name_cell(name: str) -> Term:
     return CELL[quote(_composed(" ".join(name.split())), safe=":")]
 
 
-def convention_in(cell: Term) -> Convention:
+@cache
+def _cell_type(convention: Convention) -> Term:
+    return CELL_TYPE["+".join(str(flag.name).lower() for flag in convention)] if convention else KBC.cell
+
+
+@cache
+def convention_in(datatype: Term) -> Convention:
     """The one that a value cell was stored with."""
-    if (datatype := datatype_of(cell)) not in CELL_TYPE:
+    if datatype not in CELL_TYPE:
         return NONE
     names = value_of(datatype).removeprefix(CELL_TYPE.address).upper().split("+")
     return Convention(sum(Convention[name].value for name in names))
@@ -151,8 +158,7 @@ def _value(cell: str, datatype: str, convention: Convention) -> Term:
         if tagged := read_literal(cell, {"xsd": XSD.address}):
             return tagged
         raise ValueError(f'{cell!r:.80} is not a valid literal. Write "text"@en, "text"^^xsd:NAME or "text"^^<IRI>')
-    cell_type = CELL_TYPE["+".join(str(flag.name).lower() for flag in convention)] if convention else KBC.cell
-    return full_iri(cell) or literal(_composed(cell), cell_type)
+    return full_iri(cell) or literal(_composed(cell), _cell_type(convention))
 
 
 def _typed(cell: str, datatype: Term, convention: Convention) -> Term:

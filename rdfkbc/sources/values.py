@@ -1,9 +1,11 @@
 """Dates and numbers in tables. Whether 52.300 has a decimal point, and which day 04.05.1970 is, the column decides."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from datetime import time
 from enum import Flag, auto
+from functools import lru_cache
 
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, datatype_of, literal, value_of
@@ -25,13 +27,16 @@ NONE = Convention(0)
 MARKS = Convention.DECIMAL_POINT | Convention.DECIMAL_COMMA
 ORDERS = Convention.DAY_FIRST | Convention.MONTH_FIRST
 
+_EACH_MARK = tuple(MARKS)
 _DIGIT = re.compile(r"[0-9]")
+_ONES = str.maketrans("23456789", "1" * 8)
 _APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
 _DIGITS = rf"[.,]?\d(?:[\d.,\s{_APOSTROPHES}]*\d)?"
 _AMOUNT = re.compile(rf"(\D{{0,6}}?)({_DIGITS})(\D*|[eE][-+]?\d+)")
 _CURRENCY = re.compile(r"\s*(?:[$£€¥]|\b([A-Z]{3})\b)\s*")
 _GROUPED = rf"[1-9]\d{{0,2}}(?:[,\s{_APOSTROPHES}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"  # in thousands, or in lakhs
 _WITH_POINT = re.compile(rf"(?:{_GROUPED}|\d*)(?:\.\d+)?")
+_GROUPING = re.compile(r"[^\d.]")
 _SWAPPED_MARKS = str.maketrans(".,", ",.")
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 _BARE_NUMBER = re.compile(rf"[-+]?(?!0\d){_DIGITS}([eE][-+]?\d+)?")
@@ -52,28 +57,16 @@ _NO_DATES = {
 def convention_of(cells: Iterable[str]) -> Convention:
     """All that the cells of one column show."""
     found, surplus = NONE, 0
-    for cell in cells:
-        if _DIGIT.search(cell) and (_amounts(cell) or looks_like_date(cell)):
-            found |= _shown(cell)
-            surplus -= 1
-        else:
-            surplus += 1
+    for shape, count in Counter(map(_shape, cells)).items():
+        is_value = _is_value(shape)
+        found |= _shown(shape) if is_value else NONE
+        surplus += -count if is_value else count
     return found | Convention.NAMES if surplus > 0 else found
 
 
 def convention_for(cell: str, column: Convention) -> Convention:
     """What the reading of this cell depends on: what it shows itself, or else what its column does."""
-    if not _DIGIT.search(cell):
-        return NONE
-    if amounts := _amounts(cell):
-        needed = MARKS if len(set(amounts.values())) > 1 else NONE
-        if "," in cell and not column & MARKS:  # a lone point is read as RDF would, but a comma stays in doubt
-            column |= MARKS
-    elif looks_like_date(cell):
-        needed = ORDERS if _NUMERIC_DATE.match(cell) else NONE
-    else:
-        return NONE
-    return (_shown(cell) or column & needed) | column & Convention.NAMES
+    return _convention_for(_shape(cell), column)
 
 
 def read_number(cell: str, convention: Convention, *, is_whole: bool = False) -> Term:
@@ -135,6 +128,29 @@ def looks_like_date(cell: str) -> bool:
     return bool(parse_date(day))
 
 
+def _shape(cell: str) -> str:
+    """Few cells differ in more than their digits, which matter only in a date such as 04.05.1970."""
+    if not _DIGIT.search(cell):
+        return ""
+    return cell if _NUMERIC_DATE.match(cell) else cell.translate(_ONES)
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_amounts(cell)) or looks_like_date(cell)
+
+
+@lru_cache(maxsize=2**14)
+def _convention_for(shape: str, column: Convention) -> Convention:
+    if not _is_value(shape):
+        return NONE
+    if len(set(_amounts(shape).values())) > 1:
+        # Where nothing shows the mark, a point is read as RDF would read it, but a comma stays in doubt.
+        needed = column & MARKS or (MARKS if "," in shape else NONE)
+    else:
+        needed = column & ORDERS if _NUMERIC_DATE.match(shape) else NONE
+    return (_shown(shape) or needed) | column & Convention.NAMES
+
+
 def _shown(cell: str) -> Convention:
     if numeric := _NUMERIC_DATE.match(cell):
         possible = [order for order in ORDERS if _ordered(numeric, order)]
@@ -150,9 +166,8 @@ def _amounts(cell: str) -> dict[Convention, Term]:
     amounts = {}
     before, after = ("" if _is_currency(side) else side for side in (match[1], match[3]))
     before = match[1] if after else before  # "$5m" is five million
-    for mark, digits in zip(MARKS, (match[2], match[2].translate(_SWAPPED_MARKS)), strict=True):
-        plain = re.sub(r"[^\d.]", "", digits)
-        if _WITH_POINT.fullmatch(digits) and (amount := parse_number(f"{before}{plain}{after}")):
+    for mark, digits in zip(_EACH_MARK, (match[2], match[2].translate(_SWAPPED_MARKS)), strict=True):
+        if _WITH_POINT.fullmatch(digits) and (amount := parse_number(before + _GROUPING.sub("", digits) + after)):
             amounts[mark] = amount
     return amounts
 
