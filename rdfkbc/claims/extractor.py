@@ -59,7 +59,7 @@ class LoadedClaims:
 
     def about(self, document: Document) -> Iterator[PlacedClaim]:
         for claim in self._placed.get(document.id, ()):
-            yield self._with_sides(claim, claim.cells[0], claim.cells[2])
+            yield self._with_sides(claim, claim.cells[0], self.terms.spelled_object(claim))
         for found in document.findings:
             if isinstance(found, FoundClaim):
                 cells = (side if isinstance(side, str) else document.text[slice(*side)] for side in found[:3])

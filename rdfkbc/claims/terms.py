@@ -1,6 +1,6 @@
 """What the words of a claim mean in the store: its property, and its sides where no text tells more."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cache, cached_property
 
@@ -11,7 +11,7 @@ from rdfkbc.extract.meanings.linking import Linker
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.index import is_built_in
 from rdfkbc.rdf.prefixes import expansions
-from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
+from rdfkbc.rdf.terms import Term, Triple, is_literal, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, RDF
 from rdfkbc.sources.cells import CellReader
 from rdfkbc.sources.claims import LoadedClaim
@@ -29,8 +29,9 @@ class ClaimTerms(CellReader):
         self.knowledge = knowledge
         self._properties = self._by_name(knowledge.properties)
         self._classes = self._by_name(knowledge.classes.superclasses)
-        self.property_of = cache(self._property_of)
-        self.entity = cache(self._entity)
+        # A table's cells repeat.
+        self.property_of, self._is_placeholder = cache(self._find_property), cache(self._stands_for_nothing)
+        self._entity, self._object = cache(self._link), cache(self._read_object)
 
     def identifier(self, cell: str) -> Term | None:
         """The IRI that the cell spells, in full or with a prefix."""
@@ -55,44 +56,51 @@ class ClaimTerms(CellReader):
         property_ = self.property_of(predicate) or super().thing(predicate, is_property=True)
         described = self.knowledge.properties.get(property_)
         return (
-            self.entity(subject, described.domains if described else frozenset()),
+            self._entity(subject, described.domains if described else frozenset()),
             property_,
             literal(value) if self._is_placeholder(value) else self._object(claim.object, property_),
         )
 
-    def _is_placeholder(self, cell: str) -> bool:
+    def spelled_object(self, claim: LoadedClaim) -> str:
+        """A date or a number in its standard form, since only its column tells how to read 1,500 or 01/02/2024."""
+        _, predicate, cell = claim.cells
+        described = self.knowledge.properties.get(self.property_of(predicate) or "")
+        if not described or described.kind not in ("date", "number"):
+            return cell
+        return value_of(value) if is_literal(value := self._object(claim.object, described.iri)) else cell
+
+    def _stands_for_nothing(self, cell: str) -> bool:
         """Unless something is really called so."""
         cell = cell.strip("\"'")
         return is_placeholder(cell) and cell not in self._lexicon.spellings(cell)
 
     def known(self, cell: str, is_property: bool = False) -> Term | None:
-        """Several bearers of a name are no error: `entity` chooses among them."""
+        """Several bearers of a name are no error: linking chooses among them."""
         with suppress(ValueError):
             return super().known(cell, is_property)
         return None
 
     def thing(self, cell: str, is_property: bool = False) -> Term:
-        return self.entity(cell)
+        return self._entity(cell)
 
-    def _object(self, value: Term, property_: Term) -> Term:
+    def _read_object(self, value: Term, property_: Term) -> Term:
         """A value that does not suit the property stays text, which the reasoner holds against its range."""
         described = self.knowledge.properties.get(property_)
         if not is_cell(value):
             return value
         if described and described.kind == "entity":
-            return self.entity(value_of(value), described.ranges)
+            return self._entity(value_of(value), described.ranges)
         with suppress(ValueError):
             return self.value(value, property_)
         return literal(value_of(value))
 
-    def _property_of(self, cell: str) -> Term | None:
-        return (
-            self.identifier(cell)
-            or self._properties.get(_key(cell))
-            or (RDF.type if cell == "a" else self.known(cell, is_property=True))
-        )
+    def _find_property(self, cell: str) -> Term | None:
+        if found := self.identifier(cell) or self._properties.get(_key(cell)):
+            return found
+        named = RDF.type if cell == "a" else self.known(cell, is_property=True)
+        return None if named in self.new_names else named
 
-    def _entity(self, cell: str, classes: frozenset[Term] = frozenset()) -> Term:
+    def _link(self, cell: str, classes: frozenset[Term] = frozenset()) -> Term:
         if found := self.identifier(cell):
             return found
         name = cell.replace("_", " ")
@@ -105,11 +113,9 @@ class ClaimTerms(CellReader):
 
     def _by_name(self, terms: Collection[Term]) -> dict[str, Term]:
         """A label goes before a local name."""
-        labels = {_key(label): term for term in sorted(terms, reverse=True) for label in self._labels(term)}
-        return {_key(short_name(term)): term for term in sorted(terms, reverse=True)} | labels
-
-    def _labels(self, term: Term) -> Iterable[str]:
-        return self.knowledge.labels.get(term, ())
+        ranked = sorted(terms, reverse=True)
+        labels = {_key(label): term for term in ranked for label in self.knowledge.labels.get(term, ())}
+        return {_key(short_name(term)): term for term in ranked} | labels
 
     @cached_property
     def _schema(self) -> Schema:

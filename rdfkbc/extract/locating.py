@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rdfkbc.documents.document import FoundClaim, Span
@@ -53,19 +53,18 @@ class Locator:
         self._text, self._sentences, self._spots = text, sentences, spots
         self._starts = [sentence.span[0] for sentence in sentences]
         self._found = [spot for each in spots for spot in each]
-        self._places: dict[tuple[str | Span, Kind], list[Span]] = {}
+        self._find = cache(self._search)
         self._identified: dict[Spot, dict[Term | None, float]] = defaultdict(dict)
 
     def place(self, claim: FoundClaim) -> Places:
         property_ = self._knowledge.properties.get(claim.predicate)
-        sides = (claim.subject, "entity"), (claim.object, property_.kind if property_ else "any")
-        for side in sides:
-            if side not in self._places:
-                self._places[side] = self._find(*side) if self._sentences else []
         quote = next(self._phrases.find(claim.quote), None) if claim.quote else None
-        return Places(self._places[sides[0]], self._places[sides[1]], quote)
+        subjects = self._find(claim.subject, "entity")
+        return Places(subjects, self._find(claim.object, property_.kind if property_ else "any"), quote)
 
-    def _find(self, side: str | Span, kind: Kind) -> list[Span]:
+    def _search(self, side: str | Span, kind: Kind) -> list[Span]:
+        if not self._sentences:
+            return []
         if not isinstance(side, str):
             if not self._values(_claimed_values(self._text[slice(*side)], kind), within=side):
                 self._spot(side)
@@ -148,7 +147,10 @@ class Locator:
         index = defaultdict(list)
         for spot in self._found:
             entities = (entity for entity, quality in spot.matches.items() if entity and quality >= MISSPELLED)
-            for key in (*_keys(spot.name), *entities) if spot.value is None else ():
+            words = stem_key(core_key(spot.name)).split()
+            is_person = LABEL_SORTS.get(spot.label) == "person" and len(words) > 2
+            without_middle_names = [f"{words[0]} {words[-1]}"] if is_person else []
+            for key in {*_keys(spot.name), *without_middle_names, *entities} if spot.value is None else ():
                 index[key].append(spot)
         return index
 

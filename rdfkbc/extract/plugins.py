@@ -104,7 +104,7 @@ def _work(plugins: Sequence[Plugin], knowledge: Knowledge, model: str) -> Work[D
     extractors, context = list(map(_started, plugins)), context_of(knowledge, model)
 
     def extract(documents: list[Document]) -> list[_Result]:
-        findings: list[list[Finding]] = [[] for _ in documents]
+        results: list[_Result] = [[] for _ in documents]
         for name, extractor in extractors:
             try:
                 found = extract_batch(extractor, documents, context)
@@ -114,20 +114,26 @@ def _work(plugins: Sequence[Plugin], knowledge: Knowledge, model: str) -> Work[D
                 if len(documents) > 1:
                     return [result for document in documents for result in extract([document])]
                 return [KbcError(f"{documents[0].id}: the extractor {name} failed: {_cause(error)}. Correct it.")]
-            for document, own, new in zip(documents, findings, found, strict=True):
-                own.extend(_checked(each, document, name) for each in new)
-        return [next((each for each in own if isinstance(each, KbcError)), own) for own in findings]
+            results = [_joined(*each, name) for each in zip(results, found, documents, strict=True)]
+        return results
 
     return extract
 
 
-def _checked(finding: object, document: Document, name: str) -> Any:
+def _joined(earlier: _Result, found: Iterable[object], document: Document, name: str) -> _Result:
+    """A document's findings with those of one more extractor, or the first thing that is wrong with them."""
+    if isinstance(earlier, KbcError):
+        return earlier
     try:
-        if not isinstance(finding, FoundClaim | FoundMention):
-            raise ValueError(f"{finding!r:.60} is neither a FoundClaim nor a FoundMention. Yield those of rdfkbc")
-        return finding_of(record_of(finding), document.text, name)
+        return earlier + [_checked(each, document.text, name) for each in found]
     except ValueError as error:
         return KbcError(f"{document.id}: the extractor {name} gave what cannot be used: {error}.")
+
+
+def _checked(finding: object, text: str, name: str) -> Finding:
+    if not isinstance(finding, FoundClaim | FoundMention):
+        raise ValueError(f"{finding!r:.60} is neither a FoundClaim nor a FoundMention. Yield those of rdfkbc")
+    return finding_of(record_of(finding), text, name)
 
 
 def _started(plugin: Plugin) -> tuple[str, Extractor[Finding]]:

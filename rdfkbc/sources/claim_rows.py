@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from rdfkbc.documents.findings import CONFIDENCE_FIELDS
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, PROV, RDF, XSD
+from rdfkbc.sources.placeholders import is_placeholder
 
 ROLES = (RDF.subject, RDF.predicate, RDF.object)
 SOURCE_COLUMNS = {"document": KBC.inDocument, "quote": KBC.quote, "extractor": PROV.wasAttributedTo}
@@ -14,7 +15,7 @@ CLAIM_COLUMNS = frozenset({*CONFIDENCE_FIELDS, *SOURCE_COLUMNS})
 def reified_row(kind: Term, triple: Triple, row: Mapping[str, str], file: str = "") -> list[Triple]:
     """A claim about a text that names no extractor is attributed to its file."""
     details = {link: literal(row[column]) for column, link in SOURCE_COLUMNS.items() if row.get(column)}
-    confidence = next((row[column] for column in CONFIDENCE_FIELDS if row.get(column)), "")
+    confidence = next((row[column] for column in CONFIDENCE_FIELDS if not is_placeholder(row.get(column, ""))), "")
     if confidence or SOURCE_COLUMNS.keys().isdisjoint(row):
         details[KBC.confidence] = _probability(confidence)
     node = iri(f"urn:rdfkbc:row:{digest(*triple, *map(' '.join, details.items()))}")
@@ -24,6 +25,8 @@ def reified_row(kind: Term, triple: Triple, row: Mapping[str, str], file: str = 
 
 
 def _probability(cell: str) -> Term:
+    if not cell:
+        raise ValueError("the confidence is missing. Write a number from 0 to 1, or delete the row")
     try:
         probability = float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
     except ValueError:

@@ -3,7 +3,6 @@
 Their cells are kept as they were written. What they mean depends on the other files and on the documents.
 """
 
-import math
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -77,8 +76,8 @@ def loaded_claims(tables: Tables, *, about_texts: bool) -> Iterator[LoadedClaim]
 
 
 def _quoted_statements(tables: Tables) -> Iterator[LoadedClaim]:
-    for *parts, weight, document, words, extractor in tables.stream(
-        f"""SELECT DISTINCT s, subject, predicate, object, weight,
+    for *parts, document, words, extractor in tables.stream(
+        f"""SELECT DISTINCT s, subject, predicate, object, 1 / (1 + exp(-weight)),
                    coalesce(id, named, source), exact, coalesce(agent, author)
             {_QUOTED} LEFT JOIN {_linked(OA.hasSource, "evidence", "source")} USING (g, evidence)
             LEFT JOIN {_linked(KBC.inDocument, "evidence", "named")} USING (g, evidence)
@@ -90,4 +89,4 @@ def _quoted_statements(tables: Tables) -> Iterator[LoadedClaim]:
             *(each and value_of(each) for each in (document, words)),
             extractor and extractor_name(value_of(extractor)),
         )
-        yield LoadedClaim._make((*parts, 0.5 + math.tanh(weight / 2) / 2, *details))
+        yield LoadedClaim._make((*parts, *details))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
-from rdfkbc.files import LINE_END, read_text
+from rdfkbc.files import FENCE, LINE_END, read_text
 from rdfkbc.frames import Frame
 from rdfkbc.rdf.terms import Triple
 from rdfkbc.sources.column_tables import read_any_table
@@ -14,7 +14,9 @@ from rdfkbc.sources.table_files import Row, fact_triples, is_facts_header
 
 
 def read_json_rows(path: Path, log: ReadLog) -> Iterator[Triple]:
-    lines = ((number, line) for number, line in enumerate(LINE_END.split(read_text(path)), start=1) if line.strip())
+    numbered = enumerate(LINE_END.split(read_text(path)), start=1)
+    if not (lines := [(number, line) for number, line in numbered if line.strip() and not FENCE.fullmatch(line)]):
+        raise KbcError(f"{path}: is empty. Write one JSON object a line.")
     return _record_triples(path, log.convert_rows(path, lines, lambda line: [(log.line, _parsed(line))]), log)
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote
@@ -46,7 +46,7 @@ def read_facts(path: Path, text: str, log: ReadLog) -> Iterator[Triple]:
 
 
 def fact_triples(
-    name: object, rows: list[tuple[int, Row]], log: ReadLog, has_semicolons: bool = False
+    name: object, rows: Sequence[tuple[int, Row]], log: ReadLog, has_semicolons: bool = False
 ) -> Iterator[Triple]:
     """Rows come with their line numbers."""
     conventions = conventions_of(((row.get("predicate", ""), row.get("object", "")) for _, row in rows), has_semicolons)

@@ -24,7 +24,7 @@ def claim(subject="ada quill", predicate="worksFor", value="ACME", **details):
     [
         {"document": "d1"},
         {"document": "https://example.org/d1"},
-        {"quote": "draws her pay\nfrom acme"},
+        {"quote": "Quill draws her pay\nfrom acme"},
         {"document": "elsewhere.txt", "quote": PAY},
     ],
 )
@@ -74,6 +74,15 @@ def test_each_flaw_is_a_rejected_fact_with_its_rule(kb, ontology, lines, facts):
         assert f"kbc:{rule}" in explanation and "my llm" in explanation
 
 
+def test_a_row_with_only_a_confidence_may_bring_a_property_by_its_iri_alone(kb, ontology, write, facts):
+    rows = [f"Ada Quill,{name},Acme,0.9" for name in ("sues", "SUES", ":owns")]
+    kb.load(ontology, write("claims.csv", "\n".join(["subject,predicate,object,confidence", *rows])))
+    assert sorted((name.lower(), fact["status"]) for name, fact in facts(kb).items()) == [
+        ("ada quill / owns / acme", "accepted"),
+        ("ada quill / sues / acme", "rejected"),
+    ]
+
+
 def test_a_flawed_claim_neither_weakens_a_fact_nor_counts_as_its_evidence(kb, ontology, lines, facts):
     kb.load(ontology, lines("claims.jsonl", claim(document="d2", confidence=0.01), claim(confidence=0.8)))
     kb.extract(lines("documents.jsonl", TEXTS[1]))
@@ -102,6 +111,16 @@ def test_without_its_text_a_claim_is_a_candidate_that_is_linked_and_keeps_its_qu
     assert "She is with Acme." in str(kb.explain("Ada Quill", "works for", "Acme"))
     kb.export(spreadsheet := io.BytesIO(), "csv")
     assert b"She is with Acme.,d7" in spreadsheet.getvalue()
+
+
+def test_a_date_is_located_as_its_column_spells_dates(kb, ontology, write, lines, facts):
+    rows = (
+        "subject;predicate;object;document;score\nAda Quill;birthDate;04/05/1970;d3;n/a\nBram;birthDate;31/01/1960;;0,9"
+    )
+    kb.load(ontology, write("claims.csv", rows))
+    kb.extract(lines("documents.jsonl", {"id": "d3", "text": "Ada Quill was born on May 4, 1970."}))
+    (evidence,) = facts(kb)["Ada Quill / date of birth / 1970-05-04"]["evidence"]
+    assert (evidence["object"], evidence["extractors"]) == ((22, 33), ("claims.csv",))
 
 
 def test_a_new_name_is_the_entity_that_a_text_makes_of_it_and_can_be_merged(kb, ontology, write, facts):

@@ -46,6 +46,7 @@ def words(reading):
     [
         ("Zoë Quill works for Acme.", ("ZOE_QUILL", "worksFor", "acme"), ("Zoë Quill", "Acme")),
         ("Ada M. Quill works for Acme.", ("Ada Quill", "worksFor", "Acme Inc."), ("Ada M. Quill", "Acme")),
+        ("Ada Mary Quill joined Acme.", ("Ada Quill", "worksFor", "Acme"), ("Ada Mary Quill", "Acme")),
         ("Ada Quill works for Acme.", ("Quill", "worksFor", '"Acme"'), ("Ada Quill", "Acme")),
         ("Ada Quill joined Big Blue.", ("Ada Quill", "worksFor", "<urn:kb:ibm>"), ("Ada Quill", "Big Blue")),
         (
