@@ -6,6 +6,7 @@ import numpy as np
 
 from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Reading, Referent, meaning_weights, pattern_term
+from rdfkbc.extract.language.names import fullest_name
 from rdfkbc.logic.rules import bundled_rules
 from rdfkbc.rdf.terms import Term, digest, iri, is_literal, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
@@ -40,8 +41,8 @@ def add_referent(proposals: Proposals, referent: Referent, document: str) -> Non
         proposals.certain.append((referent.term, KBC.means, referent.meanings[0].term))
     for meaning in referent.meanings:
         if meaning.is_new:
-            names = referent.name, proposals.new_names.get(meaning.term, referent.name)
-            proposals.new_names[meaning.term] = min(names, key=lambda name: (-len(name), name))
+            earlier = proposals.new_names.get(meaning.term, referent.name)
+            proposals.new_names[meaning.term] = fullest_name(referent.name, earlier)
 
 
 class CandidateEmitter:
