@@ -63,7 +63,8 @@ def judge(inference: Inference) -> Verdicts:
     ).astype(np.int8)
 
     strengths = _strengths(world, confidences)
-    reasons = _reasons(world, strengths)
+    # A rejected fact is better explained by what proposed it than by its mirror image.
+    reasons = _reasons(world, strengths + proposing)
     explained = np.flatnonzero(reasons[:real] >= 0)
     places, literals = clauses.literals_of(reasons[explained])
     # A false head is a positive literal too, but never a true one.
@@ -95,13 +96,13 @@ def _strengths(world: World, confidences: NDArray[np.float64]) -> NDArray[np.flo
     return np.multiply.reduceat(chances, clauses.offsets[:-1]) if len(clauses) else np.zeros(0)
 
 
-def _reasons(world: World, strengths: NDArray[np.float64]) -> NDArray[np.int32]:
-    """The clause that founds each true atom, and the one that came closest for each false one; else -1."""
+def _reasons(world: World, ranks: NDArray[np.float64]) -> NDArray[np.int32]:
+    """The clause that founds each true atom, and the one of highest rank for each false one; else -1."""
     clauses = world.problem.grounding.clauses
     # Atoms are numbered as they were first concluded, so lower premises cannot lead in a circle.
     circular = clauses.with_any((clauses.literals < 0) & (clauses.atoms >= clauses.per_literal(clauses.heads)))
     failed = np.flatnonzero(world.problem.deriving & ~world.true[clauses.heads] & ~circular)
-    best_first = failed[np.argsort(-strengths[failed], kind="stable")]
+    best_first = failed[np.argsort(-ranks[failed], kind="stable")]
     heads, first = np.unique(clauses.heads[best_first], return_index=True)
     reasons = np.maximum(world.supports, -1)
     reasons[heads] = best_first[first]

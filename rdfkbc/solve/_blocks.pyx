@@ -6,7 +6,7 @@ from libcpp.vector cimport vector
 
 from rdfkbc.solve._arrays cimport load_flags
 from rdfkbc.solve._closure cimport Closure
-from rdfkbc.solve._index cimport Clauses, Groups
+from rdfkbc.solve._index cimport Clauses, Groups, degree
 from rdfkbc.solve._random cimport below
 from rdfkbc.solve._regrowth cimport Regrowth
 
@@ -15,6 +15,7 @@ cimport cython
 cdef enum:
     REACH = 8  # variables that a search may pass, for each free one that it looks for
     PREMISES = 6  # free variables regrown for each side of a swap
+    HUB = 128  # rules beyond which a free variable, such as a pattern, is too costly to regrow for each neighbour
 
 
 @cython.final
@@ -162,6 +163,8 @@ cdef class Blocks:
         return self.found.size() >= self.size or self.reached.size() >= REACH * self.size
 
     cdef inline void reach(self, int variable) noexcept:
+        if not self.reached.empty() and not self.world.entailed[variable] and degree(self.world.horn, variable) > HUB:
+            return
         if not self.is_reached[variable] and not self.is_full():
             self.is_reached[variable] = True
             self.reached.push_back(variable)
