@@ -66,6 +66,12 @@ class Grounding:
         return self.hard & ~self.clauses.with_any(self.clauses.negated)
 
     @cached_property
+    def scaled_patterns(self) -> Mask:
+        """The `kbc:isPatternFor` atoms that scaled clauses weigh."""
+        weighed = mask_of(self.clauses.atoms[self.clauses.per_literal(self.scaled)], self.size)
+        return weighed & self.with_predicate(KBC.isPatternFor)
+
+    @cached_property
     def chase(self) -> Chase:
         return Chase(self.clauses, self.size)
 

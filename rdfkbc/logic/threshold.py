@@ -19,10 +19,11 @@ from rdfkbc.rdf.vocabulary import KBC
 
 Floats = NDArray[np.float64]
 
-_TOKEN_WEIGHT = 0.01
+_TOKEN_WEIGHT = 0.05
 """Times its probability, what a statement below even odds earns: it wins unopposed, and many together stay weak."""
 
 _NEVER = -20.0
+"""Log-odds."""
 
 
 class ScoredStatements:
@@ -42,9 +43,8 @@ class ScoredStatements:
         self._gains = np.maximum(self._weights, _TOKEN_WEIGHT * self._probabilities)
 
         concluding = np.flatnonzero(grounding.of_rule(KBC.concludeFact)) if len(self.atoms) else self.atoms
-        clauses, statements = grounding.clauses.premises(concluding, mask_of(self.atoms, grounding.size))
-        self._clauses = clauses
-        """Those that conclude a fact from a scored statement, one for each choice of meanings."""
+        # The clauses that conclude a fact from a scored statement, one for each choice of meanings.
+        self._clauses, statements = grounding.clauses.premises(concluding, mask_of(self.atoms, grounding.size))
         self._statements = np.searchsorted(self.atoms, statements)
 
     def proposed(self) -> Problem:
@@ -75,13 +75,12 @@ class ScoredStatements:
         kept[self.atoms] &= passes & self._is_likely
         holds = grounding.entailed_by(kept, self._problem.deriving & ~grounding.scaled & clauses.firing(world.true))
         is_kept = passes & (self._is_likely | (is_best & ~(holds & world.true)[facts]))
+        # A doubt that was loaded with the fact is part of its confidence, and must not count again.
         gains = self._gains + is_best * (-grounding.candidate_weights[facts]).clip(0)
         problem = self._reweighted(np.where(is_kept, gains, _NEVER))
 
         # The scaled rules have had their say in the confidences.
-        patterns = mask_of(clauses.atoms[clauses.per_literal(grounding.scaled)], grounding.size)
-        patterns &= grounding.with_predicate(KBC.isPatternFor)
-        weights = np.where(patterns, confidences - 0.5, problem.atom_weights)
+        weights = np.where(grounding.scaled_patterns, confidences - 0.5, problem.atom_weights)
         _, meanings = clauses.premises(self._clauses, grounding.with_predicate(KBC.means) & world.true)
         fixed = problem.fixed | mask_of(meanings, grounding.size)
         return replace(problem, atom_weights=weights, fixed=fixed, muted=grounding.scaled)

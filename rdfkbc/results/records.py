@@ -132,11 +132,6 @@ class Records:
         asserted = self._true & (self._is_fact | (decisions & ~certain) | (atoms.origins == Origin.SEED))
 
         is_decided = self._is_fact & np.isin(statuses, [Status.ACCEPTED, Status.KNOWN, Status.REJECTED])
-        # The weight of a scored pattern means nothing apart from the rules that it offsets.
-        clauses = self._grounding.clauses
-        is_vote = (
-            self._is_pattern & mask_of(clauses.body_atoms(self._grounding.scaled), self._grounding.size)[: len(atoms)]
-        )
         chosen = np.flatnonzero(asserted | described)
         self._tables.create_from_arrays(
             "outcomes",
@@ -147,7 +142,8 @@ class Records:
             status=statuses[chosen],
             origin=atoms.origins[chosen],
             confidence=self._inference.confidences[chosen],
-            weight=np.where(is_vote[chosen], np.nan, atoms.weights[chosen]),
+            # The weight of a scored pattern means nothing apart from the rules that it offsets.
+            weight=np.where(self._grounding.scaled_patterns[chosen], np.nan, atoms.weights[chosen]),
             tie=np.where(is_decided[chosen], self._inference.ties[chosen], -1),
         )
         self._tables.create(

@@ -157,6 +157,16 @@ def test_a_meaning_that_loses_is_named_however_often_it_recurs(text):
     )
 
 
+def test_both_directions_of_a_symmetric_fact_name_the_rule_against_their_own_statement(text):
+    text.state("ada", "spouse", "bob", 0.9, KBC.Negated)
+    text.state("bob", "spouse", "ada", 0.9, KBC.Negated)
+    text.state({"cy": 0.6, "di": 0.4}, "spouse", "ed", 0.95)
+    text.state("ed", "spouse", {"cy": 0.9, "di": 0.1}, 0.4)
+    facts = text.reason()
+    assert {facts[name].violates for name in ("ada spouse bob", "bob spouse ada")} == {KBC.onlyAsserted}
+    assert {facts[name].violates for name in ("di spouse ed", "ed spouse di")} == {KBC.oneMeaning}
+
+
 def test_a_denial_does_not_hide_a_weaker_assertion(text):
     text.state("ada", "knows", "bob", 0.95, KBC.Negated)
     text.state("ada", "knows", "bob", 0.4)

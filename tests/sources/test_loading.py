@@ -15,6 +15,7 @@ BROKEN = {
     "plain.json": ('[{"a": 1}]', "without a single triple"),
     "syntax.ttl": ("\n:a :p :b .\n:a :p ;; :oops :", r"line 3"),
     "unsafe.ttl": (RULE + "kbc:then (var:x :q var:z) .", r"rule <http://ex/r> is unsafe: nothing binds var:z"),
+    "scaled.ttl": (RULE + "kbc:scaledBy 2 ; kbc:then (var:x :q var:y) .", r"kbc:scaledBy, which takes a variable"),
     "negated.ttl": (RULE + "kbc:ifNot (var:x :r var:w) ; kbc:then (var:x :q var:y) .", r"nothing binds var:w"),
     "typo.ttl": (RULE + "kbc:thn (var:x :q var:y) .", r"kbc:thn, used on <http://ex/r>,.*Did you mean kbc:then"),
     "headless.ttl": (RULE + ".", r"0 conclusions"),
