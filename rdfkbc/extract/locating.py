@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from rdfkbc.documents.document import FoundClaim, Span
@@ -18,7 +18,7 @@ from rdfkbc.extract.mentions.found import new_spot
 from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.properties import Kind
-from rdfkbc.rdf.spellings import find_dates, parse_date, parse_number
+from rdfkbc.rdf.spellings import find_dates, number_style, parse_date, parse_number
 from rdfkbc.rdf.terms import Term, is_iri, short_name, split_camel_case, value_of
 
 _NUMBER_TOKENS = 5
@@ -53,7 +53,7 @@ class Locator:
         self._text, self._sentences, self._spots = text, sentences, spots
         self._starts = [sentence.span[0] for sentence in sentences]
         self._found = [spot for each in spots for spot in each]
-        self._find = cache(self._search)
+        self._places: dict[tuple[str | Span, Kind], list[Span]] = {}
         self._identified: dict[Spot, dict[Term | None, float]] = defaultdict(dict)
 
     def place(self, claim: FoundClaim) -> Places:
@@ -62,9 +62,12 @@ class Locator:
         subjects = self._find(claim.subject, "entity")
         return Places(subjects, self._find(claim.object, property_.kind if property_ else "any"), quote)
 
+    def _find(self, side: str | Span, kind: Kind) -> list[Span]:
+        if (side, kind) not in self._places:
+            self._places[side, kind] = self._search(side, kind) if self._sentences else []
+        return self._places[side, kind]
+
     def _search(self, side: str | Span, kind: Kind) -> list[Span]:
-        if not self._sentences:
-            return []
         if not isinstance(side, str):
             if not self._values(_claimed_values(self._text[slice(*side)], kind), within=side):
                 self._spot(side)
@@ -88,9 +91,13 @@ class Locator:
         entities = self._lexicon.look_up_loosely(name)
         spots = [spot for key in _keys(name) for spot in self._by_key.get(key, ())]
         spots += [spot for entity in entities for spot in self._by_key.get(entity or "", ())]
+        spotted = set(spots)
         for span in self._hits(name):
-            is_spotted = any(spot.span[0] <= span[0] and span[1] <= spot.span[1] for spot in spots)
-            if not is_spotted and (spot := self._person_around(span) or self._spot(span)):
+            near = self._spots[self._sentence_of(span)]
+            around = [spot for spot in near if spot.span[0] <= span[0] and span[1] <= spot.span[1]]
+            # A part of a person's name means the person.
+            person = next((spot for spot in around if LABEL_SORTS.get(spot.label) == "person"), None)
+            if spotted.isdisjoint(around) and (spot := person or self._spot(span)):
                 spots.append(spot)
         return spots
 
@@ -101,11 +108,6 @@ class Locator:
                 mark = spelling[-1] if spelling[-1] in ")!?" else "\0"
                 return [(start, end + self._text.startswith(mark, end)) for start, end in spans]
         return []
-
-    def _person_around(self, span: Span) -> Spot | None:
-        """A part of a person's name means the person."""
-        people = (spot for spot in self._spots[self._sentence_of(span)] if LABEL_SORTS.get(spot.label) == "person")
-        return next((spot for spot in people if spot.span[0] <= span[0] and span[1] <= spot.span[1]), None)
 
     def _spot(self, span: Span) -> Spot | None:
         number = self._sentence_of(span)
@@ -163,7 +165,8 @@ class Locator:
             dates = [((start + a, start + b), "DATE", value) for a, b, value in find_dates(self._text[start:end])]
             spelled_out = [span for span, _, _ in dates if span[1] - span[0] > len("1970")]
             values += dates
-            for span, value in _numbers(self._text, list(zip(sentence.starts, sentence.ends, strict=True))):
+            tokens = list(zip(sentence.starts, sentence.ends, strict=True))
+            for span, value in _numbers(self._text, tokens, self._knowledge.language):
                 if not any(date[0] <= span[0] < date[1] for date in spelled_out):
                     values.append((span, "NUMBER", value))
         return values
@@ -198,15 +201,15 @@ def _agrees(claimed: Term, spelled: Term, label: str) -> bool:
     return f"{text}-".startswith(f"{day}-") or day == f"{text}-01-01"
 
 
-def _numbers(text: str, tokens: Sequence[Span]) -> Iterator[tuple[Span, Term]]:
+def _numbers(text: str, tokens: Sequence[Span], language: str = "en") -> Iterator[tuple[Span, Term]]:
     """The longest runs of tokens that spell a number."""
-    first = 0
+    first, style = 0, number_style(language)
     while first < len(tokens):
         stop = first + 1
         for last in reversed(range(first, min(first + _NUMBER_TOKENS, len(tokens)))):
             span = tokens[first][0], tokens[last][1]
             is_dash = text[span[0]] == "-" and text[span[0] - 1 : span[0]].isalnum()
-            if not is_dash and (value := parse_number(text[slice(*span)])):
+            if not is_dash and (value := parse_number(text[slice(*span)], style)):
                 yield span, value
                 stop = last + 1
                 break

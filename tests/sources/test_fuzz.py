@@ -114,8 +114,10 @@ def test_tables(kb, write):
     def attempt(rng):
         table = rng.choice(tables)
         places = [place for place in range(table.index("\n"), len(table)) if table[place].isalnum()]
-        kb.load(write("a.csv", "".join(damaged(rng, table, places, CELLS))))
+        report = kb.load(write("a.csv", "".join(damaged(rng, table, places, CELLS))))
         kb.reason()
+        if report.skipped:
+            raise KbcError(report.skipped[0])
 
     assert outcomes(6, attempt) == {"read", "refused"}
 
