@@ -70,7 +70,7 @@ def _is_article(document: Record) -> bool:
 
 def _record(document: Record, usual_id: str) -> Record:
     """The title stands on a line of its own, as in PubMed's and PubTator's files."""
-    text, title, mentions = "", None, []
+    text, title, mentions = "", None, list[Record]()
     for passage in document["passages"]:
         infons = passage.get("infons") or {}
         if infons.get("section_type") == "REF":
@@ -90,7 +90,7 @@ def _mentions(part: Record, annotations: list[Any], shift: int) -> Iterator[Reco
     """Offsets count bytes in some files and characters in others, so the annotation's own text decides."""
     text = part["text"]
     for annotation in annotations:
-        if len(locations := annotation.get("locations") or ()) != 1 or not (words := annotation.get("text")):
+        if len(locations := list(annotation.get("locations") or ())) != 1 or not (words := annotation.get("text")):
             continue  # a mention is one stretch of text
         offset, infons = int(locations[0]["offset"]) - int(part["offset"]), annotation.get("infons") or {}
         if offset >= 0 and not text.startswith(words, offset):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Document
-from rdfkbc.documents.markup import read_html
+from rdfkbc.documents.markup import read_html, read_markdown
 from rdfkbc.documents.pdf import read_pdf
 from rdfkbc.documents.word import read_word
 from rdfkbc.errors import KbcError, Skip
@@ -15,6 +15,8 @@ CONVERTERS: dict[str, Callable[[str, Skip], Document]] = {
     "html": read_html,
     "htm": read_html,
     "xhtml": read_html,
+    "md": read_markdown,
+    "markdown": read_markdown,
     "pdf": read_pdf,
     "docx": read_word,
 }

@@ -32,7 +32,7 @@ def read_html(name: str, skip: Skip) -> Document:
     return Document(name, page.text.replace("\n", "\n\n"), page.title, page.url)
 
 
-def read_markdown(name: str) -> Document:
+def read_markdown(name: str, skip: Skip) -> Document:
     from markdown_it import MarkdownIt
 
     # It drops what is nested deeper than its limit, so the HTML parser's must be met first.

@@ -11,7 +11,6 @@ from rdfkbc.documents.articles import Article, Entry, Withdrawal, document_of
 from rdfkbc.documents.conll import is_conll, read_conll
 from rdfkbc.documents.document import Document
 from rdfkbc.documents.layouts import CONVERTERS, Conversion, convert
-from rdfkbc.documents.markup import read_markdown
 from rdfkbc.documents.pubmed import is_pubmed_text, read_pubmed_text
 from rdfkbc.documents.pubtator import PUBTATOR_START, read_pubtator
 from rdfkbc.documents.rows import Columns, read_json, read_json_lines, read_rows
@@ -112,8 +111,6 @@ def _read(name: str, columns: Columns, skip: Skip) -> Iterable[Entry]:
         case "csv" | "tsv":
             text = read_text(Path(name))
             return read_conll(name, text, skip) if is_conll(text) else read_rows(name, text, columns, skip)
-        case "md" | "markdown":
-            return [read_markdown(name)]
         case "xml" | "bioc":
             return read_xml(name, skip)
         case "" | "txt" | "text" | "pubtator" | "nbib":

@@ -1,7 +1,10 @@
 """What typesetting does to words: splitting them at line ends, and raising them above the line."""
 
-from collections.abc import Container
 from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
 
 SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RAISED = str.maketrans("0123456789+-\N{MINUS SIGN}\N{EN DASH}", SUPERSCRIPT_DIGITS + "⁺⁻⁻⁻")
@@ -22,7 +25,7 @@ def is_one_word(left: str, right: str) -> bool:
 
 
 @cache
-def _english_words() -> Container[str]:
+def _english_words() -> "SpellChecker":
     from spellchecker import SpellChecker  # slow to load
 
     return SpellChecker()

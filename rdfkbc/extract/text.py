@@ -39,10 +39,12 @@ _SENTENCE_END = re.compile(
     r"\.(?:(?<=[^\W\d_]{5}.)|(?<=\b[a-z]{4}.)|(?<=\d{3}.)|(?<=[)\]\"%].))[\"')]?\s+(?=[\"'(]?([^\W\d_]))"
     r"|。\s*(?=\S)|•\s*(?=\S)"
 )
+_ESCAPED_APOSTROPHE = "&(?:#0?39|#8217|#x27|#x2019|apos|rsquo);|â€™"  # as scrapers leave it
 _SET = re.compile(
     r"\b(?P<left>\w+)- *\n\s*(?=(?P<right>\w*))|(?P<soft>\xad(?: *\n\s*)?|\u2060)|(?P<ligature>[\ufb00-\ufb06])|\s+"
+    rf"|(?P<apostrophe>{_ESCAPED_APOSTROPHE})"
 )
-_MAY_BE_SET = re.compile(r"[\n\xad\u2060\ufb00-\ufb06]|  ")
+_MAY_BE_SET = re.compile(r"[\n\xad\u2060\ufb00-\ufb06&€]|  ")
 
 
 def blank_out(text: str) -> str:
@@ -63,7 +65,9 @@ def unwrap(text: str) -> str:
 def _unset(match: re.Match[str]) -> str:
     if left := match["left"]:
         return unwrap(left) + ("" if is_one_word(unwrap(left), unwrap(match["right"])) else "-")
-    return "" if match["soft"] else unicodedata.normalize("NFKC", match[0]) if match["ligature"] else " "
+    if match["ligature"]:
+        return unicodedata.normalize("NFKC", match[0])
+    return "" if match["soft"] else "'" if match["apostrophe"] else " "
 
 
 def unwrapped_offsets(text: str, start: int) -> list[int]:

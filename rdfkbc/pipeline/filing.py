@@ -116,7 +116,7 @@ class Filing:
     def _is_gone(self, old: DocumentFile) -> bool:
         now = self._locator.file(old.name) if any(map(old.path.startswith, self._moved)) else old
         is_within = any(self._locator.is_within(now, folder) for folder in self._folders)
-        return is_within and not any(map(os.path.lexists, (now.path, self._locator.root / now.relative_path)))
+        return is_within and not any(map(os.path.lexists, (now.path, str(self._locator.root / now.relative_path))))
 
     def _recognise_moved(self, shared: Mapping[str, set[str]]) -> None:
         taken, namesakes = set(map(id, self._known.values())), defaultdict(list)

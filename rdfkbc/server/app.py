@@ -63,7 +63,7 @@ class _Connection(HttpToolsProtocol):
         self._header_bytes = None
         super().on_headers_complete()
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         super().data_received(data)
         if self._header_bytes is not None:
             self._header_bytes += len(data)

@@ -151,9 +151,10 @@ REJECTING = _words("reject dismiss contest withdraw")
 """These deny a claim, but also turn down an offer, so "rejected it" tells nothing."""
 CLAIMS = _words("claim report story rumor rumour allegation assertion statement account suggestion accusation")
 ACCUSING = _words("accuse charge indict allege allegedly suspect suspicion sue arrest convict blame")
-UNTRUTHS = _words("false untrue wrong incorrect inaccurate baseless unfounded myth hoax lie fabrication misconception")
+UNTRUTHS = _words(
+    "false untrue incorrect inaccurate baseless unfounded myth hoax lie fabrication misconception nonsense"
+)
 TRUTHS = _words("true correct accurate case")
-PROPOSITIONAL_PRONOUNS = _words("it this that which all")
 
 FACTIVES = _words("know realize realise regret notice remember mention reveal disclose")
 """These vouch for their clause even when they are negated."""

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import spacy
 from numpy.typing import NDArray
+from spacy.attrs import ORTH  # type: ignore[import-not-found]
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 from spacy.tokens import Doc
@@ -145,6 +146,8 @@ def _load(folder: Path) -> Language:
         rules, tokenizer.rules = tokenizer.rules or {}, {}  # each change would load them again
         if nlp.lang == "en" and tokenizer.token_match is None:
             tokenizer.token_match = _PREFIXED.match
+        for text in [text for text in rules if text.endswith("n't")]:
+            rules[text.upper()] = [token | {ORTH: token[ORTH].upper()} for token in rules[text]]
         # "(;" and "8)" are brackets here, not faces.
         tokenizer.rules = {text: tokens for text, tokens in rules.items() if "(" not in text and ")" not in text}
         tokenizer.max_cache_size = _REMEMBERED_WORDS

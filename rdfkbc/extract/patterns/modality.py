@@ -31,6 +31,8 @@ class Moods:
         self._tree, self._denied, self._inherited = tree, denied, inherited
         self._heads, self._deps, self._children = tree.heads, tree.deps, tree.children
         self._words = ["" if index in in_names else word.lower() for index, word in enumerate(tree.words)] + [""]
+        if "nt" in self._words and tree.is_verb((clipped := self._words.index("nt")) - 1):
+            self._words[clipped] = "n't"  # "doesnt"
         self._lemmas = ["" if index in in_names else lemma for index, lemma in enumerate(tree.lemmas)]
         is_unmarked = _MARKERS.isdisjoint(self._words) and _MARKERS.isdisjoint(self._lemmas)
         self.is_plain = is_unmarked and denied is None and inherited is None
