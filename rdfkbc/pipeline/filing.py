@@ -138,6 +138,7 @@ class Filing:
             is_within = "/" in name and any(self._locator.is_within(file, folder) for folder in self._folders)
             # A row's id, such as a URL, may only look like a path.
             if file.path in found or (is_within and os.path.lexists(Path(name).parent)):
+                file.depth = int(is_within)
                 adopted.setdefault(file.path, file).ids.append(each)
         self._origins.files += adopted.values()
 

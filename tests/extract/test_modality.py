@@ -105,6 +105,7 @@ CASES = {
         "Ann founded Acme. The story turned out to be a hoax.",
         "Ann works for Acme, the paper reported. A spokesman denied this.",
         "Ann works for Acme, the paper reported. A spokesman said that this was untrue.",
+        "Ann founded Acme, according to a report that was later retracted.",
         "Myth: Ann founded Acme.",
         "Fake news: Ann founded Acme.",
         "Ann founded Acme. Not true.",

@@ -19,13 +19,13 @@ def _any(words: Iterable[str]) -> str:
 _DENY, _REJECT, _UNTRUE, _TRUE = map(_any, (english.DENYING, english.REJECTING, english.UNTRUTHS, english.TRUTHS))
 _CLAIM = rf"(?:the|this|that|these|those|an?|such|both) (?:\w+ )?{_any(english.CLAIMS)}"
 _IT = "(?:it|this|that|which)"
-_LINK = r"(?:be|have|been|turn out to|prove|find to|show to|later|since|also|all|in fact|\w+ly)"
+_LINK = r"(?:be|have|been|turn out to|prove|find to|show to|later?|since|also|all|in fact|\w+ly)"
 _WORDS = r"(?:(?!not |never |, )\S+ ){0,6}?"
 _UNNEGATED = r"(?<! not )(?<! never )"
 _ENDS = r"(?= [^\w\s'-]| $| (?:and|but|as|by|on|in|at|through|when) )"
 """Nothing follows that would say what else is denied."""
 _FALSE = rf"(?:an? {_UNTRUE}|(?!lie ){_UNTRUE}|not (?:\w+ly |the )?{_TRUE})"
-_VERDICT = rf"(?:{_FALSE}|(?<=be ){_DENY}|(?<=ly ){_DENY}|(?<=later ){_DENY})"
+_VERDICT = rf"(?:{_FALSE}|(?<!have ){_DENY})"
 
 _OF_ANY_CLAUSE = (
     rf"{_UNNEGATED}(?:{_DENY} (?:{_IT}|do so)|(?:{_DENY}|{_REJECT}) (?!an? ){_CLAIM}){_ENDS}",
@@ -46,7 +46,7 @@ _OF_REPORTED_SPEECH = (
 )
 _DENIAL = re.compile(rf"(?<= )(?:{'|'.join(_OF_ANY_CLAUSE)}|(?P<of_speech>{'|'.join(_OF_REPORTED_SPEECH)}))")
 _LABEL = re.compile(rf" (?:the )?(?:(?:{_UNTRUE}|wrong|fake)(?: claim| news)?|not true|claim|rumou?r)(?: #| \d+)* :")
-_TOLD = rf"{_any(english.CLAIMS | {'idea', 'notion'})} that"
+_TOLD = rf"{_any(english.CLAIMS | {'idea', 'notion'})} that(?! {_LINK} )"
 _FRAME = re.compile(rf" contrary to (?:\w+ ){{0,2}}{_TOLD}| {_TOLD}(?=[^,;]* (?:{_LINK} )+(?:{_VERDICT}|wrong) \W)")
 _CUES = (english.DENYING | english.REJECTING | english.UNTRUTHS | english.TRUTHS).union(
     ("not", "never", "wrong", "mistaken", "mistake", "so", "contrary", ":"),

@@ -30,6 +30,8 @@ class Moods:
         """`denied` heads a clause that is taken back elsewhere, and `inherited` holds for the whole sentence."""
         self._tree, self._denied, self._inherited = tree, denied, inherited
         self._heads, self._deps, self._children = tree.heads, tree.deps, tree.children
+        # Capitals make the negation in "Ann DOESN'T work" look like a part of her name.
+        in_names = {index for index in in_names if tree.words[index] != "N'T" or tree.heads[index] in in_names}
         self._words = ["" if index in in_names else word.lower() for index, word in enumerate(tree.words)] + [""]
         if "nt" in self._words and tree.is_verb((clipped := self._words.index("nt")) - 1):
             self._words[clipped] = "n't"  # "doesnt"
