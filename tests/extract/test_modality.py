@@ -147,6 +147,7 @@ CASES = {
     Modality.PLANNED: [
         "Ann plans to join Acme.",
         "Ann will join Acme.",
+        "Ann'll join Acme.",
         "Ann is going to join Acme.",
         "Ann hopes to work for Acme.",
         "Ann is expected to join Acme.",

@@ -87,7 +87,9 @@ class Shapes:
         verb = next((index for index in verbs if index and words[index][0] != "'"), 0)
         stop = next((index for index in range(verb) if words[index] == "("), verb)
         stop = self._without_honours(0, stop)
-        while stop and (words[stop - 1] == "," or (pos[stop - 1] == "ADV" and words[stop - 1].islower())):
+        while stop and (
+            words[stop - 1] in (",", "'ll", "'d") or (pos[stop - 1] == "ADV" and words[stop - 1].islower())
+        ):
             stop -= 1
         if (
             not 0 < stop <= _LONGEST_TITLE

@@ -30,6 +30,7 @@ _POSSIBLE_END = re.compile(r"[.?!][\"')]? (?=\S)")
 # One token each in the treebank that the English pipelines learned from, though their tokenizer splits them.
 _PREFIXED = re.compile(r"(?i:co|ex|re|vice)-[^\W\d_]+$")
 _GRAMMATICAL = {"tok2vec", "tagger", "morphologizer", "parser", "trainable_lemmatizer", *PIPES}
+_CLITIC = "(?<=[a-z])'ll$|(?<=[a-z]{3})'d$"
 _PENN = {
     **{"NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "MD": "AUX", "JJ": "ADJ", "RB": "ADV", "IN": "ADP", "CD": "NUM"},
     **{"PRP": "PRON", "WP": "PRON", "DT": "DET", "CC": "CCONJ", "TO": "PART", "POS": "PART"},
@@ -146,6 +147,9 @@ def _load(folder: Path) -> Language:
         rules, tokenizer.rules = tokenizer.rules or {}, {}  # each change would load them again
         if nlp.lang == "en" and tokenizer.token_match is None:
             tokenizer.token_match = _PREFIXED.match
+            # spaCy splits these from pronouns only, which would hide the "will" in "Ann'll join".
+            if suffixes := getattr(tokenizer.suffix_search, "__self__", None):
+                tokenizer.suffix_search = re.compile(f"{suffixes.pattern}|{_CLITIC}").search
         for text in [text for text in rules if text.endswith("n't")]:
             rules[text.upper()] = [token | {ORTH: token[ORTH].upper()} for token in rules[text]]
         # "(;" and "8)" are brackets here, not faces.
@@ -197,8 +201,14 @@ def _alike_in_lists(entities: list[Entity], tokens: list[Analysis]) -> list[Enti
     for run in runs:
         [(label, count)] = Counter(label for _, _, label in run).most_common(1)
         is_clear = len(run) >= LONG_LIST and 3 * count >= 2 * len(run)
-        alike += [(first, stop, label) for first, stop, _ in run] if is_clear else run
+        alike += [(*name, label) for first, stop, _ in run for name in _items(first, stop, tokens)] if is_clear else run
     return alike
+
+
+def _items(first: int, stop: int, tokens: list[Analysis]) -> Iterator[tuple[int, int]]:
+    """The recogniser may join two items of a list. One word after a comma, as in "Acme, Inc.", is no item."""
+    commas = [index for index in range(first + 1, stop - 2) if tokens[index][0] == ","]
+    return ((a + 1, b) for a, b in pairwise([first - 1, *commas, stop]) if a + 1 < b)
 
 
 def _offsets(places: NDArray[np.intp], text: str, start: int) -> tuple[list[int], list[int]]:
