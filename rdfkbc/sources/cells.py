@@ -89,6 +89,7 @@ class CellReader:
             self._named[folded(short_name(term))].add(term)
         for term, name in tables.stream(f"SELECT s, o FROM loaded WHERE p IN {one_of(NAME_PROPERTIES)}"):
             self._named[folded(value_of(name))].add(term)
+        self._inherit_datatypes()
 
     def thing(self, cell: str, is_property: bool = False) -> Term:
         if known := RDF.type if is_property and cell == "a" else self.known(cell, is_property):
@@ -134,6 +135,17 @@ class CellReader:
         if len(fitting) > 1:
             raise ValueError(f"the name {cell!r} fits {' and '.join(sorted(fitting)[:5])}. Write the IRI that you mean")
         return min(fitting, default=None)
+
+    def _inherit_datatypes(self) -> None:
+        """A property takes the datatypes of its superproperties, and those that its range restricts."""
+        links = one_of([RDFS.subPropertyOf, OWL.equivalentProperty, RDFS.range, OWL.onDatatype])
+        for term, datatype in self._tables.rows(
+            f"""WITH RECURSIVE links AS (SELECT s, o FROM loaded WHERE p IN {links}),
+                typed AS (FROM links WHERE {within("o", XSD)}
+                          UNION SELECT links.s, typed.o FROM links JOIN typed ON links.o = typed.s)
+                FROM typed"""
+        ):
+            self._declared[term].add(datatype)
 
     @cached_property
     def _used(self) -> set[Term]:

@@ -36,7 +36,8 @@ def syntax_of(path: Path, base: str) -> ox.RdfFormat:
     """By its content, and by its extension where several fit. RDF/XML stands for any XML."""
     with open_bytes(path) as stream:
         start = stream.read(_HEAD_BYTES)
-    text = start.decode("utf-16" if start[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    is_utf16 = start[:2] in (b"\xff\xfe", b"\xfe\xff")
+    text = start.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
     head, kind, promised = re.sub(r"\A(\s|#.*)*+", "", text), kind_of(path), promised_syntax(path)
     for extension, (name, opening) in _UNREAD_SYNTAXES.items():
         if kind == extension or opening.match(head):
@@ -48,6 +49,8 @@ def syntax_of(path: Path, base: str) -> ox.RdfFormat:
         raise KbcError(f"{path}: is a web page, not RDF. Download the raw file; documents go to `extract`.")
     if _XML.match(head):
         return ox.RdfFormat.RDF_XML
+    if is_utf16 and (promised or kind in ANY_SYNTAX):
+        raise KbcError(f"{path}: is in UTF-16, which of RDF's syntaxes only XML allows. Save it as UTF-8.")
     if _JSON.match(head):
         return ox.RdfFormat.JSON_LD
     if promised == ox.RdfFormat.N3:

@@ -90,11 +90,11 @@ def _read_dates(tables: Tables) -> None:
     is_instant = f"{within('p', DIRECT)} AND ends_with(o, {quote(XSD.dateTime)})"
     tables.create(
         "instants",
-        f"""SELECT DISTINCT ON (s, p, o, origin, weight) facts.*,
-                   coalesce(try_cast(split_part(timePrecision, '"', 2) AS INTEGER)::VARCHAR, '?') AS precision,
+        f"""SELECT DISTINCT ON (place) facts.*, try_cast(split_part(timePrecision, '"', 2) AS INTEGER) AS stated,
+                   coalesce(stated::VARCHAR, '?') AS precision,
                    coalesce(timeCalendarModel[2:-2], '?') AS calendar
-            FROM (FROM loaded WHERE {is_instant}) facts LEFT JOIN ({details}) USING (s, p, o)
-            ORDER BY precision::VARCHAR, calendar""",
+            FROM (SELECT rowid AS place, * FROM loaded WHERE {is_instant}) facts LEFT JOIN ({details}) USING (s, p, o)
+            ORDER BY stated DESC, calendar""",
     )
     key = "p, o, precision, calendar"
     dates = ((*row, _date(*row) or "") for row in tables.rows(f"SELECT DISTINCT {key} FROM instants"))

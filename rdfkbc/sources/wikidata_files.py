@@ -144,5 +144,5 @@ def _claimed(statement: dict[str, Any], predicate: Term) -> Term | None:
         case {"amount": amount}:
             return parse_number(amount)
         case {"time": time, "precision": precision}:
-            return date_of_json(time, precision, value.get("calendarmodel"), is_exclusive=is_exclusive(predicate))
+            return date_of_json(time, int(precision), value.get("calendarmodel"), is_exclusive=is_exclusive(predicate))
     return None

@@ -6,6 +6,7 @@ import pytest
 
 ONTOLOGY = """:count rdfs:range xsd:integer . :size rdfs:range xsd:decimal . :born rdfs:range xsd:date .
               :seen rdfs:range xsd:dateTime . :code rdfs:range xsd:string . :alive rdfs:range xsd:boolean .
+              :baptised rdfs:subPropertyOf :born . :age rdfs:range [ owl:onDatatype xsd:integer ] .
               :wrote a owl:ObjectProperty . :zoe rdfs:label "Zoë Brandt" ."""
 NEW = "https://example.org/kb/entity/"
 # Each column's cells, with the value or a word of the complaint.
@@ -28,6 +29,8 @@ COLUMNS = [
     ("born", {"13/02/2024": "2024-02-13", "02/14/2024": "2024-02-14", "01/02/2024": "! two ways"}),
     ("seen", {"2024-05-04 00:00": "2024-05-04T00:00:00", "2024-05-04 1:30 PM +0200": "2024-05-04T13:30:00+02:00"}),
     ("code", {"52.300": "52.300", "1,5": "1,5", "01/02/2024": "01/02/2024"}),
+    ("baptised", {"19700504": "1970-05-04", "soon": "! no date"}),
+    ("age", {"1.200": "1200", "old": "! no number"}),
     ("alive", {"TRUE": "true", "0": "false", "maybe": "! no truth value"}),
     ("wrote", {"1984": f"{NEW}1984", "Emma": f"{NEW}Emma", "Dune": f"{NEW}Dune"}),
     ("wrote", {"1984": "1984"}),
