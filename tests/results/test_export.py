@@ -122,7 +122,8 @@ def test_explain_answers_for_loaded_entailed_and_unknown_facts(filled):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_the_dataset_holds_what_the_export_does(filled):
     for filters in ({}, {"status": "rejected"}):
-        parsed = rdflib.Dataset().parse(data=exported(filled, "nq", **filters), format="nquads")
+        parsed = rdflib.Dataset()
+        parsed.parse(data=exported(filled, "nq", **filters), format="nquads")
         assert set(filled.dataset(**filters).quads()) == set(parsed.quads())
     assert [row[0] for row in filled.dataset().query("SELECT ?place { :ada :birthPlace ?place }")] == [EX.tarn]
 
