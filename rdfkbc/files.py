@@ -204,6 +204,8 @@ def split_table(
     if not (found := next(fitting, None)):
         raise KbcError(f"{path}: no row near the top names the columns {', '.join(required)}. Add that header.")
     header_line, separator, header = found[0], found[1], [cell.lower() for cell in found[2]]
+    if repeated := [column for column in required if column and header.count(column) > 1]:
+        raise KbcError(f"{path}, line {header_line}: two columns are called {repeated[0]}. Rename or delete one.")
     is_fenced = is_outside = False
     for line, cells in _rows(content, separator):
         if cells and FENCE.fullmatch(cells[0]) and not any(cells[1:]):

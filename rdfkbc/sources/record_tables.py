@@ -33,7 +33,7 @@ def _record_triples(name: object, records: Iterable[tuple[int, object]], log: Re
     if rows and not any("predicate" in row for _, row in rows):
         remedy = "Documents go to `extract`" if "text" in rows[0][1] else "Rename its fields"
         raise KbcError(f"{name}: no row has the fields subject, predicate and object. {remedy}.")
-    return fact_triples(name, rows, log)
+    return fact_triples(name, lambda _: rows, log)
 
 
 def _parsed(line: str) -> object:

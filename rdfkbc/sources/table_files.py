@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, lru_cache, partial
+from operator import itemgetter
 from pathlib import Path
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
 from rdfkbc.documents.findings import CONFIDENCE_FIELDS
+from rdfkbc.errors import Skip
 from rdfkbc.files import split_table
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TIME_TYPES
 from rdfkbc.rdf.literals import read_literal
@@ -41,16 +43,22 @@ def is_facts_header(cells: Iterable[str]) -> bool:
 
 
 def read_facts(path: Path, text: str, log: ReadLog) -> Iterator[Triple]:
-    rows = list(split_table(path, text, _ROLES, log.skip))
+    rows = partial(split_table, path, text, _ROLES)
     return fact_triples(path, rows, log, is_semicolon_separated(text, "predicate"))
 
 
 def fact_triples(
-    name: object, rows: Sequence[tuple[int, Row]], log: ReadLog, has_semicolons: bool = False
+    name: object, rows: Callable[[Skip], Iterable[tuple[int, Row]]], log: ReadLog, has_semicolons: bool = False
 ) -> Iterator[Triple]:
-    """Rows come with their line numbers."""
-    conventions = conventions_of(((row.get("predicate", ""), row.get("object", "")) for _, row in rows), has_semicolons)
-    filled = dict.fromkeys(column for _, row in rows for column, cell in row.items() if cell)
+    """Rows come with their line numbers. They are read twice, because a large table's would not fit in memory."""
+    filled: dict[str, str] = {}
+
+    def objects() -> Iterator[tuple[str, str]]:
+        for _, row in rows(lambda _: None):
+            filled.update(filter(itemgetter(1), row.items()))
+            yield row.get("predicate", ""), row.get("object", "")
+
+    conventions = conventions_of(objects(), has_semicolons)
     log.unused_columns(name, (column for column in filled if column not in (*_ROLES, *CLAIM_COLUMNS, "datatype")))
     file = Path(str(name)).name
 
@@ -62,7 +70,7 @@ def fact_triples(
         is_ready = SOURCE_COLUMNS.keys().isdisjoint(row) and not any(map(is_cell, triple))
         return reified_row(KBC.TableRow if is_ready else KBC.ClaimRow, triple, row, file)
 
-    return log.convert_rows(name, rows, triples)
+    return log.convert_rows(name, rows(log.skip), triples)
 
 
 def is_semicolon_separated(text: str, column: str) -> bool:

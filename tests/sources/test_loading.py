@@ -32,6 +32,7 @@ BROKEN = {
     "shorthand.ttl": (RULE + "kbc:then (var:x a :C) .", r"write rdf:type for `a`"),
     "cut.nt.gz": (gzip.compress(b"<http://ex/a> <http://ex/p> <http://ex/b> .\n" * 99)[:-9], r"cannot be read"),
     "wide.nt": ("<urn:a> <urn:p> <urn:b> .".encode("utf-16"), r"is in UTF-16"),
+    "twice.csv": ("subject,predicate,object,Object\na,b,c,d\n", r"line 1: two columns are called object"),
     "page.ttl": (b"<!DOCTYPE html><html><body>Not found</body></html>", r"is a web page"),
     "deep.jsonld": ('{"urn:x:p": ' * 5000 + "1" + "}" * 5000, r"objects and arrays are nested more than 200 deep"),
     "deep.nt": ("<urn:a> <urn:p> " + "<<( <urn:a> <urn:p> " * 100_000 + "1" + " )>>" * 100_000, r"more than 200 deep"),
