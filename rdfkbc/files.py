@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any
 
@@ -33,6 +34,11 @@ _ANY_RATIO_BYTES, _MAX_RATIO = 2**26, 200
 _STRAY_ZEROS = 0.02
 """Exports leave a few zero bytes. UTF-16 and binary files have far more than this share."""
 _STRAY_BYTES = "rdfkbc-stray-bytes"
+_RARE = ("mac-cyrillic", "mac-greek", "mac-iceland", "mac-latin2", "mac-turkish")
+"""With these, or the code pages of DOS, far more short Western texts are misread than others read."""
+_PRIORS: dict[str | None, float] = {"MacRoman": -0.02}
+"""A few accents in English text fit it and Windows-1252 nearly alike, and that is by far the commoner."""
+_LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 _BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}+[^\x00-\x7f]\w{0,20}")
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 50
@@ -178,10 +184,11 @@ def _detected(content: bytes) -> str:
     valid = content.decode(errors="ignore")
     if b"\0" not in content and len(valid) - len(valid.encode("ascii", "ignore")) >= len(content) - len(valid.encode()):
         return "utf-8"
-    era = chardet.EncodingEra.MODERN_WEB  # with all code pages, short Western texts are misread ten times as often
-    return (
-        chardet.detect(content, encoding_era=era, max_bytes=len(content), prefer_superset=True)["encoding"] or "latin-1"
+    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
+    guesses = chardet.detect_all(
+        content, encoding_era=eras, exclude_encodings=_RARE, max_bytes=len(content), prefer_superset=True
     )
+    return max(guesses, key=lambda each: each["confidence"] + _PRIORS.get(each["encoding"], 0))["encoding"] or "latin-1"
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -207,8 +214,9 @@ def split_table(
     if repeated := [column for column in required if column and header.count(column) > 1]:
         raise KbcError(f"{path}, line {header_line}: two columns are called {repeated[0]}. Rename or delete one.")
     is_fenced = is_outside = False
+    padding = [""] * len(header)
     for line, cells in _rows(content, separator):
-        if cells and FENCE.fullmatch(cells[0]) and not any(cells[1:]):
+        if cells and "`" in cells[0] and FENCE.fullmatch(cells[0]) and not any(cells[1:]):
             is_fenced = not is_fenced
             is_outside = not is_fenced and line > header_line  # a chat goes on after its table
         elif line <= header_line or is_outside:
@@ -219,8 +227,8 @@ def split_table(
         elif any(cells[len(header) :]):
             remedy = f"Put quotes around a cell that holds {separator!r}."
             skip(KbcError(f"{path}, line {line}: the row has more cells than the header. {remedy}"))
-        elif any(cells) and [cell.lower() for cell in cells] != header:
-            yield line, dict(zip(header, cells + [""] * len(header), strict=False))
+        elif any(cells) and (cells[0].lower() != header[0] or list(map(str.lower, cells)) != header):
+            yield line, dict(zip(header, cells + padding, strict=False))
 
 
 def possible_headers(content: str) -> list[list[str]]:
@@ -243,25 +251,19 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str] | None]]:
     """Each row's first line and its cells. A row with a stray quotation mark takes no other row with it."""
     csv.field_size_limit(MAX_BYTES)
     line, position = 1, 0
-
-    def next_line() -> str:
-        nonlocal position
-        if position == len(text):
-            raise EOFError
-        start, position = position, end.end() if (end := LINE_END.search(text, position)) else len(text)
-        return text[start:position]
-
-    rows = csv.reader(iter(next_line, None), delimiter=separator, skipinitialspace=True, strict=True)
-    while position < len(text):
-        start, lines_before = position, rows.line_num
+    while True:
+        lines = map(itemgetter(0), _LINE.finditer(text, position))
+        rows, done = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 0
         try:
-            cells: list[str] | None = next(rows)
-            lines = rows.line_num - lines_before
-        except (csv.Error, EOFError):
-            position = start
-            cells, lines = _loosely_split(next_line().rstrip("\r\n"), separator), 1
-        yield line, cells and [cell.strip() for cell in cells]
-        line += lines
+            for cells in rows:
+                yield line + done, list(map(str.strip, cells))
+                done = rows.line_num
+            return
+        except csv.Error:
+            broken = next(islice(_LINE.finditer(text, position), done, None))
+        loose = _loosely_split(broken[0].rstrip("\r\n"), separator)
+        yield line + done, loose and list(map(str.strip, loose))
+        line, position = line + done + 1, broken.end()
 
 
 def _loosely_split(line: str, separator: str) -> list[str] | None:

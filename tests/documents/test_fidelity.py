@@ -29,6 +29,8 @@ def read(path):
     [
         ("René Dufort was born in Orléans, and earned 1200 € in Tromsø.", "cp1252"),
         ("Łukasz Wrona urodził się w Łodzi i pracował w Gdańsku przez dziesięć lat.", "cp1250"),
+        ("The village lies near Malahá in Spain, and was founded by farmers in the last century.", "cp1252"),
+        ("José Ibarra was born in Málaga.", "mac_roman"),
         ("Иван родился в Москве.", "cp1251"),
         ("老文出生于北京并在上海的一家银行工作。", "gbk"),
         ("田中さんは東京で生まれました。", "cp932"),
