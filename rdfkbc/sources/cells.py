@@ -12,7 +12,7 @@ from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.terms import Term, datatype_of, folded, iri, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
 from rdfkbc.sources.table_files import CELL, CELL_TYPE, convention_in
-from rdfkbc.sources.values import read_date, read_number, value_by_its_look
+from rdfkbc.sources.values import Convention, read_date, read_number, value_by_its_look
 from rdfkbc.tables import Tables, one_of, quote, within
 
 IS_CELL = f"(ends_with(o, {quote(f'^^{KBC.cell}')}) OR o[-1] = '>' AND contains(o, {quote(f'^^{CELL_TYPE.opening}')}))"
@@ -115,6 +115,8 @@ class CellReader:
             return literal(cell)
         if OWL.DatatypeProperty in declared or any(kind in XSD or kind == RDFS.Literal for kind in declared):
             return value_by_its_look(cell, convention) or literal(cell)
+        if declared - {RDF.Property} and Convention.FEW_VALUES in convention:
+            return self.thing(cell)
         if declared - {RDF.Property, OWL.ObjectProperty} and (known := self.known(cell)):
             return known
         if by_its_look := value_by_its_look(cell, convention):

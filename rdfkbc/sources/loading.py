@@ -107,7 +107,7 @@ def read_triples(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:
     if is_mesh_xml(path):
         return read_mesh_xml(path)
     if is_nell(path):
-        return read_nell(path)
+        return read_nell(path, log)
     if (download := read_wikidata(path, log)) is not None:
         return download
     if kind_of(path) in ("jsonl", "ndjson"):

@@ -1,6 +1,7 @@
 """What databases, spreadsheets, data frames and language models write in a cell that has no value."""
 
 import re
+from functools import lru_cache
 
 # Letter case tells NA from sodium's Na, and NaN from the province of Nan.
 _PLACEHOLDER = re.compile(
@@ -10,6 +11,7 @@ _PLACEHOLDER = re.compile(
 )
 
 
+@lru_cache(maxsize=2**12)
 def is_placeholder(cell: str) -> bool:
     """An empty cell is one too."""
     return _PLACEHOLDER.fullmatch(cell.strip()) is not None

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache, partial
+from itertools import filterfalse
 from operator import itemgetter
 from pathlib import Path
 from urllib.parse import quote
@@ -82,9 +83,9 @@ def conventions_of(cells: Iterable[tuple[str, str]], has_semicolons: bool) -> di
     """Of cells by column. A column that shows nothing goes by the whole table, and then by its separator."""
     columns = defaultdict(set)
     for column, cell in cells:
-        if not is_placeholder(cell):
-            columns[column].add(cell)
-    own, table = {column: convention_of(cells) for column, cells in columns.items()}, NONE
+        columns[column].add(cell)
+    own = {column: convention_of(filterfalse(is_placeholder, cells)) for column, cells in columns.items()}
+    table = NONE
     for convention in own.values():
         table |= NONE if Convention.NAMES in convention else convention
     marks = table & MARKS or (MARKS if has_semicolons else NONE)
@@ -96,9 +97,12 @@ def conventions_of(cells: Iterable[tuple[str, str]], has_semicolons: bool) -> di
 
 def row_triple(row: Row, conventions: Conventions, require: Callable[[str, str], str]) -> Triple:
     """Raises a `ValueError` if the row cannot be used. `require` checks a cell of a column."""
-    subject, predicate, value = (require(row.get(column, ""), column) for column in _ROLES)
-    if is_placeholder(value):
-        return thing_cell(subject), thing_cell(predicate), literal(value, KBC.cell)
+    subject, predicate, value = cells = row.get("subject", ""), row.get("predicate", ""), row.get("object", "")
+    if any(map(is_placeholder, cells)):
+        for cell, column in zip(cells, _ROLES, strict=True):
+            require(cell, column)
+        if is_placeholder(value):
+            return thing_cell(subject), thing_cell(predicate), literal(value, KBC.cell)
     convention = convention_for(value, conventions[predicate])
     return thing_cell(subject), thing_cell(predicate), _value(value, row.get("datatype", ""), convention)
 
@@ -128,6 +132,7 @@ def full_iri(cell: str) -> Term | None:
         raise ValueError(f"{cell!r:.80} is not a valid IRI: {error}. Percent-encode that character") from error
 
 
+@lru_cache(maxsize=2**16)
 def thing_cell(cell: str) -> Term:
     return full_iri(cell) or name_cell(cell)
 
@@ -157,7 +162,7 @@ def _composed(cell: str) -> str:
 
 
 def _value(cell: str, datatype: str, convention: Convention) -> Term:
-    if not is_placeholder(datatype):
+    if datatype and not is_placeholder(datatype):
         declared = XSD[datatype[4:]] if re.fullmatch(r"xsd:\w+", datatype) else full_iri(datatype)
         if declared is None:
             raise ValueError(f"the datatype {datatype!r:.60} is neither a full IRI nor xsd:NAME")

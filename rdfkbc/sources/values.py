@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import time
 from enum import Flag, auto
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, datatype_of, literal, value_of
@@ -21,6 +22,10 @@ class Convention(Flag):
     MONTH_FIRST = auto()
     NAMES = auto()
     """Most cells are no dates or numbers, so 1984 is a name too."""
+    FEW_VALUES = auto()
+    """Dates and numbers lead by one cell at most, so an object property's declaration tips the balance."""
+    SOME_PERCENT = auto()
+    """Only some of the numbers are percentages."""
 
 
 NONE = Convention(0)
@@ -50,18 +55,19 @@ _YEAR = re.compile(r"([12]?\d{3})(?:\.0)?")  # pandas adds the zero to a column 
 _EARLY_DATE = re.compile(r"[-0]\d{3,6}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?")
 _NO_DATES = {
     re.compile(r"\d{5}([.,]\d+)?"): "looks like a spreadsheet's day number",
-    re.compile(r"\w+([-/. ])\w+\1\d\d"): "is no date, or lacks its century",
+    re.compile(r"(?!\d{4})\w+([-/. ])\w+\1\d\d"): "is no date, or lacks its century",
 }
 
 
 def convention_of(cells: Iterable[str]) -> Convention:
     """All that the cells of one column show."""
-    found, surplus = NONE, 0
-    for shape, count in Counter(map(_shape, cells)).items():
-        is_value = _is_value(shape)
-        found |= _shown(shape) if is_value else NONE
-        surplus += -count if is_value else count
-    return found | Convention.NAMES if surplus > 0 else found
+    shapes = Counter(map(_shape, cells))
+    values = list(filter(_is_value, shapes))
+    found = reduce(or_, map(_shown, values), NONE)
+    if len({"%" in shape for shape in values}) > 1:
+        found |= Convention.SOME_PERCENT
+    lead = 2 * sum(shapes[shape] for shape in values) - shapes.total()
+    return found | (Convention.NAMES if lead < 0 else Convention.FEW_VALUES if lead <= 1 else NONE)
 
 
 def convention_for(cell: str, column: Convention) -> Convention:
@@ -71,6 +77,8 @@ def convention_for(cell: str, column: Convention) -> Convention:
 
 def read_number(cell: str, convention: Convention, *, is_whole: bool = False) -> Term:
     """Raises a `ValueError` rather than guess. Where nothing else tells, a whole number has no decimal mark."""
+    if Convention.SOME_PERCENT in convention:
+        raise ValueError(f"{cell!r:.60} is a percentage, and the other numbers are not. Write them all alike")
     amounts, marks = _amounts(cell), convention & MARKS
     if len(set(amounts.values())) > 1:
         if marks in amounts:
@@ -148,7 +156,8 @@ def _convention_for(shape: str, column: Convention) -> Convention:
         needed = column & MARKS or (MARKS if "," in shape else NONE)
     else:
         needed = column & ORDERS if _NUMERIC_DATE.match(shape) else NONE
-    return (_shown(shape) or needed) | column & Convention.NAMES
+    relevant = Convention.SOME_PERCENT if "%" in shape else Convention.FEW_VALUES if shape.isdecimal() else NONE
+    return (_shown(shape) or needed) | column & (Convention.NAMES | relevant)
 
 
 def _shown(cell: str) -> Convention:
@@ -159,12 +168,13 @@ def _shown(cell: str) -> Convention:
     return possible[0] if len(possible) == 1 else NONE
 
 
+@lru_cache(maxsize=2**4)
 def _amounts(cell: str) -> dict[Convention, Term]:
-    """The cell's value under each decimal mark that fits it."""
+    """The cell's value under each decimal mark that fits it. Several tests in a row ask for the same cell."""
     if not (match := _AMOUNT.fullmatch(cell)):
         return {}
     amounts = {}
-    before, after = ("" if _is_currency(side) else side for side in (match[1], match[3]))
+    before, after = ("" if side and _is_currency(side) else side for side in (match[1], match[3]))
     before = match[1] if after else before  # "$5m" is five million
     for mark, digits in zip(_EACH_MARK, (match[2], match[2].translate(_SWAPPED_MARKS)), strict=True):
         if _WITH_POINT.fullmatch(digits) and (amount := parse_number(before + _GROUPING.sub("", digits) + after)):

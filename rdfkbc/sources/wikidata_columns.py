@@ -79,11 +79,21 @@ def _kind(variable: Variable) -> Kind:
     dated = [each.is_date for each in _candidates(variable)]
     if dated and all(dated):
         return Kind.DATES
-    if not any(dated) and all(map(is_bare_number, cells)):
-        return Kind.NUMBERS
-    if all(is_midnight(cell) or (looks_like_date(cell) and not _CODE.fullmatch(cell)) for cell in cells):
-        return Kind.DATES
+    # People who edit an answer leave dirty cells, which cost their rows. But 10115 beside SW1A is a code too.
+    may_be_dirty = "value" in variable.columns
+    for kind, fits in ((Kind.NUMBERS, is_bare_number), (Kind.DATES, _is_date))[any(dated) :]:
+        others = [cell for cell in cells if not fits(cell)]
+        if not others or (may_be_dirty and 2 * len(others) <= len(cells) and not any(map(_is_code, others))):
+            return kind
     return Kind.TEXT if "value" in variable.columns else Kind.NAMES
+
+
+def _is_date(cell: str) -> bool:
+    return is_midnight(cell) or (looks_like_date(cell) and not _CODE.fullmatch(cell))
+
+
+def _is_code(cell: str) -> bool:
+    return bool(_CODE.fullmatch(cell) or re.fullmatch(r"(?=.*\d)[A-Z\d][A-Z\d :.-]*", cell))
 
 
 def _explicit(variable: Variable) -> Term | None:

@@ -141,6 +141,17 @@ def test_nell_is_read_in_both_its_forms_without_its_doubtful_beliefs(kb, write):
     assert concepts_of(kb, "Bo of Tarn Vale") == ["writer", "", "city port", "city port"]
 
 
+def test_a_bad_row_of_nell_costs_only_itself(kb, write):
+    header = "Entity\tRelation\tValue\tIteration of Promotion\tProbability\n"
+    write("995/entity2id.txt", "1\nconcept_writer_bo\t0\n")
+    write("995/relation2id.txt", "1\nconcept:wrote\t0\n")
+    beliefs = write("nell.tsv", f"{header}broken\nconcept:city:tarn\tgeneralizations\tconcept:port\t9\t0.95\n")
+    first, second = kb.load(beliefs, write("995/train2id.txt", "1\n0 7 0\n").parent).skipped
+    assert "nell.tsv, line 2" in first
+    assert "train2id.txt, line 2" in second
+    assert concepts_of(kb, "Bo of Tarn") == ["writer", "", "city port"]
+
+
 LEXICON = """
 @prefix ontolex: <http://www.w3.org/ns/lemon/ontolex#> . @prefix wn: <https://globalwordnet.github.io/schemas/wn#> .
 :ode-n a ontolex:LexicalEntry ; ontolex:canonicalForm [ ontolex:writtenRep "ode"@en ] ; ontolex:sense :ode-1 ;

@@ -159,6 +159,23 @@ def test_a_column_is_known_by_its_name_and_its_values(columns, cells, expected, 
 
 
 @pytest.mark.parametrize(
+    ("column", "cells", "kept", "skipped"),
+    [
+        ("population", ["5200", "ca. 900", "310"], 2, 1),
+        ("launched", ["1950-03-04T00:00:00Z", "soon"], 1, 1),
+        ("postcode", ["10115", "SW1A 1AA", "75001"], 0, 0),
+        ("version", ["1.2", "2.1.4", "3.0"], 0, 0),
+    ],
+)
+def test_a_dirty_cell_costs_only_itself_and_codes_stay_text(column, cells, kept, skipped, write):
+    rows = "".join(f"{WD}Q{number},Ada,{cell}\n" for number, cell in enumerate(cells, start=1))
+    problems = []
+    triples = briefly(read_wikidata(write("query.csv", f"item,itemLabel,{column}\n{rows}"), ReadLog(problems.append)))
+    assert (len(triples) - len(cells), len(problems)) == (kept, skipped)
+    assert all("line 3" in str(problem) for problem in problems)
+
+
+@pytest.mark.parametrize(
     ("name", "content"),
     [
         ("facts.csv", f"subject,predicate,object\n{WD}Q1,{WDT}P19,{WD}Q7\n"),
