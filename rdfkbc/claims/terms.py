@@ -10,12 +10,12 @@ from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.meanings.linking import Linker
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.index import is_built_in
+from rdfkbc.rdf.placeholders import is_placeholder
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.terms import Term, Triple, is_literal, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, RDF
 from rdfkbc.sources.cells import CellReader
 from rdfkbc.sources.claims import LoadedClaim
-from rdfkbc.sources.placeholders import is_placeholder
 from rdfkbc.sources.table_files import full_iri, is_cell
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.tables import Tables

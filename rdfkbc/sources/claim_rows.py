@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from rdfkbc.documents.findings import CONFIDENCE_FIELDS
+from rdfkbc.rdf.placeholders import is_placeholder
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, PROV, RDF, XSD
-from rdfkbc.sources.placeholders import is_placeholder
 
 ROLES = (RDF.subject, RDF.predicate, RDF.object)
 SOURCE_COLUMNS = {"document": KBC.inDocument, "quote": KBC.quote, "extractor": PROV.wasAttributedTo}

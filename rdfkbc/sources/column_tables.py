@@ -13,11 +13,11 @@ from urllib.parse import quote as percent_encode
 from rdfkbc.documents.findings import CONFIDENCE_FIELDS
 from rdfkbc.errors import KbcError
 from rdfkbc.files import possible_headers, split_table
+from rdfkbc.rdf.placeholders import is_placeholder, require_value
 from rdfkbc.rdf.prefixes import mesh_term
 from rdfkbc.rdf.terms import Term, Triple, folded, literal, split_camel_case
 from rdfkbc.rdf.vocabulary import RDF, RDFS, SKOS, Namespace
 from rdfkbc.sources.log import ReadLog
-from rdfkbc.sources.placeholders import is_placeholder, require_value
 from rdfkbc.sources.table_files import full_iri, is_facts_header, read_facts, stated
 
 COLUMN = "urn:rdfkbc:column:"

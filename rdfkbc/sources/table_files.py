@@ -17,11 +17,11 @@ from rdfkbc.errors import Skip
 from rdfkbc.files import split_table
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TIME_TYPES
 from rdfkbc.rdf.literals import read_literal
+from rdfkbc.rdf.placeholders import is_placeholder, require_value
 from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal, literal, value_of
 from rdfkbc.rdf.vocabulary import KBC, XSD, Namespace
 from rdfkbc.sources.claim_rows import CLAIM_COLUMNS, SOURCE_COLUMNS, reified_row
 from rdfkbc.sources.log import ReadLog
-from rdfkbc.sources.placeholders import is_placeholder, require_value
 from rdfkbc.sources.values import MARKS, NONE, ORDERS, Convention, convention_for, convention_of, read_date, read_number
 
 CELL = Namespace("urn:rdfkbc:cell:")

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from rdfkbc.rdf.placeholders import is_placeholder
 from rdfkbc.rdf.terms import Term, short_name, split_camel_case
-from rdfkbc.sources.placeholders import is_placeholder
 from rdfkbc.sources.table_files import name_cell
 from rdfkbc.sources.values import is_bare_number, looks_like_date
 from rdfkbc.sources.wikidata_dates import is_midnight

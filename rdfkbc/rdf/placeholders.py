@@ -6,8 +6,9 @@ from functools import lru_cache
 # Letter case tells NA from sodium's Na, and NaN from the province of Nan.
 _PLACEHOLDER = re.compile(
     r"NA|nan|NaN|NAN|NaT|-?inf|-?Inf|\\N|[-?._\N{EN DASH}\N{EM DASH}]*|#[A-Z/0]+[!?]|#N/A"
-    r"|(?i:[<(\[]?(?:n/a|n\.a\.|null|none|nil|unknown|undefined|unspecified|tbd"
-    r"|not (?:applicable|available|given|known|mentioned|provided|specified|stated))[>)\]]?|<na>|#n/a)"
+    r"|(?i:[<(\[]?(?:n/a|n\.a\.|null|none|nil|unknown|undefined|unspecified|tb[ad]"
+    r"|not[ _](?:applicable|available|found|given|known|mentioned|provided|specified|stated))"
+    r"(?-i: in [a-z ]+)?\.?[>)\]]?|<na>|#n/a)"
 )
 
 
