@@ -2,10 +2,12 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from rdfkbc.documents.document import Document
+from rdfkbc.documents.pipe_tables import cell_text, table_text
 from rdfkbc.documents.typography import raised
 from rdfkbc.errors import KbcError, Skip
 from rdfkbc.files import MAX_DEPTH, read_text
@@ -19,6 +21,10 @@ _CONTROL = re.compile(
 )
 _STRUCK_OUT = "//del | //s | //strike | //*[contains(@style, 'line-through')]"
 _BLOCKS = ("p", "div", "li", "td", "th", "dt", "dd", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
+_DATA_TABLES = "//table[not(.//table | .//h1 | .//h2 | .//h3) and (.//th or .//tr[2]/td[2] and not(.//a))]"
+"""Other tables may only lay a page out, or hold its menu."""
+_HIDDEN = ".//style | .//script | .//*[@hidden or contains(translate(@style, ' ', ''), 'display:none')]"
+_WIDEST_SPAN = 100
 
 
 def read_html(name: str, skip: Skip) -> Document:
@@ -26,6 +32,8 @@ def read_html(name: str, skip: Skip) -> Document:
         import trafilatura
 
     tree = _parsed(name, read_text(Path(name)))
+    for table in tree.xpath(_DATA_TABLES):
+        _flatten(table)
     page = trafilatura.bare_extraction(tree, include_comments=False, with_metadata=True)
     if not isinstance(page, trafilatura.settings.Document) or not page.text:
         raise KbcError(f"{name}: the page has no main text. If a script draws it, save it from the browser.")
@@ -40,14 +48,51 @@ def read_markdown(name: str, skip: Skip) -> Document:
     tree = _parsed(name, markdown.render(_FRONT_MATTER.sub("", read_text(Path(name)))))
     for code in tree.xpath("//pre | //script | //style"):
         code.drop_tree()
-    # The parser has turned every carriage return into a newline, so these are the only ones.
-    for element in tree.iter("br", *_BLOCKS):
+    for table in tree.xpath(_DATA_TABLES):
+        captions = [cell_text(_blocks(caption)) for caption in table.iter("caption")]
+        text = "\n\n".join([*captions, table_text(_flatten(table))])
+        table.clear(keep_tail=True)
+        table.tag, table.text = "p", text.replace("\n", "\r")
+    return Document(name, "\n\n".join(_blocks(tree)))
+
+
+def _blocks(root: Any) -> Iterator[str]:
+    # The parser has turned every carriage return into a newline, so the marks are the only ones.
+    for element in root.xpath(" | ".join(f".//{tag}" for tag in ("br", *_BLOCKS))):
         mark = "\r" if element.tag == "br" else "\r\r"
         element.text, element.tail = mark + (element.text or ""), mark * (element.tag != "br") + (element.tail or "")
-    blocks = (
-        "\n".join(" ".join(line.split()) for line in block.split("\r")) for block in tree.text_content().split("\r\r")
-    )
-    return Document(name, "\n\n".join(filter(None, map(str.strip, blocks))))
+    for block in root.text_content().split("\r\r"):
+        if text := "\n".join(" ".join(line.split()) for line in block.split("\r")).strip():
+            yield text
+
+
+def _flatten(table: Any) -> list[list[str]]:
+    """Leaves one line in each cell, and repeats a cell in each row that it spans. Returns the rows' texts."""
+    for hidden in table.xpath(_HIDDEN):
+        hidden.drop_tree()
+    rows: list[list[str]] = []
+    spanning: dict[int, tuple[str, int]] = {}
+    for number, row in enumerate(table.xpath(".//tr") or [table]):
+        waiting, cells = row.xpath("th | td"), list[tuple[str, str]]()
+        while (is_spanned := spanning.get(len(cells), ("", 0))[1] > number) or waiting:
+            if is_spanned:
+                cells.append(("td", spanning[len(cells)][0]))
+                continue
+            row.remove(cell := waiting.pop(0))
+            text = cell_text(line for block in _blocks(cell) for line in block.split("\n"))
+            for part in [text, *[""] * (_span(cell, "colspan") - 1)]:
+                spanning[len(cells)] = part, number + _span(cell, "rowspan")
+                cells.append((cell.tag, part))
+        for tag, text in cells:
+            row.append(row.makeelement(tag))
+            row[-1].text = text
+        rows.append([text for _, text in cells])
+    return rows
+
+
+def _span(cell: Any, attribute: str) -> int:
+    number = re.match(r"[1-9]\d{0,5}", cell.get(attribute, "").strip())
+    return min(int(number[0]), _WIDEST_SPAN) if number else 1
 
 
 def _parsed(name: str, markup: str) -> Any:

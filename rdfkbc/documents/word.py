@@ -1,6 +1,7 @@
 """A Word file's running text, with tracked changes accepted and without what is struck out or hidden."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rdfkbc.documents.document import Document
+from rdfkbc.documents.pipe_tables import cell_text, table_text
 from rdfkbc.documents.typography import raised
 from rdfkbc.errors import KbcError, Skip
 from rdfkbc.files import check_unpacking, read_bytes
@@ -40,10 +42,43 @@ def read_word(name: str, skip: Skip) -> Document:
             f"{name}: is not a Word document ({error}). Save it again as .docx, without a password."
         ) from error
     styles = _styles(document.styles.element)
-    # `Paragraph.text` would leave out tracked insertions, and `paragraphs` those in tables and text boxes.
-    paragraphs = (each for root in (document.element.body, *notes) for each in root.iter(f"{_W}p"))
-    texts = ("".join(_runs(paragraph, styles)) for paragraph in paragraphs)
+    texts = (text for root in (document.element.body, *notes) for text in _blocks(root, styles))
     return Document(name, "\n\n".join(filter(str.strip, texts)), document.core_properties.title or None)
+
+
+def _blocks(root: Any, styles: dict[str | None, Formats]) -> Iterator[str]:
+    # `Paragraph.text` would leave out tracked insertions, and `paragraphs` those in tables and text boxes.
+    in_tables = set()
+    for block in root.iter(f"{_W}p", f"{_W}tbl"):
+        if block.tag == f"{_W}p" and block not in in_tables:
+            yield "".join(_runs(block, styles))
+        elif block.tag == f"{_W}tbl" and _is_data_table(block):
+            in_tables.update(block.iter(f"{_W}p"))
+            yield table_text(rows) if (rows := list(filter(any, _rows(block, styles)))) else ""
+
+
+def _is_data_table(table: Any) -> bool:
+    """A single row or column, or a table around another, only lays the page out."""
+    has_grid = table.find(f"{_W}tr[2]") is not None and table.find(f"{_W}tr/{_W}tc[2]") is not None
+    return has_grid and table.find(f".//{_W}tbl") is None
+
+
+def _rows(table: Any, styles: dict[str | None, Formats]) -> Iterator[list[str]]:
+    """A cell that is merged downwards is repeated."""
+    above: list[str] = []
+    for row in table.iter(f"{_W}tr"):
+        cells = [""] * _columns(row.find(f"{_W}trPr/{_W}gridBefore"))
+        for cell in row.iter(f"{_W}tc"):
+            text = cell_text("\n".join(_blocks(cell, styles)).split("\n"))
+            if (merge := cell.find(f"{_W}tcPr/{_W}vMerge")) is not None and _value(merge) != "restart":
+                text = text or "".join(above[len(cells) : len(cells) + 1])
+            cells += [text, *[""] * (_columns(cell.find(f"{_W}tcPr/{_W}gridSpan")) - 1)]
+        yield (above := cells)
+
+
+def _columns(element: Any) -> int:
+    """Word allows 63."""
+    return int(count) if re.fullmatch(r"\d\d?", count := _value(element) or "") else 0
 
 
 def _runs(paragraph: Any, styles: dict[str | None, Formats]) -> Iterator[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from rdfkbc.documents.document import Document, Span
+from rdfkbc.documents.pipe_tables import row_at
 from rdfkbc.rdf.terms import Term, Triple, digest
 from rdfkbc.rdf.vocabulary import KBC, Namespace
 
@@ -185,8 +186,11 @@ class Reading:
         return self.referents[self.mentions[mention].referent]
 
     def quote(self, occurrence: Occurrence) -> Span:
-        """The sentence that holds both mentions, or the sentences from one to the other."""
+        """The sentence that holds both mentions, or the sentences from one to the other. Of a table, it is a row."""
         sides = self.mentions[occurrence.left], self.mentions[occurrence.right]
+        is_apart = sides[0].sentence != sides[1].sentence
+        if is_apart and (row := row_at(self.document.text, max(side.span[0] for side in sides))):
+            return row
         places = [place for side in sides for place in (*side.span, *self.sentences[side.sentence].span)]
         return min(places), max(places)
 

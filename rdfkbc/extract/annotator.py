@@ -10,6 +10,7 @@ from rdfkbc.documents.document import Document, Finding, FoundClaim, FoundMentio
 from rdfkbc.evidence.reading import Claim, Meaning, Mention, Reading, Referent, Sentence, Source, Tag
 from rdfkbc.extract.cache import pack_reading, unpack_parses
 from rdfkbc.extract.extractors.rules import RuleExtractor
+from rdfkbc.extract.extractors.tables import TableExtractor
 from rdfkbc.extract.extractors.trained import probability_of
 from rdfkbc.extract.language.lexicon import Lexicon
 from rdfkbc.extract.language.schema import Profile, Schema
@@ -52,6 +53,7 @@ class Annotator:
         self._rules: Extractor[Spot] = RuleExtractor(
             knowledge, self._schema, self._lexicon, language_of_model(pipeline)
         )
+        self._tables: Extractor[FoundClaim] = TableExtractor(knowledge, self._schema, self._lexicon)
         self._linker = Linker(knowledge, self._schema, base)
         self._finder = Finder(knowledge, self._schema, self._lexicon, FuzzyLinker(knowledge, self._linker.neighbours))
         self._reaches = Reaches(self._schema)
@@ -70,7 +72,9 @@ class Annotator:
         text = blank_out(document.text)
         tagged = [each for each in findings if isinstance(each, FoundMention)]
         claimed = [each for each in findings if isinstance(each, FoundClaim)]
-        spots = self._spots(document, text, sentences, tagged)
+        context = Context(self._knowledge, lambda _: sentences)
+        claimed += self._tables.extract(document, context)
+        spots = self._spots(document, text, context, tagged)
         locator = Locator(self._knowledge, self._lexicon, text, sentences, spots)
         # A model's sides are among its mentions.
         places = [Places.of_spans(each) if each.extractor in self._models else locator.place(each) for each in claimed]
@@ -101,11 +105,12 @@ class Annotator:
         )
 
     def _spots(
-        self, document: Document, text: str, sentences: Sequence[Sentence], tagged: Sequence[FoundMention]
+        self, document: Document, text: str, context: Context, tagged: Sequence[FoundMention]
     ) -> list[list[Spot]]:
         """By sentence."""
+        sentences = context.parse(document)
         spots: list[list[Spot]] = [[] for _ in sentences]
-        for spot in self._rules.extract(document, Context(self._knowledge, lambda _: sentences)):
+        for spot in self._rules.extract(document, context):
             spots[spot.sentence].append(spot)
         if by_models := [mention for mention in tagged if mention.extractor in self._models]:
             self._finder.add(text, sentences, spots, by_models)

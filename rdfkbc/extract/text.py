@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from rdfkbc.documents.document import LIST_ITEM, Span
+from rdfkbc.documents.pipe_tables import passages
 from rdfkbc.documents.typography import SUPERSCRIPT_DIGITS, is_one_word
 
 LONG_LIST = 7
@@ -86,7 +87,7 @@ def unwrapped_offsets(text: str, start: int) -> list[int]:
 
 def segments(text: str) -> Iterator[Span]:
     """Stretches of blanked-out text that no sentence crosses. Most are one sentence."""
-    for paragraph in _PARAGRAPH.finditer(text):
+    for paragraph in (each for passage in passages(text) for each in _PARAGRAPH.finditer(text, *passage)):
         for start, end in pairwise([paragraph.start(), *_line_breaks(paragraph), paragraph.end()]):
             ends = _SENTENCE_END.finditer(text, start, end)
             cuts = [match.end() for match in ends if not (match[1] or "").islower()]

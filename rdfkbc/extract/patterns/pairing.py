@@ -150,9 +150,14 @@ class Pairing:
             if first.referent == second.referent or second.span[0] < first.span[1]:
                 continue
             there, back, modality = _described(self._sentences, self._moods, first, second)
-            modality = modality or self._mood(left, moods) or self._mood(right, moods) or Modality.ASSERTED
+            # A subject that stands alone, as in a heading or a cell, is a name even if it reads "If I Could".
+            sides = (right,) if self._stands_alone(self._mentions[left]) else (left, right)
+            modality = modality or next(filter(None, (self._mood(side, moods) for side in sides)), Modality.ASSERTED)
             added.append(Occurrence(left, right, there if left < right else back, modality, claimed_only=True))
         return added
+
+    def _stands_alone(self, mention: Mention) -> bool:
+        return mention.span == self._sentences[mention.sentence].span
 
     def _role(self, index: int, prominent: set[int]) -> int:
         mention = self._mentions[index]

@@ -1,0 +1,113 @@
+"""The names, dates and numbers that the cells of a document's tables hold."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rdfkbc.documents.document import Span
+from rdfkbc.evidence.reading import Sentence
+from rdfkbc.extract.language.english import FUNCTION_WORDS, GENERATIONS, LEGAL_FORMS
+from rdfkbc.extract.language.lexicon import Lexicon
+from rdfkbc.extract.language.names import WORD, name_key
+from rdfkbc.extract.language.schema import LABEL_SORTS
+from rdfkbc.knowledge.properties import Kind
+from rdfkbc.rdf.placeholders import is_placeholder
+from rdfkbc.rdf.spellings import find_dates, number_style, parse_date, parse_number
+from rdfkbc.rdf.terms import Term
+
+_LINE = re.compile(r"(?:\([^)]*\)|[^;])+")
+_BEFORE_REMARKS = re.compile(r"[\s\"]*(.*?)[\s\"*†‡]*(?:\[.*|(?<=\s)\(.*|$)")
+_SEPARATOR = re.compile(r",? (?:and|&|/) |, ")
+_MEASURE = re.compile(r"(.*\d\S*) [^\d\s]{1,3}")
+_LONGEST_NAME = 12
+"""In words."""
+
+
+class Item(NamedTuple):
+    """One of the things that a cell lists."""
+
+    span: Span
+    text: str
+    kind: Kind
+    """"text" for words that are no name."""
+    terms: frozenset[Term] = frozenset()
+    """Its value, or the known bearers of its name."""
+    sorts: frozenset[str] = frozenset()
+    """What the entity recogniser takes the name for, anywhere in the document."""
+
+
+class Cells:
+    def __init__(self, text: str, sentences: Sequence[Sentence], lexicon: Lexicon, language: str) -> None:
+        """`text` is blanked out."""
+        self._text, self._lexicon, self._style = text, lexicon, number_style(language)
+        self._sorts: dict[str, set[str]] = defaultdict(set)
+        for sentence in sentences:
+            for first, stop, label in sentence.entities:
+                if label in LABEL_SORTS:
+                    name = text[sentence.starts[first] : sentence.ends[stop - 1]]
+                    self._sorts[name_key(name)].add(LABEL_SORTS[label])
+
+    def items(self, cell: Span) -> list[Item]:
+        """Without remarks in brackets, and without placeholders."""
+        items = []
+        for line in _LINE.finditer(self._text, *cell):
+            bare = _BEFORE_REMARKS.match(self._text, *line.span())
+            if bare and not is_placeholder(bare[1]) and bare[1][0] != "(":
+                items.append(self._item(bare.span(1)))
+        return items
+
+    def members(self, item: Item, sort: str) -> list[Item]:
+        """The things of a sort that a name with commas or "and" lists. Nothing, if that is unclear."""
+        if item.terms or len(parts := list(self._parts(item))) == 1:
+            return [item]
+        if sort == "place":  # the rest only says where it lies
+            return [self._item((item.span[0], item.span[0] + len(item.text.partition(",")[0])))]
+        is_list = all(part.terms or " " in part.text for part in parts)
+        if is_list and (
+            sort == "person" or all(part.terms for part in parts) or item.text.count(",") == len(parts) - 1
+        ):
+            return parts
+        return [] if "," in item.text or sort == "person" else [item]
+
+    def _parts(self, item: Item) -> Iterator[Item]:
+        start, end = item.span
+        for separator in _SEPARATOR.finditer(self._text, start, end):
+            following = name_key(self._text[separator.end() : end].partition(",")[0])
+            if following not in LEGAL_FORMS | GENERATIONS:
+                yield self._item((start, separator.start()))
+                start = separator.end()
+        yield self._item((start, end))
+
+    def _item(self, span: Span) -> Item:
+        text = self._text[slice(*span)]
+        if date := parse_date(text):
+            return Item(span, text, "date", frozenset([date]))
+        measure = _MEASURE.fullmatch(text)
+        for digits in (text, *(measure.groups() if measure else ())):
+            if any(map(str.isdigit, digits)) and (number := parse_number(digits, self._style)):
+                return Item((span[0], span[0] + len(digits)), digits, "number", frozenset([number]))
+        bearers = frozenset(self._lexicon.look_up_loosely(text)) - {None}
+        kind: Kind = "entity" if bearers or _could_be_name(text) else "text"
+        return Item(span, text, kind, bearers, frozenset(self._sorts.get(name_key(text), ())))
+
+
+def is_proper(item: Item) -> bool:
+    """Whether it is a known name, or capitalised as one."""
+    words = WORD.findall(item.text)
+    return item.kind == "entity" and bool(item.terms or not (words[0].islower() or words[-1].islower()))
+
+
+def is_code(item: Item) -> bool:
+    return not item.terms and item.text.isupper() and " " not in item.text
+
+
+def _could_be_name(text: str) -> bool:
+    words = WORD.findall(text)
+    is_sentence = text[-1] == "?" or (
+        text[-1] == "." and any(word.islower() and word not in FUNCTION_WORDS for word in words)
+    )
+    is_dated = any(end - start > len("1970") for start, end, _ in find_dates(text))
+    is_worded = sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
+    is_small = FUNCTION_WORDS.issuperset(map(str.lower, words))
+    return is_worded and len(words) <= _LONGEST_NAME and not (is_sentence or is_dated or is_small)
