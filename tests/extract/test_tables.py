@@ -122,6 +122,7 @@ def test_merged_cells_and_lists_in_cells(kind, claims, write, tmp_path):
         ("Album|Sales (millions)", "Night Ferry|12"),
         ("Artist|Release date|Country", "Ada Quill|2018|France", "Nina Fox|2016|Germany"),
         ("Album|Producer|Release date", "Night Ferry|N/A|TBA", "Salt Road|self-produced|01/02/2018"),
+        ("Genre|Title|Artist|Producer", "Folk|Night Ferry|Ada Quill|Lena Hart", "Folk|Salt Road|Ivo Marsh|Omar Reed"),
         ("Album|Producer",),
     ],
 )
@@ -171,6 +172,8 @@ def test_equivalent_properties_are_no_rivals(claims):
 def test_the_subjects_are_the_first_names_that_are_no_codes(claims):
     text = table("Pos.|Name|Date of birth|Nationality", "GK|Jan Novak|3 May 1990 (age 34)|Spain")
     assert set(claims(text, None)) == {"Jan Novak / birthDate / 3 May 1990", "Jan Novak / nationality / Spain"}
+    assert claims(table("Name|Guardian|Spouse", "Xq of Vane|John Smith|Anne Grey"), None) == {}
+    assert set(claims(table("Country|Name|Born", "Spain|John Smith|1990"), None)) == {"John Smith / birthDate / 1990"}
     loose = ":Type a owl:Class . :name a rdf:Property . :default a rdf:Property ."
     assert claims(table("Name|Type|Default", "verbose|Boolean|False"), loose) == {}
 

@@ -87,7 +87,7 @@ class Cells:
         for digits in (text, *(measure.groups() if measure else ())):
             if any(map(str.isdigit, digits)) and (number := parse_number(digits, self._style)):
                 return Item((span[0], span[0] + len(digits)), digits, "number", frozenset([number]))
-        bearers = frozenset(self._lexicon.look_up_loosely(text)) - {None}
+        bearers = frozenset(filter(None, self._lexicon.look_up_loosely(text)))
         kind: Kind = "entity" if bearers or _could_be_name(text) else "text"
         return Item(span, text, kind, bearers, frozenset(self._sorts.get(name_key(text), ())))
 

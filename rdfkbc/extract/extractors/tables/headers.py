@@ -43,7 +43,7 @@ class Headers:
             for name in self._names(term):
                 self._labelled[_key(name)].add(self.relation(term))
             wordings = [("X", name) for name in self._names(term)]
-            wordings += [match.group(1, 2) for match in filter(None, map(_PHRASE.fullmatch, property_.phrases))]
+            wordings += [(match[1], match[2]) for match in filter(None, map(_PHRASE.fullmatch, property_.phrases))]
             for first, words in wordings:
                 for key, is_inverse in self._shortened(property_, words, first == "Y"):
                     self._phrased[key].add(self.relation(term, is_inverse))

@@ -33,16 +33,22 @@ class Column(NamedTuple):
     def items(self) -> list[Item]:
         return [item for cell in self.cells for item in cell]
 
+    @property
+    def variety(self) -> int:
+        return len({cell[0].text for cell in self.cells if cell})
+
 
 class Match(NamedTuple):
     column: int
     relation: Relation
     is_labelled: bool
     signs: int
-    support: int
-    """The signs that these are its subjects: they are of its domain, or the seed agrees."""
+    fits: bool
+    """Whether the property has a domain, and the subjects are of it."""
+    agreeing: int
+    """Subjects whose row holds a seed fact."""
     conflicts: int = 0
-    """Rows for whose subject the seed has only other values."""
+    """Subjects for which the seed has only other values."""
 
     @property
     def confidence(self) -> float:
@@ -60,12 +66,9 @@ class Matcher:
 
     def match(self, columns: Sequence[Column], subjects: Iterable[int]) -> tuple[int, list[Match]]:
         """Of the possible subject columns, the leftmost of those with the most support, and its matches."""
-        readings = [(0, list[Match]())]
-        for subject in subjects:
-            matches = self._matches(columns, subject)
-            if any(match.support for match in matches) or self._is_default_subject(columns, subject):
-                readings.append((subject, matches))
-        return max(readings, key=lambda each: (sum(match.support for match in each[1]), bool(each[1])))
+        readings = [(subject, self._matches(columns, subject)) for subject in subjects]
+        readings = [each for each in readings if each[1] and self._may_be_subject(columns, *each)]
+        return max(readings, key=lambda each: sum(match.fits + match.agreeing for match in each[1]), default=(0, []))
 
     def subject_columns(self, columns: Sequence[Column]) -> list[int]:
         """Those of proper or known names, and those that a class heads."""
@@ -76,13 +79,25 @@ class Matcher:
             and (self.headers.classes(column.header) or _mostly(list(map(is_proper, column.items))))
         ]
 
-    def _is_default_subject(self, columns: Sequence[Column], index: int) -> bool:
-        """The first column of names, unless its header makes them the values of a property."""
-        header, properties = columns[index].header, self._knowledge.properties
-        holds_values = any(properties[each.property].kind == "entity" for each in self.headers.labelled(header))
-        return not any(map(self._has_names, columns[:index])) and (
-            not holds_values or bool(self.headers.classes(header))
-        )
+    def _may_be_subject(self, columns: Sequence[Column], subject: int, matches: Sequence[Match]) -> bool:
+        """Unless the seed or a class in its header vouches for it, it must be the first column that could be."""
+        fits = any(match.fits for match in matches)
+        if any(match.agreeing for match in matches) or (fits and self.headers.classes(columns[subject].header)):
+            return True
+        domains = [self.sides(match.relation)[0] for match in matches]
+        rivals = [
+            index
+            for index, column in enumerate(columns)
+            if self._has_names(column)
+            and not self._holds_values(column)
+            and all(self._fit(column, domain) >= 0 for domain in domains)
+        ]
+        # Where nothing tells what they are, names that repeat more than others are likelier to be categories.
+        return rivals[:1] == [subject] and (fits or max(rivals, key=lambda index: columns[index].variety) == subject)
+
+    def _holds_values(self, column: Column) -> bool:
+        kinds = {self._knowledge.properties[each.property].kind for each in self.headers.named(column.header)}
+        return "entity" in kinds and not (self.headers.classes(column.header) or stem_key(column.header) in NOUN_SORTS)
 
     def _has_names(self, column: Column) -> bool:
         """Abbreviations and catalogue numbers are codes, unless the header is a class."""
@@ -144,12 +159,12 @@ class Matcher:
             values = Column("", [[item] for item in column.items if self.suits(item, relation)])
             fit = self._fit(subjects, domain)
             if agreeing[relation] or (values.cells and fit >= 0 and (labelled or self._fit(values, range_) >= 0)):
-                signs, support = 1 + (fit > 0) + agreeing[relation], (fit > 0 and bool(domain)) + agreeing[relation]
-                yield Match(index, relation, bool(labelled), signs, support)
+                signs = 1 + (fit > 0) + agreeing[relation]
+                yield Match(index, relation, bool(labelled), signs, fit > 0 and bool(domain), agreeing[relation])
         # What a header says outweighs what the seed happens to share with its column.
         for relation in sorted(agreeing) if not labelled and worded.isdisjoint(agreeing) else ():
             signs = agreeing[relation]
-            yield Match(index, relation, False, signs, signs, covered[relation] - signs)
+            yield Match(index, relation, False, signs, False, signs, covered[relation] - signs)
 
     def _agreement(self, subjects: Column, column: Column) -> tuple[Counter[Relation], Counter[Relation]]:
         """How many subjects have in their rows a value of each relation in the seed, and how many have any there."""
