@@ -117,8 +117,9 @@ def _line_breaks(paragraph: re.Match[str]) -> Iterator[int]:
 def _bounded(text: str, start: int, end: int) -> Iterator[Span]:
     """Trims a segment, and cuts an endless one, because the work on a sentence grows faster than its length."""
     while start < end:
-        stop = min(end, start + _LONGEST_SEGMENT)
-        if stop < end:
+        stop = end
+        if end - start > _LONGEST_SEGMENT:
+            stop = min(start + _LONGEST_SEGMENT, end - _LONGEST_SEGMENT // 4)  # a few words alone are misread
             cuts = (text.rfind(mark, start + _LONGEST_SEGMENT // 2, stop) + 1 for mark in (". ", "; ", ", ", " ", "\n"))
             stop = next(filter(None, cuts), stop)
         piece = text[start:stop]

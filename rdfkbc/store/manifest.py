@@ -134,7 +134,7 @@ class Manifest:
             if skipped := ", ".join(f"{name} ({count:,})" for name, count in sorted(source.skipped.items())):
                 gaps.append(f"{source.name}: the OWL/XML parser skipped {skipped}. Save it as Turtle to keep them.")
             if count := self.unusable_rows.get(source.path):
-                gaps.append(f"{source.name}: {count:,} of its facts are left out. Loading it names their lines.")
+                gaps.append(f"{source.name}: {count:,} of its facts are left out, which each `load` of it lists.")
         if self.unnamed_values:
             gaps.append(
                 f"Wikidata's facts whose value has no label: {self.unnamed_values:,}. A text may mean such a value, so"

@@ -57,6 +57,9 @@ CASES = {
     ],
     Modality.NEGATED: [
         "Ann never worked for Acme.",
+        "Ann founded Acme (not true).",
+        "Ann founded Acme \N{EM DASH} or so she claimed.",
+        "Ann founded Acme, but the records show otherwise.",
         "Ann did not found Acme.",
         "Ann didn't found Acme.",
         "Ann didn\N{RIGHT SINGLE QUOTATION MARK}t work for Acme.",

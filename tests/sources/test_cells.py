@@ -36,6 +36,7 @@ COLUMNS = [
     ("wrote", {"1984": f"{NEW}1984"}),
     ("wrote", {"1984": f"{NEW}1984", "Emma": f"{NEW}Emma"}),
     ("wrote", {"1984": "1984", "1985": "1985"}),
+    ("wrote", {"(blank)": "! missing", "no data": "! missing", "missing": "! missing", "Missing": f"{NEW}Missing"}),
     ("size", {"12%": "12", "7.5 %": "7.5"}),
     ("size", {"0.4": "0.4", "12%": "! is a percentage"}),
     ("undeclared", {"1.234,50": "1234.5", "52.300": "52300", "1970-05-04 00:00:00": "1970-05-04", "007": "007"}),

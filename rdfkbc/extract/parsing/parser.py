@@ -38,6 +38,7 @@ _PENN = {
 """Parts of speech by how a tag begins, for a pipeline that has a tagger and nothing that maps its tags."""
 _CONTEXT = 2
 """The words on each side of a capital that the entity recogniser is shown."""
+_JOINTS = (",", ";", "and", "or")
 _REMEMBERED_WORDS = 300_000
 
 
@@ -193,7 +194,7 @@ def _alike_in_lists(entities: list[Entity], tokens: list[Analysis]) -> list[Enti
     runs = [[entities[0]]]
     for before, entity in pairwise(entities):
         between = [word for word, *_ in tokens[before[1] : entity[0]]]
-        if between and all(word in (",", ";", "and", "or") or word.istitle() for word in between):
+        if all(word in _JOINTS or word.istitle() for word in between):
             runs[-1].append(entity)
         else:
             runs.append([entity])
@@ -201,14 +202,21 @@ def _alike_in_lists(entities: list[Entity], tokens: list[Analysis]) -> list[Enti
     for run in runs:
         [(label, count)] = Counter(label for _, _, label in run).most_common(1)
         is_clear = len(run) >= LONG_LIST and 3 * count >= 2 * len(run)
-        alike += [(*name, label) for first, stop, _ in run for name in _items(first, stop, tokens)] if is_clear else run
+        alike += [(*name, label) for name in _items(run, tokens)] if is_clear else run
     return alike
 
 
-def _items(first: int, stop: int, tokens: list[Analysis]) -> Iterator[tuple[int, int]]:
-    """The recogniser may join two items of a list. One word after a comma, as in "Acme, Inc.", is no item."""
-    commas = [index for index in range(first + 1, stop - 2) if tokens[index][0] == ","]
-    return ((a + 1, b) for a, b in pairwise([first - 1, *commas, stop]) if a + 1 < b)
+def _items(run: list[Entity], tokens: list[Analysis]) -> Iterator[tuple[int, int]]:
+    """The recogniser may miss an item of a list, or join two. One word after a comma, as in "Acme, Inc.", is none."""
+    start, end = run[0][0], run[-1][1]
+    within = {index: stop for first, stop, _ in run for index in range(first, stop)}
+    joints = [
+        index
+        for index in range(start, end)
+        if (word := tokens[index][0]) in _JOINTS
+        and (index not in within or (word == "," and index < within[index] - 2))
+    ]
+    return ((a + 1, b) for a, b in pairwise([start - 1, *joints, end]) if a + 1 < b)
 
 
 def _offsets(places: NDArray[np.intp], text: str, start: int) -> tuple[list[int], list[int]]:

@@ -37,7 +37,9 @@ _OF_ANY_CLAUSE = (
     rf"none of {_IT} be {_TRUE}",
     rf"(?:(?<=^ )|(?<=[-\N{{EN DASH}}\N{{EM DASH}}] ))(?:{_FALSE}|wrong) [.!] $",
     rf"(?<=, ){_WORDS}(?:falsely|wrongly|incorrectly|erroneously) {_any(english.REPORTING)} \. $",
-    r"(?<=, )or so (?:the|they|it|he|she) ",
+    rf"(?<=[(\[] )(?:{_FALSE}|wrong)(?: !)? [)\]] (?:\. )?$",
+    r"(?<=[-,(\N{EN DASH}\N{EM DASH}] )or so (?:the|they|it|he|she) ",
+    rf"(?:but|though|although|yet) {_WORDS}(?:show|prove|suggest|indicate|say) otherwise{_ENDS}",
 )
 _OF_REPORTED_SPEECH = (
     r"(?:he|she|they|it|this|that) (?:be (?:wrong|mistaken?)|never (?:happen|do|be|have)|(?:do|be|have) not) [.!]",
@@ -49,7 +51,7 @@ _LABEL = re.compile(rf" (?:the )?(?:(?:{_UNTRUE}|wrong|fake)(?: claim| news)?|no
 _TOLD = rf"{_any(english.CLAIMS | {'idea', 'notion'})} that(?! {_LINK} )"
 _FRAME = re.compile(rf" contrary to (?:\w+ ){{0,2}}{_TOLD}| {_TOLD}(?=[^,;]* (?:{_LINK} )+(?:{_VERDICT}|wrong) \W)")
 _CUES = (english.DENYING | english.REJECTING | english.UNTRUTHS | english.TRUTHS).union(
-    ("not", "never", "wrong", "mistaken", "mistake", "so", "contrary", ":"),
+    ("not", "never", "wrong", "mistaken", "mistake", "so", "contrary", "otherwise", ":"),
     ("falsely", "wrongly", "incorrectly", "erroneously"),
 )
 
