@@ -69,6 +69,8 @@ def counted(report: Report, stages: Sequence[str]) -> str:
 def remarks(report: Report) -> list[str]:
     proof = "proved optimal" if report.optimal else "the best that the search found, not proved optimal"
     lines = [] if report.out_of_date else [f"The selected world is {proof}."]
+    if report.erasure_due:
+        lines.append("Removed or replaced text is still on the disk. `rdfkbc reason` erases it.")
     if any(source.path == str(demo.SEED) for source in report.sources):
         lines.append("This store holds the demo, which is fiction. Give real documents a --store of their own.")
     return [*report.gaps, *report.memories, *lines, *report.notes, *filter(None, [report.advice])]

@@ -37,6 +37,8 @@ class Report:
     notes: list[str]
     gaps: list[str]
     """Imports that are unresolved, and axioms that could not be read."""
+    erasure_due: bool
+    """Whether removed or replaced text is on the disk until the next `reason`."""
     skipped: list[str] = field(default_factory=list)
     """The documents, rows and lines that this step could not use, each with the cause."""
     load_remarks: list[str] = field(default_factory=list)
@@ -63,6 +65,7 @@ class Report:
             manifest.optimal,
             notes,
             manifest.gaps,
+            manifest.erasure_due,
         )
 
     @property

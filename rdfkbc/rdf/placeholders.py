@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
-# Letter case tells NA from sodium's Na, and NaN from the province of Nan.
+# Letter case tells NA from sodium's Na, NaN from the province of Nan, and missing from the film Missing.
 _PLACEHOLDER = re.compile(
     r"NA|nan|NaN|NAN|NaT|-?inf|-?Inf|\\N|[-?._\N{EN DASH}\N{EM DASH}]*|#[A-Z/0]+[!?]|#N/A"
-    r"|(?i:[<(\[]?(?:n/a|n\.a\.|null|none|nil|unknown|undefined|unspecified|tb[ad]"
+    r"|[<(\[]?(?:blank|empty|missing|BLANK|EMPTY|MISSING)[>)\]]?"
+    r"|(?i:[<(\[]?(?:n/[ad]|n\.[ad]|no[ _](?:data|information|value)|null|none|nil|unknown|undefined|unspecified|tb[ad]"
     r"|not[ _](?:applicable|available|found|given|known|mentioned|provided|specified|stated))"
     r"(?-i: in [a-z ]+)?\.?[>)\]]?|<na>|#n/a)"
 )

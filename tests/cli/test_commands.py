@@ -88,3 +88,9 @@ def test_failures_name_their_place_and_wrong_usage_has_its_own_status(run, write
     assert "Run `rdfkbc reason` first" in run("export", status=1).err
     assert "error at 1:" in run("query", "SELECT ?x { ]", status=1).err
     assert "Ran dry at documents" in run("reason").err
+
+
+def test_extract_says_that_replaced_text_stays_until_reason(run, write):
+    assert "erases" not in run("extract", write("a.txt", "Ada Quill was born in Tarn.")).err
+    assert "`rdfkbc reason` erases it" in run("extract", write("a.txt", "A witness was born in Tarn.")).err
+    assert "erases" not in run("reason").err

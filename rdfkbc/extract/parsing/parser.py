@@ -209,13 +209,9 @@ def _alike_in_lists(entities: list[Entity], tokens: list[Analysis]) -> list[Enti
 def _items(run: list[Entity], tokens: list[Analysis]) -> Iterator[tuple[int, int]]:
     """The recogniser may miss an item of a list, or join two. One word after a comma, as in "Acme, Inc.", is none."""
     start, end = run[0][0], run[-1][1]
-    within = {index: stop for first, stop, _ in run for index in range(first, stop)}
-    joints = [
-        index
-        for index in range(start, end)
-        if (word := tokens[index][0]) in _JOINTS
-        and (index not in within or (word == "," and index < within[index] - 2))
-    ]
+    marks = [index for index in range(start, end) if tokens[index][0] in _JOINTS]
+    named = {index for first, stop, _ in run for index in range(first, stop)}
+    joints = [a for a, b in pairwise([*marks, end]) if a not in named or (tokens[a][0] == "," and b - a > 2)]
     return ((a + 1, b) for a, b in pairwise([start - 1, *joints, end]) if a + 1 < b)
 
 
