@@ -33,6 +33,11 @@ _BLANK = re.compile(
     r"[^\S \n]|\x1b\[[\d;]*m|(?<!\w)[\xad\u2060]+|[\x00-\x08\x0e-\x1f\u200b\ufeff\ud800-\udfff]"
     r"|(?<=[^\s\d(\[-])(?:\[\d{1,3}\])++(?![\w-])|</?[a-z]+(?: [^<>\n]{0,200})?>"
 )
+# Markup in a plain text, as scrapers and chat exports leave it: what is struck out, and the stars of emphasis.
+_MARKUP = re.compile(
+    r"<(del|s|strike)(?: [^<>\n]{0,200})?>(?:(?!<\1).){0,5000}?</\1>|~~[^\s~][^~\n]*+~~"
+    r"|\*(?<![^\s(\"'].)\*{0,2}(?=\w)|\*(?<=[\w.,:!?)\"'].)\*{0,2}(?![\w*])"
+)
 _LONE_RETURN = re.compile(r"\r(?!\n)|(?<! )\f|[\u2028\u2029]")
 _PARAGRAPH = re.compile(r"[^\n]*\S[^\n]*+(?:\n *+\S[^\n]*+)*+|[^\n]+")
 # Only the certain ends. After a short or dotted word, which may be an abbreviation, the parser decides.
@@ -51,7 +56,7 @@ _MAY_BE_SET = re.compile(r"[\n\xad\u2060\ufb00-\ufb06&€]|  ")
 def blank_out(text: str) -> str:
     """The text at the same offsets, in plain typography, with spaces and newlines for all that is not to be read."""
     text = _FANCY.sub(lambda match: _PLAIN[ord(match[0])], _LONE_RETURN.sub("\n", text))
-    return _BLANK.sub(_spaces, _FOOTNOTE.sub(_spaces, text))
+    return _BLANK.sub(_spaces, _FOOTNOTE.sub(_spaces, _MARKUP.sub(_spaces, text)))
 
 
 def _spaces(match: re.Match[str]) -> str:

@@ -18,6 +18,9 @@ SET_AND_PLAIN = [
     ("Greta Lund was born in Birming-\nham.", "Greta Lund was born in Birmingham."),
     ("Hugo Brandt works for Lumen Corpo-\r\nration.", "Hugo Brandt works for Lumen Corporation."),
     ("Ann Smith-\nJones runs the well-\nknown Oak Bank.", "Ann Smith-Jones runs the well-known Oak Bank."),
+    ("**Ada Quill** was born in *Lisbon*.", "Ada Quill was born in Lisbon."),
+    ("~~Bram Oakes joined Oak Bank.~~ Ada Quill joined Elm Bank.", "Ada Quill joined Elm Bank."),
+    ("Ada Quill was born in <del>Denver</del> <b>Lisbon</b>.", "Ada Quill was born in Lisbon."),
     ("Ann Smith\u2011Jones joined Oak Bank.", "Ann Smith-Jones joined Oak Bank."),
     (
         "Ann Lee¹ was born in 1950²³ in Lisbon.⁴ She joined Oak Bank.",
