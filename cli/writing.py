@@ -29,6 +29,7 @@ from .options import (
 
 # Strings, because a document's id is its path exactly as it was given.
 Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documents: files and folders.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")]
 
 
 def load(
@@ -60,7 +61,7 @@ def extract(
     store: Store = DEFAULT_STORE,
     extractors: Extractors = None,
     workers: Workers = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")] = None,
+    scheduler: Scheduler = None,
     sample: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Read only N documents, and estimate the time for all.")
     ] = None,
@@ -127,6 +128,7 @@ def build(
     store: Store = DEFAULT_STORE,
     extractors: Extractors = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     id_column: IdColumn = "id",
     text_column: TextColumns = None,
     encoding: Encoding = None,
@@ -147,6 +149,7 @@ def build(
             load=load or (),
             extractors=extractors or (),
             workers=workers,
+            scheduler=scheduler,
             id_column=id_column,
             text_column=text_column or "text",
             encoding=encoding,

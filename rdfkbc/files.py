@@ -27,6 +27,7 @@ MAX_DEPTH = 200
 """Of the elements in a document's markup, and of what RDF nests."""
 FENCE = re.compile(r"```+ *\w* *")
 """Around a table or JSON that was copied from a chat or from Markdown."""
+_FENCED = re.compile(rf"\s*{FENCE.pattern}[\r\n](.*)```\s*", re.DOTALL)
 LINE_END = re.compile(r"\r\n?|\n")  # `splitlines` also breaks at separators that a text may hold
 
 _ANY_RATIO_BYTES, _MAX_RATIO = 2**26, 200
@@ -229,6 +230,10 @@ def split_table(
             skip(KbcError(f"{path}, line {line}: the row has more cells than the header. {remedy}"))
         elif any(cells) and (cells[0].lower() != header[0] or list(map(str.lower, cells)) != header):
             yield line, dict(zip(header, cells + padding, strict=False))
+
+
+def unfenced(text: str) -> str:
+    return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
 
 
 def possible_headers(content: str) -> list[list[str]]:

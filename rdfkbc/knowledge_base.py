@@ -136,6 +136,7 @@ class KnowledgeBase:
         load: "Loadable" = (),
         extractors: "Plugins" = (),
         workers: int | None = None,
+        scheduler: str | None = None,
         id_column: str = "id",
         text_column: str | Sequence[str] = "text",
         encoding: str | None = None,
@@ -149,7 +150,7 @@ class KnowledgeBase:
         options = _extract_options(id_column, text_column, extractors, replace=replace, sync=sync)
         with decoding(encoding) as decoded, self._writing(fast=fast) as transaction:
             loaded = self._load(transaction, [load])
-            intake, corpus = self._extract(transaction, paths, options, workers)
+            intake, corpus = self._extract(transaction, paths, options, workers, scheduler)
             self._reason(transaction, time_limit, seed, None, corpus)
         return _report(transaction, decoded, loaded, intake)
 

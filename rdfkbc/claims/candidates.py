@@ -1,20 +1,21 @@
 """The reasoner's atoms for the claims that did not become occurrences.
 
-One that no stored text can check is a candidate with its own confidence. One with a flaw stands in for an
-occurrence that `rules/claims.ttl` refutes, so that its fact is on record as rejected, with the reason.
+One that no stored text can check is a candidate with its own confidence. One with a flaw or a modality stands in
+for an occurrence that a rule refutes, so that its fact is on record as rejected, with the reason.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, repeat
 
+from rdfkbc.claims.checking import Check, ClaimChecker
 from rdfkbc.claims.extractor import LoadedClaims
-from rdfkbc.documents import Document
 from rdfkbc.documents.findings import extractor_term
+from rdfkbc.evidence.reading import Modality, Reading
 from rdfkbc.extract.annotator import claim_term
 from rdfkbc.logic.atoms import atoms_query
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
-from rdfkbc.rdf.vocabulary import KBC, PROV
+from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.sources.claims import LoadedClaim, loaded_claims
 from rdfkbc.sources.loaded import CLAMP
 from rdfkbc.store.layout import document_graph
@@ -30,27 +31,29 @@ class ClaimCandidates:
     """Needs the documents' graphs. It makes the table `claim_sources`, of what is known of each candidate's source."""
 
     def __init__(
-        self, tables: Tables, claims: LoadedClaims, documents: Sequence[Document], current: Callable[[Term], Term]
+        self, tables: Tables, claims: LoadedClaims, readings: Sequence[Reading], current: Callable[[Term], Term]
     ) -> None:
         """`current` tells what a thing is called after a curator's merges."""
         certain: list[Triple] = []
         weighted: dict[Term, tuple[Triple, float]] = {}
         sources = []
         unplaced = chain(claims.unplaced, loaded_claims(tables, about_texts=False))
-        for claim, flaw in chain(_unlocated(tables, claims, documents), ((each, None) for each in unplaced)):
-            subject, predicate, value = map(current, claims.terms.triple_of(claim))
+        for claim, check in chain(_unlocated(tables, claims, readings), zip(unplaced, repeat(Check()))):
+            subject, predicate, value = map(current, claims.terms.triple_of(claim, check.subject, check.object))
             chance = _UNSCORED if claim.confidence is None else claim.confidence
-            flaw = flaw or claims.terms.flaw_of(claim)
-            if not flaw:
+            flaw = claims.terms.flaw_of(claim) or (KBC.MissingSide if check.lacks_side else "")
+            is_denied = check.modality != Modality.ASSERTED
+            doubt = (KBC.flaw, flaw) if flaw else (KBC.modality, KBC[check.modality]) if is_denied else None
+            if not doubt:
                 weighted[claim.node] = (subject, predicate, value), _log_odds(chance)
-            if flaw or claim.has_source:
+            if doubt or claim.has_source:
                 node = iri(f"urn:rdfkbc:claim:{digest(ascii(claim))}")
-                if flaw:
+                if doubt:
                     weighted[node] = (node, KBC.states, predicate), _log_odds(chance)
-                    certain += [(node, KBC.flaw, flaw), *_sides(node, subject, value)]
-                texts = (literal(text) if text else "" for text in (claim.document, claim.quote))
+                    certain += [(node, *doubt), *_sides(node, subject, value)]
+                texts = (literal(text) if text else "" for text in (claim.document, claim.quote or check.quote))
                 extractor = extractor_term(claim.extractor) if claim.extractor else ""
-                sources.append((subject, predicate, value, node, str(chance), flaw or "", *texts, extractor))
+                sources.append((subject, predicate, value, node, "" if doubt else str(chance), flaw, *texts, extractor))
         tables.create_from_rows("claim_sources", f"{TRIPLE_COLUMNS}, {_SOURCE_COLUMNS}", sources)
         self.new_names = claims.terms.new_names if weighted else {}
         self.atoms = atoms_query(tables, "claimed", certain, weighted.values())
@@ -58,21 +61,23 @@ class ClaimCandidates:
 
 
 def _unlocated(
-    tables: Tables, claims: LoadedClaims, documents: Sequence[Document]
-) -> Iterator[tuple[LoadedClaim, Term | None]]:
-    """Of the claims about stored documents, with the flaw that only the text shows."""
+    tables: Tables, claims: LoadedClaims, readings: Sequence[Reading]
+) -> Iterator[tuple[LoadedClaim, Check]]:
+    """Of the claims about stored documents, with what the text shows of each."""
     missed = {term for (term,) in tables.stream(f"SELECT o FROM documents WHERE p = {quote(KBC.lacksSideOf)}")}
     # Loaded evidence is not extracted again, so it holds only the claims that were known when it was made.
-    fixed = f"SELECT g FROM documents WHERE p = {quote(KBC.loadedFrom)}"
-    heard = f"SELECT g, list(o) FILTER (p = {quote(PROV.wasAttributedTo)}) FROM documents WHERE g IN ({fixed})"
-    extractors = dict(tables.rows(f"{heard} GROUP BY g"))
-    for document in documents:
-        graph = document_graph(document.id)
-        for claim, sought in claims.about(document):
-            if sought and claim_term(document, sought) in missed:
-                yield claim, KBC.MissingSide
-            elif not sought or (graph in extractors and sought.extractor not in (extractors[graph] or ())):
-                yield claim, None
+    fixed = {graph for (graph,) in tables.stream(f"SELECT g FROM documents WHERE p = {quote(KBC.loadedFrom)}")}
+    for reading in readings:
+        document, checker = reading.document, None
+        for claim, found, is_extracted, is_loaded in claims.about(document):
+            is_lost = not is_extracted or claim_term(document, found) in missed
+            if is_lost or (is_loaded and document_graph(document.id) in fixed):
+                checker = checker or ClaimChecker(claims.terms, reading)
+                check = checker.check(found)
+                if is_lost:
+                    yield claim, Check(check.subject, check.object, lacks_side=is_extracted)
+                elif not check.is_occurrence:
+                    yield claim, check
 
 
 def _sides(claim: Term, subject: Term, value: Term) -> Iterator[Triple]:

@@ -22,8 +22,12 @@ class PlacedClaim(NamedTuple):
     """A claim about a stored document."""
 
     stated: LoadedClaim
-    sought: FoundClaim | None
-    """What to look for in the text. None if it has a flaw, or a property that is not extracted, such as rdf:type."""
+    found: FoundClaim
+    """In the store's terms."""
+    is_extracted: bool
+    """Not if it has a flaw, or a property such as rdf:type."""
+    is_loaded: bool
+    """Whether it comes from a file, and is not kept with the document."""
 
 
 class LoadedClaims:
@@ -55,11 +59,11 @@ class LoadedClaims:
             if isinstance(found, FoundMention):
                 class_ = found.class_ and self.terms.class_of(found.class_)
                 yield found._replace(class_=class_, extractor=extractor_term(found.extractor))
-        yield from (claim.sought for claim in self.about(document) if claim.sought)
+        yield from (claim.found for claim in self.about(document) if claim.is_extracted)
 
     def about(self, document: Document) -> Iterator[PlacedClaim]:
         for claim in self._placed.get(document.id, ()):
-            yield self._with_sides(claim, claim.cells[0], self.terms.spelled_object(claim))
+            yield self._with_sides(claim, claim.cells[0], self.terms.spelled_object(claim), is_loaded=True)
         for found in document.findings:
             if isinstance(found, FoundClaim):
                 cells = (side if isinstance(side, str) else document.text[slice(*side)] for side in found[:3])
@@ -68,11 +72,12 @@ class LoadedClaims:
                 details = found.confidence, document.id, found.quote, found.extractor
                 yield self._with_sides(LoadedClaim(node, subject, predicate, value, *details), found[0], found[2])
 
-    def _with_sides(self, claim: LoadedClaim, *sides: Span | str) -> PlacedClaim:
+    def _with_sides(self, claim: LoadedClaim, *sides: Span | str, is_loaded: bool = False) -> PlacedClaim:
         terms = self.terms
         property_ = terms.property_of(claim.cells[1])
-        if terms.flaw_of(claim) or property_ not in terms.knowledge.properties:
-            return PlacedClaim(claim, None)
         subject, value = ((isinstance(side, str) and terms.identifier(side)) or side for side in sides)
         extractor = extractor_term(claim.extractor or "loaded")
-        return PlacedClaim(claim, FoundClaim(subject, property_, value, claim.confidence, claim.quote, extractor))
+        found = FoundClaim(subject, property_ or claim.predicate, value, claim.confidence, claim.quote, extractor)
+        return PlacedClaim(
+            claim, found, property_ in terms.knowledge.properties and not terms.flaw_of(claim), is_loaded
+        )

@@ -51,15 +51,21 @@ class ClaimTerms(CellReader):
             return KBC.UnknownProperty
         return KBC.Placeholder if self._is_placeholder(subject) or self._is_placeholder(value) else None
 
-    def triple_of(self, claim: LoadedClaim) -> Triple:
+    def triple_of(self, claim: LoadedClaim, subject_meant: Term | None, object_meant: Term | None) -> Triple:
+        """A thing that the claim's document means by a side goes before what the name alone would."""
         subject, predicate, value = claim.cells
         property_ = self.property_of(predicate) or super().thing(predicate, is_property=True)
         described = self.knowledge.properties.get(property_)
-        return (
-            self._entity(subject, described.domains if described else frozenset()),
-            property_,
-            literal(value) if self._is_placeholder(value) else self._object(claim.object, property_),
-        )
+        if not subject_meant or is_literal(subject_meant):
+            subject_meant = self._entity(subject, described.domains if described else frozenset())
+        if self._is_placeholder(value):
+            object_meant = literal(value)
+        elif not object_meant or is_literal(object_meant) or (described and described.kind not in ("entity", "any")):
+            object_meant = self._object(claim.object, property_)
+        return subject_meant, property_, object_meant
+
+    def name_new(self, thing: Term, name: str) -> None:
+        self.new_names[thing] = fullest_name(name, self.new_names.get(thing, name))
 
     def spelled_object(self, claim: LoadedClaim) -> str:
         """A date or a number in its standard form, since only its column tells how to read 1,500 or 01/02/2024."""
@@ -72,7 +78,7 @@ class ClaimTerms(CellReader):
     def _stands_for_nothing(self, cell: str) -> bool:
         """Unless something is really called so."""
         cell = cell.strip("\"'")
-        return is_placeholder(cell) and cell not in self._lexicon.spellings(cell)
+        return is_placeholder(cell) and cell not in self.lexicon.spellings(cell)
 
     def known(self, cell: str, is_property: bool = False) -> Term | None:
         """Several bearers of a name are no error: linking chooses among them."""
@@ -104,11 +110,11 @@ class ClaimTerms(CellReader):
         if found := self.identifier(cell):
             return found
         name = cell.replace("_", " ")
-        meaning = self._linker.link_name(name, self._lexicon.look_up_loosely(name), classes)
+        meaning = self._linker.link_name(name, self.lexicon.look_up_loosely(name), classes)
         if meaning.is_new and (found := self.known(cell)):
             return found
         if meaning.is_new:
-            self.new_names[meaning.term] = fullest_name(name, self.new_names.get(meaning.term, name))
+            self.name_new(meaning.term, name)
         return meaning.term
 
     def _by_name(self, terms: Collection[Term]) -> dict[str, Term]:
@@ -118,16 +124,16 @@ class ClaimTerms(CellReader):
         return {_key(short_name(term)): term for term in ranked} | labels
 
     @cached_property
-    def _schema(self) -> Schema:
+    def schema(self) -> Schema:
         return Schema(self.knowledge)
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
-        return Lexicon(self.knowledge, self._schema)
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.knowledge, self.schema)
 
     @cached_property
     def _linker(self) -> Linker:
-        return Linker(self.knowledge, self._schema, self._base)
+        return Linker(self.knowledge, self.schema, self._base)
 
 
 def _key(name: str) -> str:

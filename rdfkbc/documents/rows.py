@@ -1,7 +1,6 @@
 """Files that hold many documents: JSON, JSON Lines and tables."""
 
 import json
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +10,11 @@ from rdfkbc.documents.bioc import bioc_documents, read_bioc
 from rdfkbc.documents.document import Document
 from rdfkbc.documents.records import LABEL_FIELDS, Record, checked_document
 from rdfkbc.errors import KbcError, Skip
-from rdfkbc.files import FENCE, LINE_END, possible_headers, split_table
+from rdfkbc.files import FENCE, LINE_END, possible_headers, split_table, unfenced
 from rdfkbc.frames import Frame
 
 _TEXTS = ("text", "body", "content", "full_text", "fulltext", "article", "story", "abstract")
 _DETAILS = {"headline": "title", "link": "url"}
-_FENCED = re.compile(rf"\s*{FENCE.pattern}[\r\n](.*)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ def read_frame(frame: Frame, columns: Columns) -> Iterator[tuple[str, Document |
 def read_json(name: str, text: str, columns: Columns, skip: Skip) -> Iterator[Entry]:
     """One document, a list of them, or an object that holds such a list, as the answers of web services do."""
     try:
-        content = json.loads(fenced[1] if (fenced := _FENCED.fullmatch(text)) else text, strict=False)
+        content = json.loads(unfenced(text), strict=False)
     except (ValueError, RecursionError) as error:
         if "Extra data" not in str(error):
             raise KbcError(f"{name}: is not JSON: {error}. Save it again, whole.") from error

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from rdfkbc.documents.document import FoundClaim, Span
@@ -53,6 +54,7 @@ class Locator:
         self._text, self._sentences, self._spots = text, sentences, spots
         self._starts = [sentence.span[0] for sentence in sentences]
         self._found = [spot for each in spots for spot in each]
+        self._values_in: dict[int, list[tuple[Span, str, Term]]] = {}
         self._places: dict[tuple[str | Span, Kind], list[Span]] = {}
         self._identified: dict[Spot, dict[Term | None, float]] = defaultdict(dict)
 
@@ -122,7 +124,10 @@ class Locator:
     def _values(self, claimed: dict[str, Term], within: Span | None = None) -> list[Span]:
         """Where the text has this date or number, however it spells it."""
         spans = []
-        for span, label, value in self._spelled_values if claimed else ():
+        numbers = range(len(self._sentences))
+        if within:
+            numbers = numbers[self._sentence_of(within) : bisect_left(self._starts, within[1]) or 1]
+        for span, label, value in chain.from_iterable(map(self._spelled_values, numbers if claimed else ())):
             is_inside = not within or (span[0] < within[1] and within[0] < span[1])
             if is_inside and label in claimed and _agrees(claimed[label], value, label):
                 number = self._sentence_of(span)
@@ -156,20 +161,18 @@ class Locator:
                 index[key].append(spot)
         return index
 
-    @cached_property
-    def _spelled_values(self) -> list[tuple[Span, str, Term]]:
+    def _spelled_values(self, number: int) -> list[tuple[Span, str, Term]]:
         """Also those that the rules pass over: inside a name, or of a kind that no property is declared to take."""
-        values = []
-        for sentence in self._sentences:
-            start, end = sentence.span
-            dates = [((start + a, start + b), "DATE", value) for a, b, value in find_dates(self._text[start:end])]
-            spelled_out = [span for span, _, _ in dates if span[1] - span[0] > len("1970")]
-            values += dates
-            tokens = list(zip(sentence.starts, sentence.ends, strict=True))
-            for span, value in _numbers(self._text, tokens, self._knowledge.language):
-                if not any(date[0] <= span[0] < date[1] for date in spelled_out):
-                    values.append((span, "NUMBER", value))
-        return values
+        if number in self._values_in:
+            return self._values_in[number]
+        start, end = (sentence := self._sentences[number]).span
+        values = [((start + a, start + b), "DATE", value) for a, b, value in find_dates(self._text[start:end])]
+        spelled_out = [span for span, _, _ in values if span[1] - span[0] > len("1970")]
+        tokens = list(zip(sentence.starts, sentence.ends, strict=True))
+        for span, value in _numbers(self._text, tokens, self._knowledge.language):
+            if not any(date[0] <= span[0] < date[1] for date in spelled_out):
+                values.append((span, "NUMBER", value))
+        return self._values_in.setdefault(number, values)
 
 
 def _keys(name: str) -> set[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rdfkbc.claims.candidates import ClaimCandidates
 from rdfkbc.collector import uncollected
+from rdfkbc.evidence.reading import Reading
 from rdfkbc.logic.atoms import atoms_query
 from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import ground
@@ -50,12 +51,16 @@ def reason(
     own_rules = rules_of(tables, manifest)
     curation = Curation(transaction.root, tables, manifest.settings.base)
     documents = {document.id: document for document in corpus.documents}
+    readings = curation.relinked(corpus.readings()) if documents else []
     with keeping_only_used(corpus.cache) if manifest.erasure_due else nullcontext():
-        proposals = _propose(corpus, manifest, own_rules, curation, seed, progress) if documents else Proposals()
+        proposals = (
+            _propose(corpus, readings, manifest, own_rules, curation, seed, progress) if documents else Proposals()
+        )
     if manifest.erasure_due:
         corpus.forget_other_documents()
         transaction.start_afresh, manifest.erasure_due = True, False
-    claimed = ClaimCandidates(tables, corpus.claims, corpus.documents, curation.current)
+    claimed = ClaimCandidates(tables, corpus.claims, readings, curation.current)
+    del readings
     proposals.new_names = claimed.new_names | proposals.new_names | corpus.named_in_tables
     counts = text_counts(tables)
     axiom_rules = create_given(
@@ -86,7 +91,13 @@ def reason(
 
 
 def _propose(
-    corpus: StoredCorpus, manifest: Manifest, own_rules: list[Rule], curation: Curation, seed: int, progress: Progress
+    corpus: StoredCorpus,
+    readings: list[Reading],
+    manifest: Manifest,
+    own_rules: list[Rule],
+    curation: Curation,
+    seed: int,
+    progress: Progress,
 ) -> Proposals:
     from rdfkbc.score.named_patterns import add_named_patterns
     from rdfkbc.score.propose import propose  # scikit-learn is slow to import
@@ -94,7 +105,7 @@ def _propose(
     from rdfkbc.score.zero_shot.descriptions import example_documents
 
     in_rules = {term for rule in own_rules for term in rule.terms}
-    knowledge, readings = corpus.knowledge, curation.relinked(corpus.readings())
+    knowledge = corpus.knowledge
     proposals = propose(
         knowledge,
         readings,

@@ -11,14 +11,15 @@ from rdfkbc.tables import Tables, one_of, quote
 
 
 def unlocated_evidence(tables: Tables, names: ResultNames) -> Iterator[Triple]:
-    """Of claims that are no occurrences. The reasoner has already cited one with a flaw, if its fact lost."""
+    """Of claims that are no occurrences. The reasoner has already cited a refuted one, if its fact lost."""
     for statement, claim, chance, flaw, document, words, extractor in tables.stream(
         f"""SELECT name, node, chance, flaw, document, quote, extractor
             FROM claim_sources JOIN statements USING (s, p, o)
-            WHERE is_fact AND (flaw IS NULL OR status = {Status.REJECTED})"""
+            WHERE is_fact AND (chance IS NOT NULL OR status = {Status.REJECTED})"""
     ):
         evidence = names.node("evidence", statement, claim)
-        yield from [(evidence, KBC.flaw, flaw)] if flaw else evidence_triples(evidence, statement, claim, None, chance)
+        yield from evidence_triples(evidence, statement, claim, None, chance) if chance is not None else ()
+        yield from [(evidence, KBC.flaw, flaw)] if flaw else ()
         yield from [(evidence, KBC.inDocument, document)] if document else ()
         yield from quote_triples(names, evidence, value_of(words)) if words else ()
         yield from attribution_triples(evidence, extractor) if extractor else ()

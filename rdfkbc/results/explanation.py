@@ -175,7 +175,7 @@ def _cited(evidence: Evidence) -> str:
     if evidence.subject is None and (evidence.document or evidence.quote or evidence.extractors or evidence.flaw):
         words = f" that quotes “{' '.join(evidence.quote.split())}”" if evidence.quote else ""
         about = f" about {evidence.document}" if evidence.document else ""
-        return f"Evidence: a claim{about}{words} ({'' if evidence.flaw else 'not checked against a text, '}{how})"
+        return f"Evidence: a claim{about}{words} ({'' if doubts else 'not checked against a text, '}{how})"
     if evidence.quote is None or evidence.subject is None or evidence.object is None:
         return f"Evidence: the occurrence {short_name(iri(evidence.occurrence))} ({how})"
     page = f", page {evidence.page}," if evidence.page else ""

@@ -23,7 +23,7 @@ from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.mesh import is_mesh_xml, read_mesh_xml
 from rdfkbc.sources.nell import is_nell, read_nell
 from rdfkbc.sources.rdf_files import read_rdf
-from rdfkbc.sources.record_tables import frame_triples, read_json_rows
+from rdfkbc.sources.record_tables import frame_triples, is_json_table, read_json_rows
 from rdfkbc.sources.unusable import name_unusable_rows
 from rdfkbc.sources.wikidata_files import read_wikidata
 from rdfkbc.sources.wordnet import is_wordnet, read_wordnet
@@ -110,7 +110,7 @@ def read_triples(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:
         return read_nell(path, log)
     if (download := read_wikidata(path, log)) is not None:
         return download
-    if kind_of(path) in ("jsonl", "ndjson"):
+    if is_json_table(path):
         return read_json_rows(path, log)
     return read_any_table(path, read_text(path), log) if kind_of(path) in ("csv", "tsv") else read_rdf(path, base, log)
 

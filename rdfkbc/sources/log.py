@@ -24,6 +24,8 @@ class ReadLog:
     """Of OWL/XML, by name."""
     line: int = 0
     """That of the row whose triples are being given out."""
+    unit: str = "line"
+    """What that number counts."""
 
     def convert_rows(
         self, name: object, rows: Iterable[tuple[int, Row]], convert: Callable[[Row], Iterable[Item]]
@@ -38,7 +40,7 @@ class ReadLog:
                 yield from items
 
     def skip_row(self, name: object, problem: object) -> None:
-        self.skip(KbcError(f"{name}, line {self.line}: {problem}."))
+        self.skip(KbcError(f"{name}, {self.unit} {self.line}: {problem}."))
 
     def unused_columns(self, name: object, columns: Iterable[str]) -> None:
         if unused := [column for column in columns if column]:

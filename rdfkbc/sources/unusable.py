@@ -41,6 +41,6 @@ def _placed(source: Source, problems: dict[Triple, str], base: str, read: Reader
             if triple in problems and log.line:
                 lines[triple].append(log.line)
     for line, problem in sorted({(line, problems[triple]) for triple in lines for line in lines[triple]}):
-        yield f"{source.name}, line {line}: {problem}."
+        yield f"{source.name}, {log.unit} {line}: {problem}."
     for (subject, _, _), problem in ((triple, problem) for triple, problem in problems.items() if triple not in lines):
         yield f"{source.name}, a row about {name_in(subject) if subject in CELL else short_name(subject)}: {problem}."

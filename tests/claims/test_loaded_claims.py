@@ -1,6 +1,7 @@
 """Claims from any tool are linked, located, quoted and attributed, or lose with a reason."""
 
 import io
+import json
 
 import pytest
 
@@ -171,8 +172,61 @@ def test_exported_evidence_keeps_what_became_of_claims(kb, tmp_path, ontology, l
     other = KnowledgeBase(tmp_path / "other")
     other.load(ontology, claims, tmp_path / "evidence.ttl")
     assert facts(other) == facts(kb)
-    other.load(lines("later.jsonl", claim("Bram Oakes", document="d2", extractor="another")))
-    assert "Bram Oakes / works for / Acme" in facts(other)
+
+
+def test_a_claim_that_comes_after_loaded_evidence_is_checked_against_it(kb, tmp_path, ontology, lines, facts):
+    texts = [*TEXTS, {"id": "d3", "text": "Cleo Marsh was up early. Orbis pays Marsh."}]
+    kb.load(ontology, lines("early.jsonl", claim("Cleo Marsh", "date of birth", "1970", document="d3")))
+    kb.extract(lines("documents.jsonl", *texts))
+    kb.export(tmp_path / "evidence.ttl", evidence=True)
+    later = [
+        claim("Oakes", document="d2"),
+        claim("Oakes", value="Zenith Bank", document="d2"),
+        claim("Marsh", value="Orbis", document="d3", confidence=0.9),
+    ]
+    other = KnowledgeBase(tmp_path / "other")
+    other.load(ontology, tmp_path / "evidence.ttl", lines("later.jsonl", *later))
+    found = facts(other)
+    assert found["Bram Oakes / works for / Acme"]["violates"] == f"{KBC}requireBothSides"
+    denied = found["Bram Oakes / works for / Zenith Bank"]
+    assert denied["violates"] == f"{KBC}onlyAsserted"
+    assert ("my llm",) in [each.get("extractors") for each in denied["evidence"]]
+    paid = found["Cleo Marsh / works for / Orbis"]
+    assert paid["status"] == "accepted" and "Orbis pays Marsh." in [each["quote"] for each in paid["evidence"]]
+
+
+def test_a_rejected_claim_is_about_the_things_of_its_document(kb, ontology, lines, facts):
+    flawed = claim("Oakes", value="Orbis", document="d2"), claim("Oakes", "admires", "Zenith", document="d2")
+    kb.load(ontology, lines("claims.jsonl", claim("Bram Oakes", value="Zenith Bank", document="d2"), *flawed))
+    kb.extract(lines("documents.jsonl", TEXTS[1]))
+    found = facts(kb)
+    assert len(found) == 3
+    assert len({fact["subject"] for fact in found.values()}) == 1
+    assert "Bram Oakes / admires / Zenith Bank" in found
+
+
+BARE = json.dumps({"subject": "Ada Quill", "predicate": "works for", "object": "Acme"}, indent=1)
+WRAPPED = json.dumps({"document": "d1", "triples": [json.loads(BARE)]})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("list.json", json.dumps([claim(document="d1")], indent=2)),
+        ("list.jsonl", json.dumps([claim(document="d1")])),
+        ("fenced.json", f'```json\n{{"document": "d1", "claims": [{BARE}]}}\n```\n'),
+        ("wrapped.json", f"[{WRAPPED}]"),
+        ("wrapped.jsonl", f'{WRAPPED}\n{{"document": "d2", "triples": []}}\n'),
+    ],
+)
+def test_claims_as_language_models_wrap_them(kb, ontology, write, name, text, facts):
+    assert not kb.load(ontology, write(name, text)).skipped
+    assert [each["document"] for each in facts(kb)[WORKS]["evidence"]] == ["d1"]
+
+
+def test_json_that_is_cut_off_is_refused(kb, write):
+    with pytest.raises(KbcError, match=r"cut\.json: is not JSON"):
+        kb.load(write("cut.json", f"[{BARE}, {BARE}"[:-9]))
 
 
 def test_rows_that_cannot_be_used_are_named_and_the_rest_are_loaded(kb, ontology, write, lines, facts):

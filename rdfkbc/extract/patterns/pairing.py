@@ -95,7 +95,7 @@ class Pairing:
             found = [occurrence for occurrence in found if own.isdisjoint(occurrence[:2])]
         joined = {(self._mentions[each.left].referent, self._mentions[each.right].referent) for each in found}
         found += self._across(joined)
-        return sorted([*found, *self._added(set(wanted), found)])
+        return sorted([*found, *self.claimed(set(wanted), found)])
 
     def _in_names(self, number: int) -> set[int]:
         mentions = (self._mentions[index] for index in self._by_sentence.get(number, ()))
@@ -139,7 +139,8 @@ class Pairing:
                 if length <= backwards:
                     yield Occurrence(other, one, back, modality)
 
-    def _added(self, wanted: set[tuple[Span, Span]], found: list[Occurrence]) -> list[Occurrence]:
+    def claimed(self, wanted: set[tuple[Span, Span]], found: Sequence[Occurrence] = ()) -> list[Occurrence]:
+        """The occurrences of the wanted pairs that are not among those found."""
         if not wanted:
             return []
         indices = {mention.span: index for index, mention in enumerate(self._mentions)}
