@@ -35,6 +35,8 @@ class ClaimTerms(CellReader):
 
     def identifier(self, cell: str) -> Term | None:
         """The IRI that the cell spells, in full or with a prefix."""
+        if ":" not in cell:
+            return None
         with suppress(ValueError):
             return full_iri(cell) or (super().known(cell) if expansions(cell, self._namespaces) else None)
         return None
@@ -110,7 +112,8 @@ class ClaimTerms(CellReader):
         if found := self.identifier(cell):
             return found
         name = cell.replace("_", " ")
-        meaning = self._linker.link_name(name, self.lexicon.look_up_loosely(name), classes)
+        matches = self.lexicon.look_up_loosely(name) if self.knowledge.names or self.knowledge.taught else {}
+        meaning = self._linker.link_name(name, matches, classes)
         if meaning.is_new and (found := self.known(cell)):
             return found
         if meaning.is_new:

@@ -32,7 +32,9 @@ def expand(name: str, prefixes: Mapping[str, str]) -> Term | None:
 
 def expansions(name: str, namespaces: Iterable[tuple[str, str]]) -> list[Term]:
     """Files may declare one prefix differently."""
-    prefix = name.partition(":")[0]
+    prefix, colon, _ = name.partition(":")
+    if not colon:
+        return []
     terms = (expand(name, {prefix: address}) for declared, address in namespaces if declared == prefix)
     return list(dict.fromkeys(filter(None, terms)))
 
