@@ -37,7 +37,7 @@ def find_tables(text: str) -> list[list[Row]]:
         if not tables or text[end : line.start()].strip():
             tables.append([])
         if not _RULE.fullmatch(line[0]):
-            tables[-1].append(list(_cells(line)))
+            tables[-1].append(list(_cells(line)) or [(line.end(), line.end())])
         elif len(tables[-1]) > 2:  # more than a caption and headers
             tables.append([tables[-1].pop()])
         end = line.end()

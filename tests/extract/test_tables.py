@@ -123,11 +123,16 @@ def test_merged_cells_and_lists_in_cells(kind, claims, write, tmp_path):
         ("Artist|Release date|Country", "Ada Quill|2018|France", "Nina Fox|2016|Germany"),
         ("Album|Producer|Release date", "Night Ferry|N/A|TBA", "Salt Road|self-produced|01/02/2018"),
         ("Genre|Title|Artist|Producer", "Folk|Night Ferry|Ada Quill|Lena Hart", "Folk|Salt Road|Ivo Marsh|Omar Reed"),
+        ("Album|Producer", "Night Ferry|, Bram Oakes"),
         ("Album|Producer",),
     ],
 )
 def test_what_is_doubtful_gives_no_claim(rows, claims):
     assert claims(table(*rows)) == {}
+
+
+def test_a_row_without_cells_is_passed_over(claims):
+    assert set(claims("|\\|\n" + table_text(ALBUMS) + "\n\nMore\n\n|\\|\n|a|b|")) == STATED
 
 
 def test_cells_are_read_without_remarks_and_totals(claims):

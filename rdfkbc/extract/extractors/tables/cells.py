@@ -16,12 +16,14 @@ from rdfkbc.rdf.placeholders import is_placeholder
 from rdfkbc.rdf.spellings import find_dates, number_style, parse_date, parse_number
 from rdfkbc.rdf.terms import Term
 
-_LINE = re.compile(r"(?:\([^)]*\)|[^;])+")
+_LINE = re.compile(r"(?:\([^()]*\)|[^;])+")
 _BEFORE_REMARKS = re.compile(r"[\s\"]*(.*?)[\s\"*†‡]*(?:\[.*|(?<=\s)\(.*|$)")
 _SEPARATOR = re.compile(r",? (?:and|&|/) |, ")
 _MEASURE = re.compile(r"(.*\d\S*) [^\d\s]{1,3}")
 _LONGEST_NAME = 12
 """In words."""
+_LONGEST_ITEM = 300
+"""In characters. More is prose."""
 
 
 class Item(NamedTuple):
@@ -52,8 +54,13 @@ class Cells:
         """Without remarks in brackets, and without placeholders."""
         items = []
         for line in _LINE.finditer(self._text, *cell):
-            bare = _BEFORE_REMARKS.match(self._text, *line.span())
-            if bare and not is_placeholder(bare[1]) and bare[1][0] != "(":
+            if len(line[0]) > _LONGEST_ITEM:
+                items.append(Item(line.span(), line[0], "text"))
+            elif (
+                (bare := _BEFORE_REMARKS.match(self._text, *line.span()))
+                and not is_placeholder(bare[1])
+                and bare[1][0] != "("
+            ):
                 items.append(self._item(bare.span(1)))
         return items
 
@@ -104,8 +111,8 @@ def is_code(item: Item) -> bool:
 
 def _could_be_name(text: str) -> bool:
     words = WORD.findall(text)
-    is_sentence = text[-1] == "?" or (
-        text[-1] == "." and any(word.islower() and word not in FUNCTION_WORDS for word in words)
+    is_sentence = text.endswith("?") or (
+        text.endswith(".") and any(word.islower() and word not in FUNCTION_WORDS for word in words)
     )
     is_dated = any(end - start > len("1970") for start, end, _ in find_dates(text))
     is_worded = sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
