@@ -138,7 +138,7 @@ def looks_like_date(cell: str) -> bool:
 
 def _shape(cell: str) -> str:
     """Few cells differ in more than their digits, which matter only in a date such as 04.05.1970."""
-    if not _DIGIT.search(cell):
+    if "://" in cell or not _DIGIT.search(cell):
         return ""
     return cell if _NUMERIC_DATE.match(cell) else cell.translate(_ONES)
 
