@@ -1,1 +1,1 @@
-"""Learns from the seed and the labels what the text states, and hands weighted guesses to the reasoner."""
+"""From the evidence to a calibrated probability for each statement, and on to the reasoner's candidates."""

@@ -107,8 +107,6 @@ class Things:
         self.frequency = same.size()
         self.earliest = -same.max(-sentences.position[mentions.sentence].clip(0, _FAR)).astype(np.int64)
         """In sentences from the start. Far into a long document, the exact place says nothing."""
-        self.latest = -same.max(-sentences.remaining[mentions.sentence].clip(0, _FAR)).astype(np.int64)
-        """In sentences from the end."""
 
 
 class Occurrences:
@@ -150,7 +148,8 @@ class Corpus:
             wording[mentions.sentence],
             words_before[mentions.first] - start,
             mentions.stop - mentions.first,
-            self.referents.meaning[mentions.referent],
+            # Not their numbers: samples are drawn by story, and should not change with the other documents.
+            Codes().of(each.meanings[0].term for each in self.referents.items)[mentions.referent],
         )
         self.story = mix(place[occurrences.left], place[occurrences.right], occurrences.asserted)
         """Equal for occurrences that are copies: the same words about the same things."""

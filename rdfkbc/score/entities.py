@@ -14,6 +14,7 @@ from rdfkbc.evidence.reading import Source
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.knowledge.properties import kind_of
 from rdfkbc.rdf.terms import Term, is_literal
+from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.score.arrays import Bools, Floats, Ints, code, ints, ranges
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
@@ -32,6 +33,8 @@ class Entities:
         numbers = {iri: number for number, iri in enumerate(knowledge.properties)}
         roles: dict[Term, Counter[int]] = defaultdict(Counter)
         for subject, predicate, object_ in knowledge.facts:
+            if object_.endswith(KBC.period):  # it aligns with no date, and so must not speak against one
+                continue
             roles[subject][2 * numbers[predicate] + SUBJECT] += 1
             if not is_literal(object_):
                 roles[object_][2 * numbers[predicate] + OBJECT] += 1
@@ -148,17 +151,6 @@ class Entities:
         for number, rows in statements.by_property():
             is_admitted[rows] = self.admits(number, statements.occurrence[rows], blind=blind)
         return statements[is_admitted]
-
-    def open_sides(self, statements: Statements) -> Ints:
-        """How many of each statement's sides get their first type from it, a type that excludes others."""
-        table, classes = self._corpus.occurrences, self._knowledge.classes
-        is_untyped = np.array([kind == "entity" and not types for kind, types in self._profiles], bool)[self._profile]
-        is_untyped = np.bincount(self._owner, self._prior * is_untyped, len(self.is_known)) > 0.5
-        count = np.zeros(len(statements), np.int64)
-        for referent, side in ((table.subject, "domains"), (table.object, "ranges")):
-            excludes = np.array([not classes.disjoint.keys().isdisjoint(getattr(p, side)) for p in self._properties])
-            count += excludes[statements.property] & is_untyped[referent[statements.occurrence]]
-        return count
 
     def _allows(self, property_: Property, side: int, kind: str, types: frozenset[Term]) -> bool:
         if side == SUBJECT:

@@ -35,8 +35,8 @@ class Statements:
     def __getitem__(self, rows: Column) -> "Statements":
         return Statements(self.occurrence[rows], self.property[rows], self.probability[rows])
 
-    def with_probability(self, probability: Floats) -> "Statements":
-        return Statements(self.occurrence, self.property, probability)
+    def with_probability(self, probability: Floats | float) -> "Statements":
+        return Statements(self.occurrence, self.property, probability + np.zeros(len(self)))
 
     def by_property(self) -> Iterator[tuple[int, Ints]]:
         """Each property that occurs, with its rows."""
@@ -49,3 +49,8 @@ class Statements:
 
     def among(self, others: "Statements") -> Bools:
         return np.isin(self.keys(), others.keys())
+
+    def probability_of(self, others: "Statements") -> Floats:
+        """What these statements, a `union`, say of each of the others, or 0."""
+        places = np.searchsorted(keys := self.keys(), wanted := others.keys())
+        return np.asarray(np.append(self.probability, 0)[places] * (np.append(keys, -1)[places] == wanted))

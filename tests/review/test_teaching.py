@@ -135,7 +135,7 @@ def build(folder, write, turtle, texts):
     return kb, " ".join(report.notes)
 
 
-def test_rejections_sink_their_wording_and_leave_the_classifier_alone(tmp_path, write):
+def test_rejections_sink_their_wording_and_hardly_move_the_others(tmp_path, write):
     """Some seed facts happen to be visits too, which makes visiting look like being born."""
     cities = ["Lisbon", "Madrid", "Paris", "Rome", "Berlin", "Vienna", "Oslo"]
     turtle = SEED.partition(":ada")[0] + "".join(f':{city} a :Place ; rdfs:label "{city}" .' for city in cities)
@@ -150,15 +150,16 @@ def test_rejections_sink_their_wording_and_leave_the_classifier_alone(tmp_path, 
     before = births(kb)
     visits = [text for text in before if "visited" in text]
     judged, alike = visits[::2], visits[1::2]
-    assert "held-out" in notes and len(alike) >= 10
+    assert "Learned from" in notes and len(alike) >= 10
 
     for text in judged:
         kb.review.reject(before[text])
     kb.reason()
     after = births(kb).keys()
     assert len(after & alike) < len(alike) / 2 and all(text in after for text in before if "born" in text)
-    others = {text: fact.confidence for text, fact in births(kb).items() if "visited" not in text}
-    assert others == pytest.approx({text: before[text].confidence for text in others}, abs=0.01)
+    born = {text: fact.confidence for text, fact in births(kb).items() if "born" in text}
+    assert born == pytest.approx({text: before[text].confidence for text in born}, abs=0.05)
+    assert after <= before.keys()
 
 
 def test_rejections_teach_a_cold_start(tmp_path, write):

@@ -1,4 +1,5 @@
 import json
+import math
 from types import SimpleNamespace
 
 import pyoxigraph as ox
@@ -57,7 +58,7 @@ def learn(tmp_path, inputs):
 
 @pytest.fixture
 def likely(tmp_path, inputs):
-    """Learning alone, which is far quicker: the statements above even odds, by their words, and the notes."""
+    """Learning alone, which is far quicker: the statements above the threshold, by their words, and the notes."""
 
     def likely(texts, seed=(), turtle=""):
         file, seed_file = inputs(texts, seed, turtle)
@@ -69,7 +70,7 @@ def likely(tmp_path, inputs):
         )
         weights = {}
         for (occurrence, link, property_), weight in proposals.weighted.items():
-            if link == KBC.states and weight > 0:
+            if link == KBC.states and 1 / (1 + math.exp(-weight)) > proposals.thresholds[property_]:
                 passage = proposals.passages[occurrence]
                 text = documents[passage.document].text
                 weights[text[slice(*passage.subject)], short_name(property_), text[slice(*passage.object)]] = weight

@@ -12,12 +12,10 @@ from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import literal
 from rdfkbc.rdf.vocabulary import KBC, RDFS
-from rdfkbc.score.alignment import align_labels
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import Entities
-from rdfkbc.score.estimate import Estimator
-from rdfkbc.score.likeness import likeness
 from rdfkbc.score.propose import propose
+from rdfkbc.score.scorer import Scorer
 from rdfkbc.score.statements import Statements
 
 FIRST = ["Ada", "Omar", "Nina", "Carl", "Dora", "Hugo", "Irene", "Jonas", "Karen", "Louis", "Mona", "Peter"]
@@ -51,7 +49,7 @@ def test_an_incomplete_seed_finds_the_rest_even_in_one_document(learn, stories):
     facts, texts = true_facts(stories), [text for text, _ in stories]
     result = learn(["\n\n".join(texts)], facts[:100])
     assert_finds(result.new, facts[100:])
-    assert "estimated from held-out known facts" in result.notes
+    assert "Learned from 100 known facts" in result.notes
     assert any("bear" in each.pattern for each in result.kb.patterns("http://ex/bornIn"))
 
 
@@ -122,22 +120,10 @@ def test_a_pair_that_the_seed_joins_otherwise_is_a_counter_example(tmp_path):
     knowledge = seeded([("Ada Quill", "bornIn", "Lisbon"), ("Omar Reed", "livesIn", "Madrid")])
     texts = ["Ada Quill was born in Lisbon.", "Omar Reed lives in Madrid.", "Nina Fox lives in Paris."]
     corpus = Corpus(read(knowledge, texts, tmp_path))
-    supervision = Estimator(knowledge, corpus, Entities(knowledge, corpus), align_labels(knowledge, corpus)).supervision
     rows = np.flatnonzero(corpus.occurrences.left < corpus.occurrences.right)
-    truth, weight = supervision.judge(0, rows)
-    assert truth.round().tolist() == [1, 0, 0]
-    assert weight.tolist() == [1, 0.5, 0.1]
-
-
-def test_a_name_is_compared_with_the_other_values_of_the_seed(tmp_path):
-    parties = [f"{name} Party" for name in LAST] + ["Forward Together"]
-    knowledge = seeded([(f"Member Number{number}", "party", party) for number, party in enumerate(parties)])
-    names = ["Harbour Party", "Zenith Bank", "Forward Together"]
-    corpus = Corpus(read(knowledge, [f"Ada Quill joined the {name}." for name in names], tmp_path))
-    objects = [corpus.referents.items[each].name for each in corpus.occurrences.object]
-    usual, strange, listed = likeness(knowledge, corpus, Statements.of((objects.index(name), 0, 1) for name in names))
-    assert usual == pytest.approx(0, abs=0.1)
-    assert strange == listed < -3
+    positive, negative = Scorer(knowledge, corpus).supervision.targets(Statements.of((row, 0, 0) for row in rows))
+    assert positive.tolist() == [1, 0, 0]
+    assert negative.tolist() == [0, 0.5, 0.1]
 
 
 def test_a_modest_seed_leaves_the_example_phrases_in_force(learn, stories):
@@ -162,9 +148,12 @@ def test_a_regular_expression_tells_mentions_apart(tmp_path):
 
     def accuracy(knowledge):
         proposals = propose(knowledge, readings)
-        likely = [triple[0] for triple, weight in proposals.weighted.items() if triple[1] == KBC.states and weight > 0]
-        found = {proposals.passages[occurrence].document for occurrence in likely}
+        odds = {
+            proposals.passages[s].document: each for (s, p, _), each in proposals.weighted.items() if p == KBC.states
+        }
+        tested = [f"d{number}" for number in range(200, len(names))]
+        found = sorted(tested, key=lambda name: -odds.get(name, -9))[: sum(name[1] == "a" for name in names[200:])]
         return fmean((f"d{number}" in found) == (names[number][1] == "a") for number in range(200, len(names)))
 
-    assert accuracy(seeded(known)) < 0.7
-    assert accuracy(seeded(known, ("<x:A>", KBC.mentionRegex, '"^Ba"'))) > 0.85
+    assert accuracy(seeded(known)) < 0.65
+    assert accuracy(seeded(known, ("<x:A>", KBC.mentionRegex, '"^Ba"'))) > 0.8

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from rdfkbc.score.arrays import Groups, join, ranges, sigmoid
-from rdfkbc.score.calibration import SeedEvidence, best_threshold, calibrated, reliability, with_seed
-from rdfkbc.score.examples import Examples
-from rdfkbc.score.supervision import Verdicts
+from rdfkbc.score.calibration import decision_threshold, reliability
+from rdfkbc.score.combiner import Combiner, Inputs
+from rdfkbc.score.statements import Statements
+from rdfkbc.score.supervision.targets import Targets
 
 
 @pytest.fixture
@@ -35,42 +36,61 @@ def test_ranges_and_joins_agree_with_loops(chance):
     ]
 
 
-def test_a_sample_keeps_the_total_weight(chance):
-    examples = Examples.of(np.arange(20_000), chance.random(20_000), np.ones(20_000))
-    sample = examples.sampled(examples.weight, 4000, chance.random(40_000))
-    assert len(sample.weight) == pytest.approx(4000, rel=0.05)
-    assert sample.weight[sample.is_true].sum() == pytest.approx(10_000, rel=0.05)
+def test_looking_statements_up_agrees_with_a_dictionary(chance):
+    known = {(row, number): chance.random() for row, number in chance.integers(6, size=(20, 2)).tolist()}
+    wanted = [(row, number) for row in range(7) for number in range(7)]
+    table = Statements.union(Statements.of((*key, value) for key, value in known.items()))
+    assert table.probability_of(Statements.of((*key, 1) for key in wanted)).tolist() == [
+        known.get(key, 0) for key in wanted
+    ]
+
+
+def combined(chance, log_odds, default, coverage):
+    """What the combiner makes of default log-odds, if that share of the true statements is marked."""
+    size = len(log_odds)
+    is_marked = chance.random(size) < coverage * sigmoid(log_odds)
+    signals, unclaimed = (
+        np.column_stack([default, chance.normal(size=size)]),
+        (np.zeros(size), np.ones(size), np.zeros((size, 0))),
+    )
+    inputs = Inputs(default, signals, np.zeros(size, int), *unclaimed)
+    targets = Targets(is_marked * 1.0, ~is_marked * 1.0)
+    return Combiner(inputs, targets, np.full(size, coverage == 1), 1, chance.random(size)).probability(inputs)
 
 
 @pytest.mark.parametrize("coverage", [1, 0.5])
-def test_calibration_recovers_the_probability_from_distorted_scores(chance, coverage):
-    log_odds = chance.normal(0, 3, 20_000)
-    is_marked = chance.random(20_000) < coverage * sigmoid(log_odds)
-    found = calibrated(log_odds / 2 - 1, Verdicts(is_marked * 1.0, np.ones(20_000)), is_exhaustive=coverage == 1)
-    assert abs(found - sigmoid(log_odds)).max() < 0.04
+def test_many_examples_recover_the_probability_from_distorted_defaults(chance, coverage):
+    log_odds = chance.normal(0, 3, 40_000)
+    assert abs(combined(chance, log_odds, log_odds / 2 - 1, coverage) - sigmoid(log_odds)).mean() < 0.02
 
 
-def test_a_seed_made_from_the_labels_does_not_mislead(chance):
-    """It holds every labelled fact but only 60% of the new ones, and 10% of the false ones."""
-    probability, is_new = chance.random(40_000), np.arange(40_000) % 2 == 1
-    is_true = chance.random(40_000) < probability
-    is_held = chance.random(40_000) < np.where(is_true, np.where(is_new, 0.6, 1), 0.1)
-    verdicts = Verdicts(is_true * ~is_new * 1.0, ~is_new * 1.0)
-    found = with_seed(probability, SeedEvidence(is_held, np.full(40_000, 0.1)), verdicts, is_new)
-    for rows in (is_new & is_held, is_new & ~is_held):
-        assert found[rows].mean() == pytest.approx(is_true[rows].mean(), abs=0.04)
+def test_each_example_moves_the_defaults_a_little(chance):
+    def remaining_error(size):
+        log_odds = chance.normal(0, 2, size)
+        return (sigmoid(log_odds) - combined(chance, log_odds, log_odds - 2, 1)).mean() / (
+            sigmoid(log_odds) - sigmoid(log_odds - 2)
+        ).mean()
+
+    few, some, many = map(remaining_error, (2, 40, 2000))
+    assert few > 0.7 and 0.1 < some < 0.6 and abs(many) < 0.1
 
 
-def test_the_threshold_is_about_the_best_for_f1(chance):
+def test_a_sparse_seed_does_not_make_every_statement_look_false(chance):
+    log_odds = chance.normal(0, 3, 5000)
+    assert combined(chance, log_odds, log_odds, 0.02).mean() == pytest.approx(sigmoid(log_odds).mean(), abs=0.1)
+
+
+@pytest.mark.parametrize("missed", [0, 0.5])
+def test_the_threshold_is_about_the_best_for_f1(chance, missed):
     probability = chance.beta(0.3, 0.6, 50_000)
     is_true = chance.random(50_000) < probability
 
     def f1(threshold):
-        return 2 * (is_true & (probability > threshold)).sum() / ((probability > threshold).sum() + 1.4 * is_true.sum())
+        accepted = probability > threshold
+        return 2 * (is_true & accepted).sum() / (accepted.sum() + (1 + missed) * is_true.sum())
 
-    assert f1(best_threshold(probability)) > max(map(f1, np.linspace(0, 1, 50))) - 0.002
+    assert f1(decision_threshold(probability, 10_000, 10_000 * missed)) > max(map(f1, np.linspace(0, 1, 50))) - 0.002
 
 
-def test_reliability_counts_only_examples():
-    verdicts = Verdicts(np.array([1.0, 0, 1, 1]), np.array([1.0, 1, 0, 1]))
-    assert reliability(np.array([0.5, 0.5, 0.5, 1]), verdicts) == [(0.5, 0.5, 2), (1, 1, 1)]
+def test_reliability_gives_each_tenth_its_precision():
+    assert reliability(np.array([0.5, 0.5, 1]), np.array([True, False, True])) == [(0.5, 0.5, 2), (1, 1, 1)]

@@ -2,8 +2,8 @@ import numpy as np
 
 from rdfkbc.documents import Document
 from rdfkbc.evidence.reading import Meaning, Mention, Occurrence, Reading, Referent, Sentence, Source
-from rdfkbc.score.context import precedent
 from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.signals.context import precedent
 from rdfkbc.score.statements import Statements
 
 

@@ -14,11 +14,10 @@ from rdfkbc.neural.reader.example import Example
 from rdfkbc.neural.reader.labelled import with_all_pairs
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, digest
-from rdfkbc.score.alignment import align_labels
 from rdfkbc.score.corpus import Corpus, is_held_out
-from rdfkbc.score.entities import Entities
-from rdfkbc.score.estimate import Estimator
+from rdfkbc.score.scorer import Scorer
 from rdfkbc.score.statements import Statements
+from rdfkbc.score.supervision.alignment import align_labels
 
 _FEWEST_FACTS = 3
 _MOST_CHARACTERS = 1_600_000
@@ -37,12 +36,11 @@ class Dataset:
         self._readings, self._seed, terms = readings, seed, list(knowledge.properties)
         corpus = Corpus(readings)
         with threadpool_limits(1):
-            estimator = Estimator(knowledge, corpus, Entities(knowledge, corpus), align_labels(knowledge, corpus))
-            self._guessed = _stated(corpus, estimator.estimate(seed, progress).statements, terms)
-        supervision = estimator.supervision
+            scorer = Scorer(knowledge, corpus, seed=seed, progress=progress)
+            self._guessed = _stated(corpus, scorer.scores().statements, terms)
+        supervision = scorer.supervision
         aligned = supervision.positive[~supervision.positive.among(supervision.labels.positive)]
-        is_usable = corpus.occurrences.asserted & corpus.is_original
-        self._known = _stated(corpus, aligned[is_usable[aligned.occurrence]], terms)
+        self._known = _stated(corpus, aligned[supervision.is_usable[aligned.occurrence]], terms)
 
         corpus = Corpus(with_all_pairs(reading) for reading in readings if reading.document.is_labelled)
         labels = align_labels(knowledge, corpus)
@@ -52,7 +50,7 @@ class Dataset:
         counts = Counter(term for stated in self._known.values() for _, _, term in stated)
         self.properties = [term for term in terms if counts[term] >= _FEWEST_FACTS]
         self._numbers = {term: number for number, term in enumerate(self.properties)}
-        self._is_exhaustive = dict(zip(terms, supervision.is_exhaustive, strict=True))
+        self._is_exhaustive = dict(zip(terms, supervision.weak_weight <= 0.5, strict=True))
         mentions = (mention for reading in readings for mention in reading.document.mentions)
         self.classes = sorted({mention.class_ for mention in mentions if mention.class_})
 

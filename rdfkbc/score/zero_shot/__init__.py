@@ -1,1 +1,1 @@
-"""Cold start: what the text states of properties that have no facts and no labels to learn from."""
+"""How well an occurrence matches what the ontology says of a property, with no example at all."""

@@ -1,7 +1,7 @@
 """What the ontology says about how a property is worded: its labels, its comment and its example phrases."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from rdfkbc.documents.document import Document, LabelledFact, Span
 from rdfkbc.evidence.reading import Occurrence, Reading
@@ -11,8 +11,6 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, split_camel_case, value_of
 from rdfkbc.score.zero_shot.cues import Cue, Vocabulary
 
-MOST_PROPERTIES = 100
-
 _PLACEHOLDER = re.compile(r"\b([XY])\b")
 _STAND_INS = {
     "person": ("Mary Holden", "Peter Walsh"),
@@ -21,19 +19,6 @@ _STAND_INS = {
     "number": ("42", "42"),
 }
 _OTHER_NAMES = ("Delta Systems", "Orion Group")
-
-
-def untaught(knowledge: Knowledge, taught: Iterable[Term]) -> set[Term]:
-    """The properties that follow from none of the taught ones, not even as an inverse or a superproperty."""
-    properties = knowledge.properties
-    implied = {above for each in properties.keys() & taught for above in properties[each].superproperties}
-    return {iri for iri, each in properties.items() if iri not in implied and implied.isdisjoint(each.inverses)}
-
-
-def readable(knowledge: Knowledge) -> list[int]:
-    """The numbers of the properties that can be told apart. Among very many labels, one resembles any wording."""
-    is_small = len(knowledge.properties) <= MOST_PROPERTIES
-    return [number for number, each in enumerate(knowledge.properties.values()) if is_small or each.phrases]
 
 
 def example_documents(knowledge: Knowledge) -> list[Document]:

@@ -6,22 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from rdfkbc.rdf.terms import Term
-from rdfkbc.score.alignment import Labels
-from rdfkbc.score.arrays import Groups, ints, logit, sigmoid
+from rdfkbc.score.arrays import Floats, Groups, ints, sigmoid
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.proposals import Reviewed
 from rdfkbc.score.statements import Statements
+from rdfkbc.score.supervision.alignment import Labels
 
-_FIRMNESS = 0.5
-"""The precision of the prior on a shift: one rejection takes a wording from 0.9 to 0.7, and three below 0.5."""
+_L2_STRENGTH = 0.3
+"""The precision of the prior on a shift: one rejection takes a wording from 0.9 to 0.6, and three to 0.3."""
 
 _STEPS = 30
 
-_CITED = 0.16
-"""Just enough for a refuted statement to be handed over, so that the rejected fact keeps its quote."""
 
-
-class Reviews:
+class Decisions:
     def __init__(self, corpus: Corpus, properties: Sequence[Term], reviewed: Sequence[Reviewed]) -> None:
         self._corpus = corpus
         numbers = {property_: number for number, property_ in enumerate(properties)}
@@ -40,6 +37,7 @@ class Reviews:
         self.confirmed = judged(True)
         # With an ambiguous mention, a passage may be wrong about one meaning and right about another.
         self.refuted = (refuted := judged(False))[~refuted.among(self.confirmed)]
+        self.all = Statements.union(self.confirmed, self.refuted)
 
     def added_to(self, labels: Labels) -> Labels:
         """A refuted occurrence is a complete region of its own, without the fact."""
@@ -54,29 +52,22 @@ class Reviews:
         exact = Statements.union(exact, self.confirmed)
         return replace(labels, exact=exact, loose=loose, somewhere=somewhere, complete=complete)
 
-    def corrected(self, scored: Statements) -> Statements:
-        """Shift the log-odds of each wording until they agree with the verdicts on it.
+    def shift(self, statements: Statements, log_odds: Floats) -> Floats:
+        """The log-odds by which each wording must move to agree with the decisions on it: a random intercept.
 
-        Fitting the classifier again would let one rejection move unrelated facts, up as well as down, and it ranks
-        the remaining facts no better.
+        Fitting the classifier again would let one rejection move unrelated facts, and it ranks the rest no better.
         """
-        is_right = scored.among(self.confirmed)
+        is_right = statements.among(self.confirmed)
         # Pairs across sentences share a pattern, but no wording.
-        judged = (is_right | scored.among(self.refuted)) & ~self._corpus.crosses_sentences(scored.occurrence)
-        if not judged.any():
-            return scored
-        wordings = Groups(self._corpus.occurrences.pattern[scored.occurrence], scored.property).index
-        odds, wording, size = logit(scored.probability), wordings[judged], len(scored)
-        curvature = np.bincount(wording, minlength=size) / 4 + _FIRMNESS  # an upper bound, so no step overshoots
+        judged = (is_right | statements.among(self.refuted)) & ~self._corpus.crosses_sentences(statements.occurrence)
+        wordings = Groups(self._corpus.occurrences.pattern[statements.occurrence], statements.property).index
+        wording, size = wordings[judged], wordings.max(initial=0) + 1
+        curvature = np.bincount(wording, minlength=size) / 4 + _L2_STRENGTH  # an upper bound, so no step overshoots
         shift = np.zeros(size)
         for _ in range(_STEPS):
-            errors = np.bincount(wording, is_right[judged] - sigmoid(odds[judged] + shift[wording]), size)
-            shift += (errors - _FIRMNESS * shift) / curvature
-        moved = sigmoid(odds + shift[wordings]).round(4)
-        return scored.with_probability(np.where(shift[wordings] == 0, scored.probability, moved))
-
-    def cited(self, statements: Statements) -> Statements:
-        return Statements.union(statements, self.refuted.with_probability(np.full(len(self.refuted), _CITED)))
+            errors = is_right[judged] - sigmoid(log_odds[judged] + shift[wording])
+            shift += (np.bincount(wording, errors, size) - _L2_STRENGTH * shift) / curvature
+        return shift[wordings]
 
 
 def _rows_about(corpus: Corpus, subjects: set[Term], objects: set[Term]) -> dict[Term, int]:

@@ -7,11 +7,12 @@ from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import OWL
-from rdfkbc.score.arrays import Bools, Floats, Ints, code, ints, ranges
+from rdfkbc.score.arrays import Bools, Floats, Ints, code, ranges
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
+from rdfkbc.score.statements import Statements
 from rdfkbc.score.zero_shot.cues import Vocabulary
-from rdfkbc.score.zero_shot.descriptions import names_of, readable
+from rdfkbc.score.zero_shot.descriptions import names_of
 from rdfkbc.score.zero_shot.encoder import Encode, indexed
 from rdfkbc.score.zero_shot.nouns import sort_named
 from rdfkbc.score.zero_shot.referents import defining_nouns, sorts_of
@@ -35,11 +36,11 @@ _STRANGER = 2.0
 """What a thing loses if it neither opens its document nor is said to be of the domain. Example phrases halve it."""
 _PARTIAL = 1.5
 
-WORST_MISFIT = 3.0
+WORST_PENALTY = 3.0
 """No wording makes up for this much."""
 
 
-class Sorts:
+class EntityTypes:
     def __init__(
         self, knowledge: Knowledge, corpus: Corpus, entities: Entities, vocabulary: Vocabulary, encode: Encode
     ) -> None:
@@ -58,25 +59,32 @@ class Sorts:
         self._is_topic = is_subject | (mentions.first == corpus.sentences.first[mentions.sentence])
         self._is_opening = _opening_referents(corpus)
         numbers: dict[tuple[str, frozenset[Term]], int] = {}
-        self._profile = ints(
-            numbers.setdefault((schema.sort_of(types) or sort, types), len(numbers))
-            for referent, sort in zip(corpus.referents.items, sorts, strict=True)
-            for types in [knowledge.types.get(referent.meanings[0].term, frozenset())]
-        )
+        self._profile, self._blind_profile = np.array(
+            [
+                [
+                    numbers.setdefault((schema.sort_of(each) or sort, each), len(numbers))
+                    for each in (types, types if is_known else frozenset())
+                ]
+                for referent, sort, is_known in zip(corpus.referents.items, sorts, entities.is_known, strict=True)
+                for types in [knowledge.types.get(referent.meanings[0].term, frozenset())]
+            ]
+        ).T
         self._profiles = list(numbers)
         table, meaning, partial = self._table, corpus.referents.meaning, _partial_names(corpus)
         self._base = np.where(meaning[table.subject] == meaning[table.object], np.inf, 0)
         self._base += partial[table.left] + partial[table.right]
-        self.wanted = {number: self._wanted(self._properties[number]) for number in readable(knowledge)}
+        self.wanted = dict(enumerate(map(self._wanted, self._properties)))
         """By property, the sorts of its subjects and of its objects."""
-        self.vague = [each for each in self.wanted if self.is_about_things(each) and not self._properties[each].phrases]
-        """The properties that neither example phrases nor the sorts of both sides pin down."""
+        self.is_vague = np.array(
+            [self.is_about_things(each) and not self._properties[each].phrases for each in self.wanted]
+        )
+        """By property, whether neither example phrases nor the sorts of both sides pin it down."""
         self.is_possible = np.zeros(len(table), bool)
         """By occurrence, whether it suits any property."""
         for number in self.wanted:
-            self.is_possible |= self.misfit(number, np.arange(len(table))) < WORST_MISFIT
+            self.is_possible |= self.penalty(number, np.arange(len(table))) < WORST_PENALTY
 
-    def misfit(self, number: int, rows: Ints) -> Floats:
+    def penalty(self, number: int, rows: Ints, *, blind: bool = False) -> Floats:
         """The log-odds that each occurrence loses for a property. Infinite where the ontology rules it out."""
         property_, table = self._properties[number], self._table
         total = self._base[rows]
@@ -84,7 +92,7 @@ class Sorts:
             (SUBJECT, property_.domains, table.subject[rows]),
             (OBJECT, property_.ranges, table.object[rows]),
         ):
-            wanted, profile = self.wanted[number][side], self._profile[referents]
+            wanted, profile = self.wanted[number][side], (self._blind_profile if blind else self._profile)[referents]
             loss = np.array([_loss(sort, wanted) for sort, _ in self._profiles], float)[profile]
             if wanted <= _THINGS:
                 unlikeness = self._unlikeness(classes)[self._noun[referents]]
@@ -95,8 +103,14 @@ class Sorts:
                     loss += _STRANGER / (2 if property_.phrases else 1) * is_stranger
             is_typed = np.array([bool(classes) and classes <= types for _, types in self._profiles], bool)[profile]
             with np.errstate(divide="ignore"):
-                total += np.where(is_typed, 0, loss) - np.log(self._entities.fit(number, side)[referents])
+                total += np.where(is_typed, 0, loss) - np.log(self._entities.fit(number, side, blind=blind)[referents])
         return total
+
+    def penalties(self, statements: Statements, *, blind: bool) -> Floats:
+        found = np.zeros(len(statements))
+        for number, rows in statements.by_property():
+            found[rows] = self.penalty(number, statements.occurrence[rows], blind=blind)
+        return found.clip(max=2 * WORST_PENALTY)
 
     def _unlikeness(self, classes: frozenset[Term]) -> Floats:
         """By defining noun, what "is a river" loses for the class "book". What "is a novel" gains a little."""

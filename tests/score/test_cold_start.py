@@ -7,20 +7,8 @@ import numpy as np
 import pytest
 
 from rdfkbc import KbcError, KnowledgeBase
-from rdfkbc.documents import Document
-from rdfkbc.extract import ExtractionPipeline
-from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import silent
-from rdfkbc.rdf.vocabulary import RDF
-from rdfkbc.score.corpus import Corpus
-from rdfkbc.score.entities import Entities
-from rdfkbc.score.features import Features
-from rdfkbc.score.statements import Statements
-from rdfkbc.score.zero_shot import start
-from rdfkbc.score.zero_shot.bootstrap import bootstrap
-from rdfkbc.score.zero_shot.cues import Vocabulary
-from rdfkbc.score.zero_shot.encoder import Encoder, spelling_vectors
-from rdfkbc.score.zero_shot.sorts import Sorts
+from rdfkbc.score.zero_shot.encoder import Encoder
 
 STATED = {
     "Ada Quill was born in Chicago.": "Ada Quill / place of birth / Chicago",
@@ -89,8 +77,8 @@ def test_one_sentence_is_one_witness_for_a_property_and_its_inverse(starter):
 
 
 def test_every_starter_phrase_is_usable_and_the_confidences_carry_a_warning(starter):
-    [note] = starter.status().notes
-    assert "not calibrated" in note
+    notes = " ".join(starter.status().notes)
+    assert "not calibrated" in notes and "taught nothing" not in notes
 
 
 def test_labels_iris_and_bare_phrases_give_the_property_and_its_direction(kb, write):
@@ -132,40 +120,18 @@ def test_labels_alone_tell_the_properties_of_things_apart(kb, write):
     assert max(fact.confidence for fact in kb.facts(status="accepted", property="director")) < 0.85
 
 
-def test_only_properties_without_facts_start_cold(kb, write):
-    seed = ONTOLOGY + ":x :founder :y . :y :father :z ; :worksFor :x ."
-    report = kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", seed))
-    assert accepted(kb) == {"Ivan Reed / p7 / Atlas Corporation"}
-    assert any("teach p7." in note for note in report.notes)
+def test_a_huge_ontology_is_read_like_a_small_one_with_lower_odds(tmp_path, write):
+    def confidences(size):
+        others = "".join(f":other{number} rdfs:range xsd:date ." for number in range(size))
+        kb = KnowledgeBase(tmp_path / str(size))
+        kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", ONTOLOGY + others))
+        return {str(fact): fact.confidence for fact in kb.facts(status="accepted")}
 
-
-def test_in_a_huge_ontology_only_properties_with_phrases_start_cold(kb, write):
-    others = "".join(f":other{number} a owl:ObjectProperty ." for number in range(100))
-    report = kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", ONTOLOGY + others))
-    assert accepted(kb) == {"Ivan Reed / p7 / Atlas Corporation"}
-    assert any("103 properties have no facts and were not looked for" in note for note in report.notes)
-
-
-def test_the_first_guesses_teach_the_occurrences_that_were_not_judged(tmp_path):
-    first, last = ["Ann", "Ben", "Carl", "Dora", "Eric", "Fay", "Gus", "Hal"], ["Hart", "Lane", "Moore", "Reed", "Shaw"]
-    people = [f"{one} {other}{ending}" for one in first for other in last for ending in ("", "son")]
-    texts = [f"{name} {deed} Boston." for name in people for deed in ("was born in", "often visited")]
-    knowledge = Knowledge.build([("<urn:born>", RDF.type, RDF.Property)], [], "en")
-    corpus = Corpus(
-        ExtractionPipeline(knowledge, tmp_path, base="urn:new:/").read([Document(text, text) for text in texts])
+    small, large = confidences(90), confidences(300)
+    assert large["Ivan Reed / p7 / Atlas Corporation"] == pytest.approx(
+        small["Ivan Reed / p7 / Atlas Corporation"], abs=0.01
     )
-    entities = Entities(knowledge, corpus)
-    sorts = Sorts(knowledge, corpus, entities, Vocabulary(corpus.sentences.items), spelling_vectors)
-    rows = {"X <dobj bear >in Y": [], "X <nsubj visit >dobj Y": []}
-    for row, occurrence in enumerate(corpus.occurrences.items):
-        rows.get(occurrence.pattern, []).append(row)
-    born, visited = rows.values()
-    guesses = [*((row, 0, 0.9) for row in born[5:]), *((row, 0, 0.05) for row in visited[5:])]
-    judged = Statements.union(Statements.of(guesses))
-
-    found = bootstrap(corpus, sorts, Features(knowledge, corpus, entities), judged, np.zeros(1), 0, silent)
-    assert len(born) > 60
-    assert found.occurrence[found.probability > 0.5].tolist() == born
+    assert 0 < large["Grace Moore / father / Henry Lewis"] <= small["Grace Moore / father / Henry Lewis"]
 
 
 def test_a_text_in_which_nothing_suits_any_property_gives_no_facts(kb, write):
@@ -204,10 +170,7 @@ def test_vectors_depend_on_neither_the_batch_nor_the_cache(tmp_path):
     assert together[0] @ together[1] > together[0] @ together[2]
 
 
-def test_with_a_few_facts_example_phrases_still_count_but_no_encoder_is_loaded(kb, write, monkeypatch):
-    monkeypatch.setattr(start, "Encoder", lambda *_: pytest.fail("the encoder was loaded"))
-    # An inverse and a superproperty follow from the facts of another property.
-    seed = """:ann :founded :acme . :founded owl:inverseOf :founder ; rdfs:subPropertyOf :tiedTo ;
-              rdfs:label "founded" ; kbc:examplePhrase "X established Y" ."""
+def test_a_property_with_facts_keeps_its_example_phrases(kb, write):
+    seed = """:ann :founded :acme . :founded rdfs:label "founded" ; kbc:examplePhrase "X established Y" ."""
     kb.build(write("a.txt", TEXTS[0]), load=write("seed.ttl", seed))
     assert accepted(kb) == {"Emma Hart / founded / Zenith Corporation"}

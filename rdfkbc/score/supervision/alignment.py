@@ -1,6 +1,6 @@
 """Finds the occurrences whose two sides are those of a seed fact or of a labelled fact."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -105,6 +105,8 @@ class Labels:
     facts: int
     unmatched: int
     """How many labelled facts no occurrence joins."""
+    reach: tuple[int, int]
+    """How many facts of completely labelled properties an occurrence joins, and how many none does."""
 
     @property
     def positive(self) -> Statements:
@@ -124,7 +126,7 @@ def align_labels(knowledge: Knowledge, corpus: Corpus) -> Labels:
     numbers = {iri: number for number, iri in enumerate(knowledge.properties)}
     found: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
     complete: list[list[Ints]] = [[ints(())] for _ in numbers]
-    facts = unmatched = 0
+    facts: Counter[tuple[bool, bool]] = Counter()
     for document, reading in enumerate(corpus.readings):
         if not reading.document.is_labelled:
             continue
@@ -141,8 +143,7 @@ def align_labels(knowledge: Knowledge, corpus: Corpus) -> Labels:
                 for row, is_closest in zip(rows[fit > 0].tolist(), fit[fit > 0] == fit.max(initial=0), strict=True):
                     found["somewhere" if not has_span else "exact" if is_closest else "loose"].append((row, number, 1))
                     is_matched = True
-            facts += 1
-            unmatched += not is_matched
+            facts[is_matched, any(fact.predicate in region.terms for region in reading.document.complete)] += 1
         start = np.minimum(corpus.mentions.start[left], corpus.mentions.start[right])
         end = np.maximum(corpus.mentions.end[left], corpus.mentions.end[right])
         for region in reading.document.complete:
@@ -150,7 +151,11 @@ def align_labels(knowledge: Knowledge, corpus: Corpus) -> Labels:
                 # A name that ends the region may take its full stop along, as in "Acme Inc."
                 complete[numbers[term]].append(rows[(region.span[0] <= start) & (end <= region.span[1] + 1)])
     exact, loose, somewhere = (Statements.union(Statements.of(found[kind])) for kind in ("exact", "loose", "somewhere"))
-    return Labels(exact, loose, somewhere, [np.unique(np.concatenate(rows)) for rows in complete], facts, unmatched)
+    regions, unmatched = (
+        [np.unique(np.concatenate(rows)) for rows in complete],
+        facts[False, False] + facts[False, True],
+    )
+    return Labels(exact, loose, somewhere, regions, facts.total(), unmatched, (facts[True, True], facts[False, True]))
 
 
 def _fit(corpus: Corpus, document: int, argument: Span | Term) -> Floats:

@@ -10,12 +10,12 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term
 from rdfkbc.score.arrays import Bools, Floats, Groups, Ints, code, ints, sigmoid
 from rdfkbc.score.corpus import Corpus
-from rdfkbc.score.rivals import clusters
 from rdfkbc.score.statements import Statements
+from rdfkbc.score.suppression import clusters
 from rdfkbc.score.zero_shot.cues import Cue, Cues
 from rdfkbc.score.zero_shot.descriptions import label_cues, names_of
 from rdfkbc.score.zero_shot.encoder import Encode, indexed
-from rdfkbc.score.zero_shot.sorts import Sorts
+from rdfkbc.score.zero_shot.entity_types import EntityTypes
 
 # Cosine similarities.
 _EVEN_ODDS = 0.4
@@ -34,18 +34,24 @@ _VALUE = 0.2
 # Log-odds.
 _SLOPE = 10.0
 """For each unit of similarity."""
-_SUREST, _HOPELESS = 3.0, -6.0
+_SUREST, UNMATCHED = 3.0, -5.0
+_PHRASE = 1.3
+"""What each example phrase takes off, up to three: the more wordings users list, the less is guessed."""
+_MANY_LABELS = 100
+"""Among more properties the odds of each fall in proportion, since some label resembles any wording."""
+_ECHO = 1.5
+"""What all but the best of a pair's vague properties lose: "directed by" is near "screenwriter" too."""
 _DETOUR, _SECOND_WORD = 0.4, 0.5
 
 _PREPOSITIONS = ("of", "in", "to", "for", "from", "with", "by", "as", "since", "until", "after", "before", "against")
 _NO_CUE = Cue("", forwards=True, words=0)
 
 
-class Judge:
-    def __init__(self, knowledge: Knowledge, corpus: Corpus, sorts: Sorts, cues: Cues, encode: Encode) -> None:
-        self._knowledge, self._corpus, self._sorts, self._encode = knowledge, corpus, sorts, encode
+class CueSimilarity:
+    def __init__(self, knowledge: Knowledge, corpus: Corpus, types: EntityTypes, cues: Cues, encode: Encode) -> None:
+        self._knowledge, self._corpus, self._types, self._encode = knowledge, corpus, types, encode
         self._vocabulary, self._properties = cues.vocabulary, list(knowledge.properties.values())
-        self._rows = np.flatnonzero(sorts.is_possible)
+        self._rows = np.flatnonzero(types.is_possible)
         places = list(map(corpus.locate, self._rows.tolist()))
         found = self._cues = [cues.of(*place) or _NO_CUE for place in places]
         self._has_cue = np.array([cue is not _NO_CUE for cue in found], bool)
@@ -56,40 +62,43 @@ class Judge:
         self._endings[self._text] = _endings(found)
         self._noun, self._noun_vectors = indexed((cues.object_noun(*place) for place in places), encode)
 
-    def statements(self, examples: Mapping[Term, Sequence[Cue]], caution: Floats) -> Statements:
-        """Of taught properties too, since each loses as much as it lags behind the best for the same two mentions."""
+    def statements(self, examples: Mapping[Term, Sequence[Cue]]) -> Statements:
+        """By wording alone. Each loses as much as it lags behind the best for the same two mentions."""
         found = []
-        for number, closeness, misfit in self._closeness(examples):
-            score = np.minimum(_SLOPE * (closeness - _EVEN_ODDS) - caution[number], _SUREST)
-            score -= misfit + _DETOUR * self._detours + _SECOND_WORD * (self._words > 1)
+        for number, closeness, penalty in self._closeness(examples):
+            shown = len(examples.get(self._properties[number].iri, ()))
+            caution = _PHRASE * min(shown, 3) if shown else np.log(max(len(self._properties) / _MANY_LABELS, 1))
+            score = np.minimum(_SLOPE * (closeness - _EVEN_ODDS) - caution, _SUREST)
+            score -= _DETOUR * self._detours + _SECOND_WORD * (self._words > 1)
             # What has no cue is left to the classifier, unless its object speaks for it.
-            kept = (score > _HOPELESS) & (self._has_cue | (score > -1))
-            merit = _SLOPE * closeness - misfit
+            kept = score - penalty > np.where(self._has_cue, UNMATCHED, -1)
+            merit = _SLOPE * closeness - penalty
             found.append((self._rows[kept], np.full(kept.sum(), number), score[kept], merit[kept]))
         rows, numbers, score, merit = map(np.concatenate, zip(*found, strict=True))
         table, cluster = self._corpus.occurrences, clusters(self._corpus)
         left, right = cluster[table.left[rows]], cluster[table.right[rows]]
-        score -= Groups(np.minimum(left, right), np.maximum(left, right)).max(merit) - merit
-        return Statements.union(Statements(rows, numbers, sigmoid(score.round(2))))
+        lag = Groups(np.minimum(left, right), np.maximum(left, right)).max(merit) - merit
+        score -= lag + _ECHO * (lag > 0) * self._types.is_vague[numbers]
+        return Statements.union(Statements(rows, numbers, sigmoid(score.round(2)))[score > UNMATCHED])
 
     def _closeness(self, examples: Mapping[Term, Sequence[Cue]]) -> Iterator[tuple[int, Floats, Floats]]:
-        """Each property's number, with each occurrence's closeness to it and its misfit."""
+        """Each property's number, with each occurrence's closeness to it and its penalty."""
 
         def at_first_sight() -> Iterator[tuple[int, Floats, Floats]]:
-            for number in self._sorts.wanted:
+            for number in self._types.wanted:
                 shown = examples.get(self._properties[number].iri)
                 closeness = self._to_examples(number, shown) if shown else self._to_labels(number)
-                yield number, closeness, self._sorts.misfit(number, self._rows)
+                yield number, closeness, self._types.penalty(number, self._rows)
 
         @cache
         def best_merit() -> Floats:
-            return reduce(np.maximum, (_SLOPE * closeness - misfit for _, closeness, misfit in at_first_sight()))
+            return reduce(np.maximum, (_SLOPE * closeness - penalty for _, closeness, penalty in at_first_sight()))
 
-        for number, closeness, misfit in at_first_sight():
+        for number, closeness, penalty in at_first_sight():
             if not examples.get(self._properties[number].iri):
-                is_own = (misfit < 0.5) & (_SLOPE * closeness - misfit >= best_merit())
+                is_own = (penalty < 0.5) & (_SLOPE * closeness - penalty >= best_merit())
                 closeness = self._widened(number, closeness, is_own) + self._hint(number)
-            yield number, closeness, misfit
+            yield number, closeness, penalty
 
     def _to_examples(self, number: int, shown: Sequence[Cue]) -> Floats:
         property_ = self._properties[number]
@@ -100,8 +109,8 @@ class Judge:
 
     def _to_labels(self, number: int) -> Floats:
         described = list(label_cues(self._properties[number].iri, self._knowledge, self._vocabulary))
-        forwards, (subjects, objects) = ints(cue.forwards for cue in described), self._sorts.wanted[number]
-        if not self._sorts.is_about_things(number):
+        forwards, (subjects, objects) = ints(cue.forwards for cue in described), self._types.wanted[number]
+        if not self._types.is_about_things(number):
             return self._nearest(self._similarity(described), forwards, self._is_directed(number))
 
         # Words and prepositions are compared apart, or "focused on" would pass for "based on".
@@ -131,16 +140,16 @@ class Judge:
         """What an object adds by saying what it is. A "League" tells more than a "University": the recogniser
         has already told organisations from the rest.
         """
-        property_, objects = self._properties[number], self._sorts.wanted[number][1]
+        property_, objects = self._properties[number], self._types.wanted[number][1]
         terms = property_.iri, *sorted(property_.ranges)
         names = self._encode([name for term in terms for name in names_of(term, self._knowledge)])
         likeness: Floats = np.maximum((self._noun_vectors @ names.T).max(axis=1).round(4) - 0.35, 0)[self._noun]
-        if not self._sorts.is_about_things(number):
+        if not self._types.is_about_things(number):
             return likeness / 2
         return likeness if objects <= {"thing"} else _VALUE * bool(objects & {"date", "number"})
 
     def _is_directed(self, number: int) -> bool:
-        return self._sorts.is_reversible(number) and not self._properties[number].symmetric
+        return self._types.is_reversible(number) and not self._properties[number].symmetric
 
     @cached_property
     def _content_vectors(self) -> Floats:

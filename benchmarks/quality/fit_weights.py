@@ -1,0 +1,129 @@
+#!/usr/bin/env python3
+"""Fit the combiner's default weights on some tasks. Report quality on others.
+
+usage: fit_weights.py TASK... > rdfkbc/score/weights.json
+
+Each task is scored in every setting, and cold in corpora of a few documents too, so that the weights see properties
+with any number of examples. The targets are the gold. Each TASK weighs the same, however many it holds.
+"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from in_process import evidence_of, truth_of
+from prepare import Record, read_jsonl
+from scipy.optimize import minimize
+
+from rdfkbc.evidence.reading import Reading
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.score.arrays import Column, Floats, sigmoid
+from rdfkbc.score.combiner import scaled
+from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.scorer import Scorer
+
+SETTINGS = "cold", "sparse", "few", "distant", "labelled"
+SMALL_CHARACTERS, MOST_SMALL = 5000, 25
+PRIOR = {"score": 1.0, "belief": 1.0, "bias": -0.3}
+"""Where the weights start from. The others start from 0. The bias puts even odds near the threshold."""
+RAISING = {"other occurrences", "pair documents", "lead in document", "lead on other roles", "boundary", "elsewhere"}
+RAISING |= {"classifier share", "unmatched", "description", "precedent", "seed"}
+LOWERING = {"occurrences", "distance", "narrowed", "frequency", "phrase", "anaphor"}
+LOWERING |= {"description", "rare", "vague"}
+LOWEST = {"high score": -0.3, "vague score": -0.5}
+"""Without examples a weight may move only the way that common sense says, and the others not at all. Most benchmark
+sentences were chosen because they state a fact, and free weights would learn that any sentence does, and
+that only the opening of a text matters."""
+WITH_MANY = {"score": (0, 0), "high score": (-0.8, None)}
+"""With many examples, for the same reason, only these moves are bounded."""
+NO_DEFAULT = {"facts in document", "pairs in sentence", "pair elsewhere", "lead for pair", "best in sentence", "order"}
+NO_DEFAULT |= {"share of document", "share", "total", "rival", "size", "documents"}
+"""What these say differs from corpus to corpus, so only a user's examples give them a weight."""
+L2_WITHOUT, L2_WITH_MANY = 1.0, 0.05
+"""Beside a total weight of 1 for the true statements of each task and setting."""
+
+
+class Sample(NamedTuple):
+    group: tuple[str, str]
+    columns: dict[str, Column]
+    supervised: Floats
+    truth: Floats
+    by_spelling: bool
+    """Whether the gold wants exact names, and so counts many true facts as false."""
+
+
+def signal_of(column: str) -> str:
+    return column.removeprefix("subject ").removeprefix("object ")
+
+
+def sample(group: tuple[str, str], knowledge: Knowledge, readings: list[Reading], gold: dict[str, Record]) -> Sample:
+    corpus = Corpus(readings)
+    scorer = Scorer(knowledge, corpus)
+    signals = scorer.signals(held_out=False)
+    truth = truth_of(knowledge, corpus, signals.best, gold)
+    supervised = scorer.supervision.supervised[signals.best.property]
+    columns = {name: each for name, each in signals.columns.items() if signal_of(name) not in NO_DEFAULT}
+    return Sample(group, columns, supervised, truth, "triples" in next(iter(gold.values())))
+
+
+def samples(family: Path) -> Iterator[Sample]:
+    tasks = sorted(path.parent for path in family.rglob("gold.jsonl"))
+    for task in tasks:
+        gold = {document["id"]: document for document in read_jsonl(task / "gold.jsonl")}
+        for setting in SETTINGS:
+            print(task, setting, file=sys.stderr)
+            knowledge, readings = evidence_of(task, setting)
+            yield sample((str(family), setting), knowledge, readings, gold)
+            if setting == "cold":
+                scored = [each for each in readings if each.document.id in gold and each.occurrences]
+                parts = np.cumsum([len(each.document.text) for each in scored]) // SMALL_CHARACTERS
+                for part in np.unique(parts)[: MOST_SMALL // len(tasks)]:
+                    chosen = [scored[row] for row in np.flatnonzero(parts == part)]
+                    yield sample((str(family), "small"), knowledge, chosen, gold)
+
+
+def fit(samples: Iterable[Sample]) -> dict[str, list[float]]:
+    given, facts = list(samples), Counter[tuple[str, str]]()
+    for each in given:
+        facts[each.group] += int(np.nansum(each.truth))
+    names, sizes = list(given[0].columns), [len(each.truth) for each in given]
+    truth, matrix = np.concatenate([each.truth for each in given]), np.vstack([scaled(each.columns) for each in given])
+    # Most statements are faint and false, and a sample of those will do.
+    chance = np.where((truth == 0) & (matrix[:, names.index("score")] < -2), 0.2, 1)
+    rows = ~np.isnan(truth) & (np.random.default_rng(0).random(len(truth)) < chance)
+    weight = (np.repeat([1 / facts[each.group] for each in given], sizes) / chance)[rows]
+    supervised = np.concatenate([each.supervised for each in given])[rows, None]
+    by_spelling = np.repeat([each.by_spelling for each in given], sizes)[rows, None]
+    prior, bias, truth, matrix = (
+        np.array([PRIOR.get(name, 0) for name in names]),
+        names.index("bias"),
+        truth[rows],
+        matrix[rows],
+    )
+    offset, centre = matrix @ prior, matrix.mean(axis=0) * (np.arange(len(names)) != bias)
+    # The last column is a bias for the gold that counts by spelling, which is fitted and then left out.
+    design = np.hstack([matrix * (1 - supervised), (matrix - centre) * supervised, by_spelling * (1 - supervised)])
+    strength = np.append(np.repeat([L2_WITHOUT, L2_WITH_MANY], len(names)), 0)
+    strength[[names.index(name) for name in ("rare", "unmatched", "classifier share", "description")]] = L2_WITH_MANY
+    strength[len(names) + bias] = 0
+    signals = list(map(signal_of, names))
+    bounds = [(None if each in LOWERING else LOWEST.get(each, 0), None if each in RAISING else 0) for each in signals]
+
+    def loss(x: Floats) -> tuple[float, Floats]:
+        log_odds = offset + design @ x
+        log_loss = weight @ (np.logaddexp(0, log_odds) - truth * log_odds)
+        return float(log_loss + strength @ x**2 / 2), (weight * (sigmoid(log_odds) - truth)) @ design + strength * x
+
+    bounds += [WITH_MANY.get(each, (None, None)) for each in (*signals, "by spelling")]
+    weights = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x[:-1].reshape(2, -1).T
+    weights[bias, 1] -= centre @ weights[:, 1]
+    return dict(zip(names, ((weights + prior[:, None]).round(2) + 0).tolist(), strict=True))
+
+
+if __name__ == "__main__":
+    fitted = fit(each for family in sys.argv[1:] for each in samples(Path(family)))
+    print("{\n" + ",\n".join(f" {json.dumps(name)}: {pair}" for name, pair in fitted.items()) + "\n}")

@@ -1,0 +1,62 @@
+"""A task's statements, scored in this process and held against the gold, with no reasoning."""
+
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from prepare import Record
+from score import Tally, inputs, score_document
+
+from rdfkbc import KnowledgeBase
+from rdfkbc.evidence.reading import Reading
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.pipeline.corpus import StoredCorpus
+from rdfkbc.progress import silent
+from rdfkbc.rdf.terms import is_literal, value_of
+from rdfkbc.score.arrays import Floats
+from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.statements import Statements
+from rdfkbc.store.transaction import write
+from rdfkbc.workers import WorkerPool
+
+
+def evidence_of(task: Path, setting: str) -> tuple[Knowledge, list[Reading]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        knowledge, documents = inputs(task, setting, Path(scratch))
+        kb = KnowledgeBase(Path(scratch, "store"))
+        kb.load(knowledge)
+        kb.extract(documents)
+        with write(kb.store, silent, create=False) as transaction:
+            stored = StoredCorpus(transaction, WorkerPool(), silent)
+            return stored.knowledge, stored.readings()
+
+
+def as_exported(knowledge: Knowledge, corpus: Corpus, statements: Statements) -> list[Record]:
+    """Each as an accepted fact between the likeliest meanings."""
+    properties, facts = list(knowledge.properties), []
+    for row, number, confidence in zip(statements.occurrence, statements.property, statements.probability, strict=True):
+        reading, occurrence = corpus.locate(row)
+        evidence: Record = {"document": reading.document.id, "confidence": confidence}
+        fact: Record = {"predicate": value_of(properties[number]), "status": "accepted", "evidence": [evidence]}
+        for role, mention in (("subject", occurrence.left), ("object", occurrence.right)):
+            referent = reading.referent_of(mention)
+            meaning = referent.meanings[0].term
+            name = value_of(meaning) if is_literal(meaning) else knowledge.names.get(meaning, [referent.name])[0]
+            fact |= {role: value_of(meaning), f"{role}_label": name}
+            evidence[role] = reading.mentions[mention].span
+        facts.append(fact)
+    return facts
+
+
+def truth_of(knowledge: Knowledge, corpus: Corpus, statements: Statements, gold: dict[str, Record]) -> Floats:
+    """1 or 0 as the task's measure would count each, and NaN where it would not."""
+    table, truth = corpus.occurrences, np.full(len(statements), np.nan)
+    is_scored = np.array([each.document.id in gold for each in corpus.readings])[table.document] & table.asserted
+    rows = np.flatnonzero(is_scored[statements.occurrence])
+    for row, fact in zip(rows, as_exported(knowledge, corpus, statements[rows]), strict=True):
+        [evidence], tallies = fact["evidence"], defaultdict[str, Tally](Tally)
+        score_document(gold[evidence["document"]], [(fact, evidence)], tallies, set())
+        for _, is_right in tallies["all"].predictions[:1]:
+            truth[row] = is_right
+    return truth

@@ -1,0 +1,39 @@
+"""What the summary says of how the scores came about."""
+
+from collections.abc import Iterator
+
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.score.supervision.targets import Supervision
+from rdfkbc.score.zero_shot.descriptions import names_of
+
+_MOST_NAMED = 5
+
+
+def notes_on(knowledge: Knowledge, supervision: Supervision) -> Iterator[str]:
+    labels, facts = supervision.labels, supervision.count_facts(supervision.positive.with_probability(1))
+    if found := round(facts.sum()):
+        yield f"Learned from {found:,} known fact{'s' * (found != 1)} found in the text."
+    elif knowledge.facts or labels.facts:
+        yield (
+            "No seed fact or labelled fact was found in the documents, so they taught no pattern. "
+            "A fact teaches when one sentence names both its subject and its object."
+        )
+    if untaught := [
+        names_of(iri, knowledge)[0] for iri, count in zip(knowledge.properties, facts, strict=True) if not count
+    ]:
+        yield (
+            f"No facts or labels teach {listed(untaught)}. "
+            "Such properties are read by their labels, comments and example phrases."
+        )
+    if not any(map(len, labels.complete)):
+        yield "Confidences are not calibrated on this text: that takes labels in complete regions."
+    if labels.unmatched:
+        yield (
+            f"{labels.unmatched} of {labels.facts} labelled facts taught nothing, "
+            "because extraction found no pair of mentions for their subject and object."
+        )
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

@@ -1,0 +1,1 @@
+"""The signals about an occurrence, each a column of the combiner."""

@@ -1,0 +1,1 @@
+"""Training targets, from labels, the seed and curators' decisions."""
