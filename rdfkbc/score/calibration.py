@@ -6,7 +6,8 @@ import numpy as np
 
 from rdfkbc.score.arrays import Bools, Floats
 
-_LEAST_THRESHOLD = 0.2
+_LEAST_THRESHOLD, _LEAST_IF_CALIBRATED = 0.3, 0.2
+"""Most real text states no fact, so its many faint statements would drag an uncalibrated threshold down."""
 _OUT_OF_REACH, _PRIOR_FACTS = 0.3, 200
 """Stated facts that never become candidates, for each that does, and how many labels that guess is worth."""
 
@@ -25,7 +26,8 @@ def decision_threshold(probability: Floats, reached: float, missed: float) -> fl
     out_of_reach = (missed + _OUT_OF_REACH * _PRIOR_FACTS) / (reached + _PRIOR_FACTS)
     ranked = np.sort(probability)[::-1]
     expected_f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + (1 + out_of_reach) * ranked.sum())
-    return max(round(float(expected_f1.max(initial=0)) / 2, 2), _LEAST_THRESHOLD)
+    least = _LEAST_THRESHOLD + (_LEAST_IF_CALIBRATED - _LEAST_THRESHOLD) * reached / (reached + _PRIOR_FACTS)
+    return round(max(float(expected_f1.max(initial=0)) / 2, least), 2)
 
 
 def reliability(probability: Floats, is_true: Bools) -> list[Bin]:

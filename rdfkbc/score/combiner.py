@@ -64,7 +64,7 @@ class Combiner:
         self._spread = np.sqrt(np.average((inputs.signals - self._centre) ** 2, 0, likely)) + _LEAST_SPREAD
         chance = np.minimum(1, 500 * targets.positive + targets.negative * (0.75 + 50 * likely))
         rows = np.flatnonzero(tickets < chance)
-        sample = Inputs(*(each[rows] for each in inputs))
+        sample = Inputs._make(each[rows] for each in inputs)
         positive, negative = (each[rows] / chance[rows] for each in targets)
         covered = self._fit_linear(sample, Targets(positive, negative), ~is_complete[rows], properties)
 
