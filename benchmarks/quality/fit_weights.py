@@ -28,12 +28,13 @@ from rdfkbc.score.scorer import Scorer
 
 SETTINGS = "cold", "sparse", "few", "distant", "labelled"
 SMALL_CHARACTERS, MOST_SMALL = 5000, 25
-PRIOR = {"score": 1.0, "belief": 1.0, "bias": -0.3}
-"""Where the weights start from. The others start from 0. The bias puts even odds near the threshold."""
+PRIOR = {"score": 1.0, "belief": 1.0, "bias": -0.3, "vague": 0.4}
+"""Where the weights start from; the others start from 0. The last two put even odds of the first pass near the
+threshold, also for vague properties, whose scores run lower."""
 RAISING = {"other occurrences", "pair documents", "lead in document", "lead on other roles", "boundary", "elsewhere"}
 RAISING |= {"classifier share", "unmatched", "description", "precedent", "seed"}
 LOWERING = {"occurrences", "distance", "narrowed", "frequency", "phrase", "anaphor"}
-LOWERING |= {"description", "rare", "vague"}
+LOWERING |= {"description", "rare"}
 LOWEST = {"high score": -0.3, "vague score": -0.5}
 """Without examples a weight may move only the way that common sense says, and the others not at all. Most benchmark
 sentences were chosen because they state a fact, and free weights would learn that any sentence does, and
