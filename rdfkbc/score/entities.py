@@ -40,7 +40,7 @@ class Entities:
                 roles[object_][2 * numbers[predicate] + OBJECT] += 1
         own, in_text = self._own_roles(roles, numbers)
 
-        names_follow_facts = 3 * len(roles.keys() & knowledge.names.keys()) > 2 * len(knowledge.names)
+        names_follow_facts = bool(own) and 3 * len(roles.keys() & knowledge.names.keys()) > 2 * len(knowledge.names)
         rows: list[tuple[int, int, int, int]] = []
         traits: list[tuple[int, int]] = []
         self.is_known = np.zeros(len(referents), bool)

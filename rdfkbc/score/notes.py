@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.score.supervision.targets import Supervision
-from rdfkbc.score.zero_shot.descriptions import names_of
+from rdfkbc.score.zero_shot.descriptions import matchable, names_of
 
 _MOST_NAMED = 5
 
@@ -18,12 +18,16 @@ def notes_on(knowledge: Knowledge, supervision: Supervision) -> Iterator[str]:
             "No seed fact or labelled fact was found in the documents, so they taught no pattern. "
             "A fact teaches when one sentence names both its subject and its object."
         )
-    if untaught := [
-        names_of(iri, knowledge)[0] for iri, count in zip(knowledge.properties, facts, strict=True) if not count
-    ]:
+    untaught, iris = facts == 0, list(knowledge.properties)
+    if names := [names_of(iris[number], knowledge)[0] for number in matchable(knowledge) if untaught[number]]:
         yield (
-            f"No facts or labels teach {listed(untaught)}. "
+            f"No facts or labels teach {listed(names)}. "
             "Such properties are read by their labels, comments and example phrases."
+        )
+    if unread := untaught.sum() - len(names):
+        yield (
+            f"{unread:,} properties have no facts and were not looked for: among so many, labels alone give mostly "
+            "wrong facts. Give those that you want a kbc:examplePhrase, or some facts."
         )
     if not any(map(len, labels.complete)):
         yield "Confidences are not calibrated on this text: that takes labels in complete regions."

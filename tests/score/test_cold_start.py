@@ -120,18 +120,19 @@ def test_labels_alone_tell_the_properties_of_things_apart(kb, write):
     assert max(fact.confidence for fact in kb.facts(status="accepted", property="director")) < 0.85
 
 
-def test_a_huge_ontology_is_read_like_a_small_one_with_lower_odds(tmp_path, write):
+def test_the_more_properties_there_are_the_less_a_label_alone_counts(tmp_path, write):
     def confidences(size):
         others = "".join(f":other{number} rdfs:range xsd:date ." for number in range(size))
         kb = KnowledgeBase(tmp_path / str(size))
         kb.build(write("texts.jsonl", corpus(TEXTS)), load=write("ontology.ttl", ONTOLOGY + others))
         return {str(fact): fact.confidence for fact in kb.facts(status="accepted")}
 
-    small, large = confidences(90), confidences(300)
+    small, large, huge = confidences(90), confidences(150), confidences(1000)
+    assert list(huge) == ["Ivan Reed / p7 / Atlas Corporation"]
     assert large["Ivan Reed / p7 / Atlas Corporation"] == pytest.approx(
         small["Ivan Reed / p7 / Atlas Corporation"], abs=0.01
     )
-    assert 0 < large["Grace Moore / father / Henry Lewis"] <= small["Grace Moore / father / Henry Lewis"]
+    assert 0 < large["Grace Moore / father / Henry Lewis"] < small["Grace Moore / father / Henry Lewis"]
 
 
 def test_a_text_in_which_nothing_suits_any_property_gives_no_facts(kb, write):

@@ -39,7 +39,7 @@ class _Hits(NamedTuple):
     """The names that hold a word or one like it."""
 
     names: _Rows
-    likeness: _Values
+    similarity: _Values
     share: _Values
     """How much of each name that accounts for."""
 
@@ -78,7 +78,7 @@ class NearestNames:
             if len(each.names):
                 places = np.minimum(each.names.searchsorted(rows), len(each.names) - 1)
                 is_hit = each.names[places] == rows
-                ours += is_hit * each.likeness[places] * (weight / sum(weights))
+                ours += is_hit * each.similarity[places] * (weight / sum(weights))
                 theirs += is_hit * each.share[places]
         similarity = (2 / (1 / ours + 1 / np.minimum(theirs, 1))).round(9)
         best = np.flatnonzero(similarity >= _LEAST_SIMILARITY)
@@ -93,9 +93,9 @@ class NearestNames:
         holders = [self._holders[other] for other in others]
         sizes = list(map(len, holders))
         names, firsts = np.unique(np.concatenate([np.zeros(0, np.intp), *holders]), return_index=True)
-        likeness = np.repeat([alike[other] for other in others], sizes)[firsts]
+        similarity = np.repeat([alike[other] for other in others], sizes)[firsts]
         weights = np.repeat([self._weights[other] for other in others], sizes)[firsts]
-        return _Hits(names, likeness, likeness * weights / self._totals[names])
+        return _Hits(names, similarity, similarity * weights / self._totals[names])
 
     def _alike(self, word: str) -> dict[str, float]:
         alike: dict[str, float] = {}

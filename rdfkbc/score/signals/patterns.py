@@ -36,9 +36,8 @@ def pattern_precision(
     credit = _credit(corpus, examples) * supervision.informative.probability_of(examples)
     taught, order = Groups(table.pattern[examples.occurrence], examples.property).firsts, np.argsort(table.pattern)
     owners, places = join(table.pattern[examples.occurrence[taught]], table.pattern[order])
-    found = entities.admitted(
-        Statements(order[places], examples.property[taught[owners]], np.zeros(len(places))), blind=held_out
-    )
+    found = Statements(order[places], examples.property[taught[owners]], np.zeros(len(places)))
+    found = entities.admitted(found, blind=held_out)
     rows, is_example = found.occurrence, found.among(examples)
     wording = Groups(table.pattern[rows], found.property)
     fact = Groups(wording.index, *corpus.meanings(rows))
@@ -54,21 +53,15 @@ def pattern_precision(
         against[own_rows] = _OTHER_VALUE * has_value[table.subject[rows[own_rows]]]
     against[supervision.labels.is_complete(found) | np.isin(rows, examples.occurrence)] = 1
     against *= resemblance * table.asserted[rows]
-    against[
-        np.isin(mix(table.sentence[rows], found.property), mix(table.sentence[examples.occurrence], examples.property))
-    ] = 0
-    against *= ~is_example
+    sentences = mix(table.sentence[examples.occurrence], examples.property)
+    against *= ~np.isin(mix(table.sentence[rows], found.property), sentences)
     paths = [table.patterns[each].split()[1:-1] for each in table.pattern[rows[wording.firsts]]]
     links = ints((len(path) + 1) // 2 for path in paths)[wording.index]
     # A path that reads the same both ways cannot tell subject from object.
     is_undirected = ints(path == [step.translate(_TURNED) for step in reversed(path)] for path in paths)[wording.index]
     is_undirected *= ints(not each.symmetric for each in knowledge.properties.values())[found.property]
-    doubt = (
-        _DOUBT * _LONGER_PATH ** (links - 2).clip(0)
-        + is_undirected
-        + wording.sum(against * fact.is_best(against))
-        - held_out * fact.max(against)
-    )
+    doubt = _DOUBT * _LONGER_PATH ** (links - 2).clip(0) + is_undirected
+    doubt += wording.sum(against * fact.is_best(against)) - held_out * fact.max(against)
     return Statements.union(found.with_probability((support / (support + doubt) * resemblance).round(4)))
 
 

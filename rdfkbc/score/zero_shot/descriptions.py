@@ -1,5 +1,6 @@
 """What the ontology says about how a property is worded: its labels, its comment and its example phrases."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -11,6 +12,7 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, split_camel_case, value_of
 from rdfkbc.score.zero_shot.cues import Cue, Vocabulary
 
+_MANY_LABELS, _HOPELESS = 100, 4.5
 _PLACEHOLDER = re.compile(r"\b([XY])\b")
 _STAND_INS = {
     "person": ("Mary Holden", "Peter Walsh"),
@@ -19,6 +21,17 @@ _STAND_INS = {
     "number": ("42", "42"),
 }
 _OTHER_NAMES = ("Delta Systems", "Orion Group")
+
+
+def label_penalty(knowledge: Knowledge) -> float:
+    """The log-odds that a match loses without example phrases. Among very many labels, one resembles any wording."""
+    return 2 * math.log(max(len(knowledge.properties) / _MANY_LABELS, 1))
+
+
+def matchable(knowledge: Knowledge) -> list[int]:
+    """The numbers of the properties whose descriptions could give a fact. Matching the others would only cost time."""
+    has_chance = label_penalty(knowledge) < _HOPELESS
+    return [number for number, each in enumerate(knowledge.properties.values()) if has_chance or each.phrases]
 
 
 def example_documents(knowledge: Knowledge) -> list[Document]:

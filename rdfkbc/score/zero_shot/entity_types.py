@@ -1,4 +1,4 @@
-"""How well a mention suits a side of a property, where only the ontology and the entity recogniser can tell."""
+"""The type penalty: how ill a mention suits a side of a property, by the ontology and the entity recogniser."""
 
 import numpy as np
 
@@ -12,10 +12,10 @@ from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.zero_shot.cues import Vocabulary
-from rdfkbc.score.zero_shot.descriptions import names_of
+from rdfkbc.score.zero_shot.descriptions import matchable, names_of
 from rdfkbc.score.zero_shot.encoder import Encode, indexed
 from rdfkbc.score.zero_shot.nouns import sort_named
-from rdfkbc.score.zero_shot.referents import defining_nouns, sorts_of
+from rdfkbc.score.zero_shot.referents import coarse_types, defining_nouns
 
 # The log-odds that each sort of mention loses on a side that is for another of the three sorts (people,
 # organisations, places), on one for other things (films, drugs, languages), and on one of which nothing is known.
@@ -51,7 +51,7 @@ class EntityTypes:
             (sort, above) for above in knowledge.classes.superclasses.values() if (sort := schema.sort_of(above))
         ]
         defined = defining_nouns(corpus, vocabulary)
-        sorts = sorts_of(corpus, defined, vocabulary, encode)
+        sorts = coarse_types(corpus, defined, vocabulary, encode)
         self._encode = encode
         self._noun, self._noun_vectors = indexed(defined, encode)
         mentions = corpus.mentions
@@ -81,7 +81,7 @@ class EntityTypes:
         """By property, whether neither example phrases nor the sorts of both sides pin it down."""
         self.is_possible = np.zeros(len(table), bool)
         """By occurrence, whether it suits any property."""
-        for number in self.wanted:
+        for number in matchable(knowledge):
             self.is_possible |= self.penalty(number, np.arange(len(table))) < WORST_PENALTY
 
     def penalty(self, number: int, rows: Ints, *, blind: bool = False) -> Floats:
@@ -95,11 +95,11 @@ class EntityTypes:
             wanted, profile = self.wanted[number][side], (self._blind_profile if blind else self._profile)[referents]
             loss = np.array([_loss(sort, wanted) for sort, _ in self._profiles], float)[profile]
             if wanted <= _THINGS:
-                unlikeness = self._unlikeness(classes)[self._noun[referents]]
-                loss = loss + unlikeness
+                dissimilarity = self._dissimilarity(classes)[self._noun[referents]]
+                loss = loss + dissimilarity
                 if side == SUBJECT:
                     loss += _ASIDE * ~self._is_topic[table.left[rows]]
-                    is_stranger = bool(wanted) & ~self._is_opening[referents] & (unlikeness >= 0)
+                    is_stranger = bool(wanted) & ~self._is_opening[referents] & (dissimilarity >= 0)
                     loss += _STRANGER / (2 if property_.phrases else 1) * is_stranger
             is_typed = np.array([bool(classes) and classes <= types for _, types in self._profiles], bool)[profile]
             with np.errstate(divide="ignore"):
@@ -112,14 +112,14 @@ class EntityTypes:
             found[rows] = self.penalty(number, statements.occurrence[rows], blind=blind)
         return found.clip(max=2 * WORST_PENALTY)
 
-    def _unlikeness(self, classes: frozenset[Term]) -> Floats:
+    def _dissimilarity(self, classes: frozenset[Term]) -> Floats:
         """By defining noun, what "is a river" loses for the class "book". What "is a novel" gains a little."""
         labels = [label for each in sorted(classes) for label in self._knowledge.labels.get(each, ())]
-        unlikeness = np.zeros(len(self._noun_vectors))
+        dissimilarity = np.zeros(len(self._noun_vectors))
         if labels:
-            likeness = (self._noun_vectors[1:] @ self._encode(labels).T).max(axis=1).round(4)
-            unlikeness[1:] = np.clip((0.4 - likeness) / 0.2, -0.3, 1)
-        return unlikeness
+            similarity = (self._noun_vectors[1:] @ self._encode(labels).T).max(axis=1).round(4)
+            dissimilarity[1:] = np.clip((0.4 - similarity) / 0.2, -0.3, 1)
+        return dissimilarity
 
     def is_about_things(self, number: int) -> bool:
         """Whether a side takes what the entity recogniser cannot tell apart."""

@@ -1,4 +1,4 @@
-"""What sort of thing each referent is, as far as the text and the entity recogniser tell."""
+"""The coarse entity type of each referent, as far as the text and the entity recogniser tell."""
 
 from collections.abc import Iterator
 
@@ -34,7 +34,7 @@ def defining_nouns(corpus: Corpus, vocabulary: Vocabulary) -> list[str]:
     return nouns
 
 
-def sorts_of(corpus: Corpus, defined: list[str], vocabulary: Vocabulary, encode: Encode) -> Iterator[str]:
+def coarse_types(corpus: Corpus, defined: list[str], vocabulary: Vocabulary, encode: Encode) -> Iterator[str]:
     """For each referent: "person", "organisation", "place", another "thing", a noun "phrase", or a literal's kind.
 
     Where nothing tells, it is "listed" in the knowledge base, a capitalised "noun", or just a "name". What the text
@@ -47,7 +47,7 @@ def sorts_of(corpus: Corpus, defined: list[str], vocabulary: Vocabulary, encode:
     people = set(mentions.referent[is_personal].tolist())
     nouns = [vocabulary.noun_in(each.name) for each in referents]
     in_names = {noun for noun, each in zip(nouns, referents, strict=True) if not each.name.islower()}
-    by_noun = _sorts_of_nouns(sorted(in_names - {""}), encode)
+    by_noun = _types_of_nouns(sorted(in_names - {""}), encode)
     for index, (referent, source) in enumerate(zip(referents, map(Source, sources.tolist()), strict=True)):
         is_office = nouns[index] in ROLES and Source.NAME not in source and referent.label != "PERSON"
         if is_literal(referent.meanings[0].term):
@@ -72,7 +72,7 @@ def sorts_of(corpus: Corpus, defined: list[str], vocabulary: Vocabulary, encode:
             )
 
 
-def _sorts_of_nouns(nouns: list[str], encode: Encode) -> dict[str, str]:
+def _types_of_nouns(nouns: list[str], encode: Encode) -> dict[str, str]:
     """Of those that clearly resemble the nouns for one sort: a "Road" is a place, a "Laboratory" an organisation."""
     if not nouns:
         return {}

@@ -13,7 +13,7 @@ from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.suppression import clusters
 from rdfkbc.score.zero_shot.cues import Cue, Cues
-from rdfkbc.score.zero_shot.descriptions import label_cues, names_of
+from rdfkbc.score.zero_shot.descriptions import label_cues, label_penalty, matchable, names_of
 from rdfkbc.score.zero_shot.encoder import Encode, indexed
 from rdfkbc.score.zero_shot.entity_types import EntityTypes
 
@@ -37,8 +37,6 @@ _SLOPE = 10.0
 _SUREST, UNMATCHED = 3.0, -5.0
 _PHRASE = 1.3
 """What each example phrase takes off, up to three: the more wordings users list, the less is guessed."""
-_MANY_LABELS = 100
-"""Among more properties the odds of each fall in proportion, since some label resembles any wording."""
 _ECHO = 1.5
 """What all but the best of a pair's vague properties lose: "directed by" is near "screenwriter" too."""
 _DETOUR, _SECOND_WORD = 0.4, 0.5
@@ -67,13 +65,15 @@ class CueSimilarity:
         found = []
         for number, closeness, penalty in self._closeness(examples):
             shown = len(examples.get(self._properties[number].iri, ()))
-            caution = _PHRASE * min(shown, 3) if shown else np.log(max(len(self._properties) / _MANY_LABELS, 1))
-            score = np.minimum(_SLOPE * (closeness - _EVEN_ODDS) - caution, _SUREST)
+            score = np.minimum(_SLOPE * (closeness - _EVEN_ODDS) - _PHRASE * min(shown, 3), _SUREST)
+            score -= 0 if shown else label_penalty(self._knowledge)
             score -= _DETOUR * self._detours + _SECOND_WORD * (self._words > 1)
             # What has no cue is left to the classifier, unless its object speaks for it.
             kept = score - penalty > np.where(self._has_cue, UNMATCHED, -1)
             merit = _SLOPE * closeness - penalty
             found.append((self._rows[kept], np.full(kept.sum(), number), score[kept], merit[kept]))
+        if not found:
+            return Statements.union()
         rows, numbers, score, merit = map(np.concatenate, zip(*found, strict=True))
         table, cluster = self._corpus.occurrences, clusters(self._corpus)
         left, right = cluster[table.left[rows]], cluster[table.right[rows]]
@@ -85,7 +85,7 @@ class CueSimilarity:
         """Each property's number, with each occurrence's closeness to it and its penalty."""
 
         def at_first_sight() -> Iterator[tuple[int, Floats, Floats]]:
-            for number in self._types.wanted:
+            for number in matchable(self._knowledge):
                 shown = examples.get(self._properties[number].iri)
                 closeness = self._to_examples(number, shown) if shown else self._to_labels(number)
                 yield number, closeness, self._types.penalty(number, self._rows)
@@ -143,10 +143,10 @@ class CueSimilarity:
         property_, objects = self._properties[number], self._types.wanted[number][1]
         terms = property_.iri, *sorted(property_.ranges)
         names = self._encode([name for term in terms for name in names_of(term, self._knowledge)])
-        likeness: Floats = np.maximum((self._noun_vectors @ names.T).max(axis=1).round(4) - 0.35, 0)[self._noun]
+        similarity: Floats = np.maximum((self._noun_vectors @ names.T).max(axis=1).round(4) - 0.35, 0)[self._noun]
         if not self._types.is_about_things(number):
-            return likeness / 2
-        return likeness if objects <= {"thing"} else _VALUE * bool(objects & {"date", "number"})
+            return similarity / 2
+        return similarity if objects <= {"thing"} else _VALUE * bool(objects & {"date", "number"})
 
     def _is_directed(self, number: int) -> bool:
         return self._types.is_reversible(number) and not self._properties[number].symmetric
