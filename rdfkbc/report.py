@@ -1,10 +1,10 @@
-"""Where a knowledge base stands, and what to try where a stage ran dry."""
+"""Where a knowledge base stands, and what to try where a stage gave nothing."""
 
 from dataclasses import dataclass, field
 
 from rdfkbc.store.manifest import Manifest, ModelKind, Settings, Source, TrainedModel
 
-_RAN_DRY = {
+_IF_NONE = {
     "documents": "There are no documents or candidates. Add some with `rdfkbc extract` or `rdfkbc load`.",
     "mentions": "No names or dates were found in the documents. Check their language, and load names (rdfs:label).",
     "occurrences": (
@@ -81,10 +81,10 @@ class Report:
     @property
     def advice(self) -> str | None:
         """The first stage after the last that found anything, with what to try."""
-        stages = list(_RAN_DRY)[: 3 if self.out_of_date else None]
-        dry = None
+        stages = list(_IF_NONE)[: 3 if self.out_of_date else None]
+        empty = None
         for stage in reversed([stage for stage in stages if stage in self.counts]):
             if self.counts[stage]:
                 break
-            dry = stage
-        return dry and f"Ran dry at {dry}. {_RAN_DRY[dry]}"
+            empty = stage
+        return empty and _IF_NONE[empty]

@@ -87,7 +87,7 @@ def test_failures_name_their_place_and_wrong_usage_has_its_own_status(run, write
     run("load", write("seed.ttl", SEED))
     assert "Run `rdfkbc reason` first" in run("export", status=1).err
     assert "error at 1:" in run("query", "SELECT ?x { ]", status=1).err
-    assert "Ran dry at documents" in run("reason").err
+    assert "There are no documents" in run("reason").err
 
 
 def test_extract_says_that_replaced_text_stays_until_reason(run, write):
