@@ -71,6 +71,7 @@ class Scorer:
     ) -> None:
         """`examples` are the readings of the ontology's example phrases."""
         self._knowledge, self._corpus, self._seed, self.notes = knowledge, corpus, seed % 2**32, list[str]()
+        self._has_phrases = ints(bool(each.phrases) for each in knowledge.properties.values())
         self._entities = entities = Entities(knowledge, corpus)
         self._distant = DistantSupervision(knowledge, corpus, entities)
         self.decisions = Decisions(corpus, list(knowledge.properties), reviewed)
@@ -89,8 +90,10 @@ class Scorer:
         signals, bins = self.signals(held_out=False), list[Bin]()
         inputs = self._inputs(signals)
         probability = sigmoid(inputs.log_odds + inputs.claimed)
-        if len(self.supervision.positive) or len(self.decisions.all) or any(map(len, self.supervision.labels.complete)):
-            combiner, bins = self._fit(self.signals(held_out=True))
+        labels = self.supervision.labels
+        has_examples = len(self.supervision.positive) or len(self.decisions.all) or any(map(len, labels.complete))
+        if has_examples and len(probability) and len((held_out := self.signals(held_out=True)).best):
+            combiner, bins = self._fit(held_out)
             probability = combiner.probability(inputs)
         # A fact's other statements lag behind its best one by half as much as in the first pass.
         statements, half = signals.statements, logit(signals.statements.probability) / 2
@@ -98,7 +101,7 @@ class Scorer:
         shift[signals.is_best] = logit(probability) - half[signals.is_best]
         scored = sigmoid(half + document_facts(self._corpus, statements).max(shift)).round(4)
         is_usable = self.supervision.is_usable[signals.best.occurrence]
-        threshold = decision_threshold(probability[is_usable], *self.supervision.labels.reach)
+        threshold = decision_threshold(probability[is_usable], *labels.reach, float(self._has_phrases.mean()))
         return Scores(statements.with_probability(scored), threshold, bins)
 
     def signals(self, *, held_out: bool) -> Signals:
@@ -135,8 +138,7 @@ class Scorer:
         penalty = self._types.penalties(found, blind=held_out)
         pooled = description + share * (classifier - description) - unsupervised * penalty
         # Users vouch for their example phrases, so only complete labels can lower their weight.
-        has_phrases = ints(bool(each.phrases) for each in self._knowledge.properties.values())
-        by_phrase = (has_phrases * supervision.weak_weight)[found.property] * sigmoid(description - penalty)
+        by_phrase = (self._has_phrases * supervision.weak_weight)[found.property] * sigmoid(description - penalty)
         score = np.maximum(pooled, logit(np.maximum(by_phrase, unsupervised * patterns.probability_of(found))))
         is_vague = self._types.is_vague[found.property]
         return found.with_probability(sigmoid(score.round(3))), {

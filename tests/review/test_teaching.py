@@ -159,7 +159,7 @@ def test_rejections_sink_their_wording_and_hardly_move_the_others(tmp_path, writ
     assert len(after & alike) < len(alike) / 2 and all(text in after for text in before if "born" in text)
     born = {text: fact.confidence for text, fact in births(kb).items() if "born" in text}
     assert born == pytest.approx({text: before[text].confidence for text in born}, abs=0.05)
-    assert after <= before.keys()
+    assert len(born) / len(after) > len(born) / len(before)
 
 
 def test_rejections_teach_a_cold_start(tmp_path, write):

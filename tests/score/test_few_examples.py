@@ -115,3 +115,8 @@ def test_a_seed_that_no_sentence_mentions_is_reported(likely):
     result = likely(["Nina Fox visited Paris."], [ADA])
     assert not result.new
     assert "No seed fact or labelled fact was found in the documents" in result.notes
+
+
+def test_labels_in_a_text_where_nothing_suits_a_property_are_no_error(likely):
+    row = {"text": "Boston is near Chicago.", "complete": [{"span": [0, 23], "for": ["http://ex/bornIn"]}]}
+    assert not likely([row]).new

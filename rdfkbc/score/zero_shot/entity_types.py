@@ -59,16 +59,21 @@ class EntityTypes:
         self._is_topic = is_subject | (mentions.first == corpus.sentences.first[mentions.sentence])
         self._is_opening = _opening_referents(corpus)
         numbers: dict[tuple[str, frozenset[Term]], int] = {}
-        self._profile, self._blind_profile = np.array(
-            [
+        self._profile, self._blind_profile = (
+            np.array(
                 [
-                    numbers.setdefault((schema.sort_of(each) or sort, each), len(numbers))
-                    for each in (types, types if is_known else frozenset())
-                ]
-                for referent, sort, is_known in zip(corpus.referents.items, sorts, entities.is_known, strict=True)
-                for types in [knowledge.types.get(referent.meanings[0].term, frozenset())]
-            ]
-        ).T
+                    [
+                        numbers.setdefault((schema.sort_of(each) or sort, each), len(numbers))
+                        for each in (types, types if is_known else frozenset())
+                    ]
+                    for referent, sort, is_known in zip(corpus.referents.items, sorts, entities.is_known, strict=True)
+                    for types in [knowledge.types.get(referent.meanings[0].term, frozenset())]
+                ],
+                int,
+            )
+            .reshape(-1, 2)
+            .T
+        )
         self._profiles = list(numbers)
         table, meaning, partial = self._table, corpus.referents.meaning, _partial_names(corpus)
         self._base = np.where(meaning[table.subject] == meaning[table.object], np.inf, 0)
