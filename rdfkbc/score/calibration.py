@@ -22,8 +22,8 @@ class Bin(NamedTuple):
 def decision_threshold(probability: Floats, reached: float, missed: float, phrased: float = 0) -> float:
     """With calibrated probabilities, F1 is greatest when the threshold is half that greatest F1.
 
-    Of the facts in complete regions, so many were `reached` by a candidate, and so many `missed`. `phrased` is the share
-    of the properties that have example phrases.
+    Of the facts in complete regions, so many were `reached` by a candidate, and so many `missed`.
+    `phrased` is the share of the properties that have example phrases.
     """
     out_of_reach = (missed + _OUT_OF_REACH * _PRIOR_FACTS) / (reached + _PRIOR_FACTS)
     ranked = np.sort(probability)[::-1]
