@@ -14,7 +14,6 @@ from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.notes import notes_on
 from rdfkbc.score.proposals import Proposals, Reviewed
 from rdfkbc.score.scorer import Scorer
-from rdfkbc.score.signals.claims import Claims
 from rdfkbc.score.signals.context import document_facts
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.supervision.alignment import Labels
@@ -55,7 +54,7 @@ def propose(
     labels = scorer.decisions.added_to(scorer.supervision.labels)
     statements = suppress(knowledge, corpus, _as_labelled(corpus, scores.statements, labels))
     # What a curator or another extractor has spoken of keeps its quote, however low it scores.
-    claimed = Claims(corpus, properties).imported
+    claimed = scorer.claims.imported
     required = Statements.union(scorer.decisions.refuted, claimed[claimed.among(scores.statements)])
 
     proposals = Proposals(notes=[*scorer.notes, *notes_on(knowledge, scorer.supervision)])

@@ -74,6 +74,7 @@ class Scorer:
         self._has_phrases = ints(bool(each.phrases) for each in knowledge.properties.values())
         self._entities = entities = Entities(knowledge, corpus)
         self._distant = DistantSupervision(knowledge, corpus, entities)
+        self.claims = Claims(corpus, list(knowledge.properties))
         self.decisions = Decisions(corpus, list(knowledge.properties), reviewed)
         described, self._types = match_descriptions(knowledge, corpus, entities, examples, cache, self.notes, progress)
         self._described = described
@@ -107,7 +108,7 @@ class Scorer:
     def signals(self, *, held_out: bool) -> Signals:
         """With `held_out`, no column gives a row's own label away, so that the combiner can learn from it."""
         knowledge, corpus, entities, supervision = self._knowledge, self._corpus, self._entities, self.supervision
-        claims = Claims(corpus, list(knowledge.properties), held_out=held_out)
+        claims = Claims(corpus, list(knowledge.properties), held_out=True) if held_out else self.claims
         found, columns = self._first_pass(claims, held_out=held_out)
         odds = logit(found.probability) + claims.opinions(found, logit(found.probability), supervision.supervised).total
         is_kept = (odds > _PRUNED) | found.among(claims.imported)
@@ -119,7 +120,7 @@ class Scorer:
         columns |= describe(corpus, entities, found[rows], is_best)
         is_sure = supervision.labels.is_complete(best) & supervision.is_usable[best.occurrence]
         columns["precedent"] = precedent(corpus, best, supervision.positive.probability_of(best), is_sure)
-        columns["seed"] = self._distant.agreement(best, is_sure) * (not held_out)
+        columns["seed"] = np.zeros(len(best)) if held_out else self._distant.agreement(best, is_sure)
         columns["belief"] = np.log(corpus.belief(best.occurrence))
         columns["bias"] = np.ones(len(best))
         return Signals(kept, is_best, columns, claims)
