@@ -25,7 +25,7 @@ LAYERS = [
     {"neural", "results"},
     {"remote", "review"},
     {"evaluation", "pipeline"},
-    {"demo", "server"},
+    {"api", "demo", "server"},
     {"knowledge_base"},
     {"__init__"},
     {"cli"},

@@ -6,6 +6,8 @@ from datetime import date, timedelta
 import pytest
 
 from rdfkbc import KbcError
+from rdfkbc.api import steps
+from rdfkbc.progress import silent
 from rdfkbc.sources.loaded import create_loaded
 from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.wikidata_dates import JULIAN, date_of_rdf
@@ -118,7 +120,7 @@ def given(kb, write):
 
     def given(turtle, *files):
         with kb._writing() as transaction:
-            kb._load(transaction, [write("extract.ttl", PREFIXES + turtle), *files])
+            steps.load(transaction, silent, kb.store, [write("extract.ttl", PREFIXES + turtle), *files])
             create_loaded(transaction.tables, transaction.manifest)
             return briefly(transaction.tables.rows("SELECT s, p, o FROM loaded"))
 

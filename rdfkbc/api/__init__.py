@@ -1,0 +1,1 @@
+"""The parts of `KnowledgeBase`. Stages are imported as they are used, so that quick commands start quickly."""

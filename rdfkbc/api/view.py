@@ -1,0 +1,171 @@
+"""The public methods that only read a store."""
+
+import dataclasses
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import pyoxigraph as ox
+
+from rdfkbc.api.arguments import StrPath, flattened
+from rdfkbc.check.findings import HERMIT_SECONDS, Findings
+from rdfkbc.errors import KbcError
+from rdfkbc.files import kind_of, replacing
+from rdfkbc.progress import Progress
+from rdfkbc.report import Report
+from rdfkbc.results.formats import ExportFormat
+from rdfkbc.results.query import Results, answering
+from rdfkbc.store import snapshot
+from rdfkbc.store.origins import Origins
+from rdfkbc.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import rdflib
+
+    from rdfkbc.remote.upload import Upload
+    from rdfkbc.results.explanation import Explanation
+    from rdfkbc.results.facts import Fact
+    from rdfkbc.results.patterns import LearnedPattern
+    from rdfkbc.results.selection import Selection
+
+
+class StoreView:
+    """Each method reads one published generation, so it can run beside a writer."""
+
+    def __init__(self, store: StrPath | None, progress: Progress) -> None:
+        self.store = Path(store or os.environ.get("RDFKBC_STORE") or "kb")
+        self._progress = progress
+
+    def check(self, *, time_limit: float = HERMIT_SECONDS) -> Findings:
+        """Which axioms are enforced, unsatisfiable classes, entities without names. The limit is for HermiT's tests."""
+        from rdfkbc.check.checking import check
+
+        with snapshot.read(self.store) as current:
+            return check(current, time_limit, self._progress)
+
+    def status(self, *, check_folders: bool = True) -> Report:
+        """`check_folders` looks for the file of each document that came from a folder."""
+        with snapshot.read(self.store) as current:
+            missing = Origins.read(current.generation).missing(self.store) if check_folders else []
+            return dataclasses.replace(Report.of(current.manifest), missing=missing)
+
+    def query(self, sparql: str) -> list[dict[str, Any]] | list[ox.Triple] | bool:
+        """The rows of a SELECT, as pyoxigraph terms by variable; the triples of a CONSTRUCT; or an ASK's answer."""
+        with self.query_results(sparql) as results:
+            if isinstance(results, ox.QuerySolutions):
+                return [{variable.value: row[variable] for variable in results.variables} for row in results]
+            return list(results) if isinstance(results, ox.QueryTriples) else bool(results)
+
+    @contextmanager
+    def query_results(self, sparql: str) -> Iterator[Results]:
+        """A query's results as pyoxigraph streams them, to be read within the block."""
+        with snapshot.read(self.store) as current, answering(current, sparql) as results:
+            yield results
+
+    def explain(self, subject: str, predicate: str, object: str) -> "Explanation":
+        """Why a fact was accepted or rejected. Takes IRIs, prefixed names or labels."""
+        from rdfkbc.results.explanation import explain
+        from rdfkbc.results.lookup import Detail, Lookup
+
+        with self._results() as current:
+            return explain(Lookup(current, Detail.BEST), subject, predicate, object)
+
+    def facts(
+        self, *, status: str | Sequence[str] = (), min_confidence: float = 0, property: str | Sequence[str] = ()
+    ) -> Iterator["Fact"]:
+        """The accepted facts and the known ones that were found again, or those of the given statuses."""
+        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+            yield from selection.facts()
+
+    def export(
+        self,
+        output: StrPath | IO[bytes],
+        format: str | None = None,
+        *,
+        status: str | Sequence[str] = (),
+        min_confidence: float = 0,
+        property: str | Sequence[str] = (),
+        evidence: bool = False,
+    ) -> int:
+        """Write the results and return the number of facts. The default format is the file's extension, else TriG.
+
+        With `evidence`, write the documents' graphs instead, which `load` takes, and return the number of documents.
+        """
+        from rdfkbc.results.export import export
+
+        if isinstance(output, str | os.PathLike):
+            with replacing(Path(output)) as file:
+                syntax = format or kind_of(Path(output))
+                return self.export(
+                    file, syntax, status=status, min_confidence=min_confidence, property=property, evidence=evidence
+                )
+        if format and format not in list(ExportFormat):
+            choices = ", ".join(ExportFormat)
+            raise KbcError(f"There is no export format {format!r}. Choose one of {choices}. Excel opens csv.")
+        if evidence:
+            from rdfkbc.pipeline.evidence_export import export_evidence
+
+            if status or min_confidence or property:
+                raise KbcError("The evidence is exported whole. Leave out the filters, which choose among facts.")
+            return export_evidence(self.store, ExportFormat(format or "trig"), output, self._progress)
+        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+            export(selection, ExportFormat(format or "trig"), current.manifest.prefixes, output)
+            return selection.size
+
+    def export_to(
+        self,
+        url: str,
+        *,
+        sparql: str | None = None,
+        dry_run: bool = False,
+        replace: bool = False,
+        status: str | Sequence[str] = (),
+        min_confidence: float = 0,
+        property: str | Sequence[str] = (),
+    ) -> "Upload":
+        """Replace the result graphs at a Graph Store Protocol endpoint, and count them there, at `sparql` if given.
+
+        Under the default base, it takes `replace` to overwrite the results of another store.
+        """
+        from rdfkbc.remote.upload import upload
+
+        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+            return upload(selection, url, sparql, self.store, dry_run=dry_run, replace=replace, progress=self._progress)
+
+    def dataset(
+        self, *, status: str | Sequence[str] = (), min_confidence: float = 0, property: str | Sequence[str] = ()
+    ) -> "rdflib.Dataset":
+        """The result graphs. The default graph is their union."""
+        from rdfkbc.results.export import as_dataset
+
+        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+            return as_dataset(selection, current.manifest.prefixes)
+
+    def patterns(self, property: str | None = None) -> list["LearnedPattern"]:
+        """The patterns learned for a property, given by IRI, prefixed name or label, or those of all."""
+        from rdfkbc.results.patterns import learned_patterns
+
+        with self._results() as current:
+            return learned_patterns(current, property)
+
+    @contextmanager
+    def _results(self) -> Iterator[Snapshot]:
+        with snapshot.read(self.store) as current:
+            if current.manifest.reasoned_base is None:
+                raise KbcError(f"{self.store}: there are no results yet. Run `rdfkbc reason` first.")
+            yield current
+
+
+@contextmanager
+def _selecting(
+    current: Snapshot, statuses: str | Sequence[str], min_confidence: float, properties: str | Sequence[str]
+) -> Iterator["Selection"]:
+    from rdfkbc.results.lookup import Lookup
+    from rdfkbc.results.selection import Filter, Selection
+    from rdfkbc.tables import scratch_tables
+
+    terms = tuple(term for name in flattened([properties]) for term in Lookup(current).present(name))
+    with scratch_tables() as tables:
+        yield Selection(current, tables, Filter(tuple(flattened([statuses])), min_confidence, terms))
