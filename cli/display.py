@@ -9,7 +9,8 @@ from contextlib import contextmanager
 import typer
 
 from rdfkbc import demo
-from rdfkbc.progress import Progress
+from rdfkbc.errors import some_of
+from rdfkbc.progress import Notice, Progress
 from rdfkbc.report import Report
 
 TEXT_STAGES = ("documents", "mentions", "meanings", "occurrences")
@@ -43,6 +44,9 @@ def progress() -> Iterator[Progress]:
     ) as bar:
 
         def show(step: str, done: int = 0, total: int | None = None) -> None:
+            if isinstance(step, Notice):
+                bar.console.out(printable(step), highlight=False)
+                return
             if not bar.tasks or bar.tasks[0].description != step:
                 for task in bar.task_ids:
                     bar.remove_task(task)
@@ -57,7 +61,7 @@ class _Log:
         self._last = time.monotonic()
 
     def __call__(self, step: str, done: int = 0, total: int | None = None) -> None:
-        if time.monotonic() - self._last >= _LOG_SECONDS:
+        if isinstance(step, Notice) or time.monotonic() - self._last >= _LOG_SECONDS:
             self._last = time.monotonic()
             say(f"{step}: {done / total:.0%}" if total else f"{step}: {done:,}" if done else step)
 
@@ -71,6 +75,8 @@ def remarks(report: Report) -> list[str]:
     lines = [] if report.out_of_date else [f"The selected world is {proof}."]
     if report.erasure_due:
         lines.append("Removed or replaced text is still on the disk. `rdfkbc reason` erases it.")
+    if names := report.settings.properties:
+        lines.append(f"Only these properties are extracted, until --all-properties is given: {some_of(names)}.")
     if any(source.path == str(demo.SEED) for source in report.sources):
         lines.append("This store holds the demo, which is fiction. Give real documents a --store of their own.")
     return [*report.gaps, *report.memories, *lines, *report.notes, *filter(None, [report.advice])]

@@ -22,6 +22,7 @@ def status(store: Store = DEFAULT_STORE) -> None:
     lines = [f"Store {store}: base {settings.base}, language {settings.language}, model {settings.model or 'default'}"]
     lines += [f"Loaded {source.name}: {source.triples:,} triples" for source in report.sources]
     lines += [f"Trained the {kind}: {model.summary}" for kind, model in report.models.items()]
+    lines += [f"Keeps the answers of {name}" for name in report.llms]
     lines += [counted(report, TEXT_STAGES), counted(report, REASONING_STAGES), *remarks(report)]
     if report.missing:
         lines.append(

@@ -30,6 +30,24 @@ from .options import (
 # Strings, because a document's id is its path exactly as it was given.
 Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documents: files and folders.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")]
+LlmUrl = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        help="Also send the documents to this OpenAI-compatible server, for its claims. The key is $OPENAI_API_KEY.",
+    ),
+]
+LlmModel = Annotated[str | None, typer.Option(metavar="NAME", help="The model that --llm asks.")]
+LlmSample = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Let --llm read only N passages, at one request each.")
+]
+OnlyProperties = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--property", metavar="NAME", help="Extract only this property; repeatable. Kept until --all-properties."
+    ),
+]
+AllProperties = Annotated[bool, typer.Option("--all-properties", help="Extract all properties again.")]
 
 
 def load(
@@ -60,6 +78,9 @@ def extract(
     paths: Documents,
     store: Store = DEFAULT_STORE,
     extractors: Extractors = None,
+    llm: LlmUrl = None,
+    llm_model: LlmModel = None,
+    llm_sample: LlmSample = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     sample: Annotated[
@@ -73,6 +94,8 @@ def extract(
     base: Base = None,
     language: Language = None,
     model: Model = None,
+    properties: OnlyProperties = None,
+    all_properties: AllProperties = False,
     fast: Fast = None,
 ) -> None:
     """Read documents, and write the mentions, meanings and patterns in them."""
@@ -81,6 +104,10 @@ def extract(
         report = kb.extract(
             paths,
             extractors=extractors or (),
+            llm=llm,
+            llm_model=llm_model,
+            llm_sample=llm_sample,
+            property=_narrowing(properties, all_properties),
             workers=workers,
             scheduler=scheduler,
             sample=sample,
@@ -113,12 +140,16 @@ def reason(
     seed: Seed = 0,
     base: Base = None,
     wcnf: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the ground problem as WCNF.")] = None,
+    properties: OnlyProperties = None,
+    all_properties: AllProperties = False,
     fast: Fast = None,
 ) -> None:
     """Select the best consistent world, and write it back with provenance."""
     with progress() as show:
         kb = KnowledgeBase(store, base=base, progress=show)
-        report = kb.reason(time_limit=time_limit, seed=seed, wcnf=wcnf, fast=fast)
+        report = kb.reason(
+            time_limit=time_limit, seed=seed, wcnf=wcnf, property=_narrowing(properties, all_properties), fast=fast
+        )
     summarise(report)
 
 
@@ -127,6 +158,9 @@ def build(
     load: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A file to load first; repeatable.")] = None,
     store: Store = DEFAULT_STORE,
     extractors: Extractors = None,
+    llm: LlmUrl = None,
+    llm_model: LlmModel = None,
+    llm_sample: LlmSample = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     id_column: IdColumn = "id",
@@ -139,6 +173,8 @@ def build(
     base: Base = None,
     language: Language = None,
     model: Model = None,
+    properties: OnlyProperties = None,
+    all_properties: AllProperties = False,
     fast: Fast = None,
 ) -> None:
     """Load, extract and reason in one step."""
@@ -148,6 +184,10 @@ def build(
             paths,
             load=load or (),
             extractors=extractors or (),
+            llm=llm,
+            llm_model=llm_model,
+            llm_sample=llm_sample,
+            property=_narrowing(properties, all_properties),
             workers=workers,
             scheduler=scheduler,
             id_column=id_column,
@@ -160,6 +200,12 @@ def build(
             fast=fast,
         )
     summarise(report, _next_steps(store) if report.counts.get("accepted") else None)
+
+
+def _narrowing(properties: list[str] | None, all_properties: bool) -> list[str] | None:
+    if properties and all_properties:
+        raise typer.BadParameter("Give only one of --property and --all-properties.")
+    return [] if all_properties else properties or None
 
 
 def _next_steps(store: Path) -> str:

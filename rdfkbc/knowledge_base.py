@@ -35,6 +35,7 @@ class KnowledgeBase(StoreView):
 
     A step that writes publishes all of its result or none. `base`, `language` and `model` are kept with
     the store once such a step has run, and so is a step's `fast`, which promises to run no large model.
+    So is its `property`: the only ones to extract, by IRI, prefixed name or label, or `[]` for all again.
     Problems that the user can put right raise `KbcError`.
     """
 
@@ -70,6 +71,9 @@ class KnowledgeBase(StoreView):
         self,
         *paths: Paths | Table,
         extractors: "Plugins" = (),
+        llm: str | None = None,
+        llm_model: str | None = None,
+        llm_sample: int | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
         id_column: str = "id",
@@ -78,11 +82,13 @@ class KnowledgeBase(StoreView):
         encoding: str | None = None,
         replace: bool = False,
         sync: bool = False,
+        property: str | Sequence[str] | None = None,
         fast: bool | None = None,
     ) -> Report:
         """Read documents from files, folders, data frames or iterables of dicts.
 
         `extractors` run beside the built-in ones: each is an `Extractor`, its class, or the `MODULE:NAME` of either.
+        `llm` is the URL of an OpenAI-compatible server, whose `llm_model` then reads all, or `llm_sample` passages.
         Extracting an id again from the same file replaces it.
         With `replace`, a document from another file may too. `sync` retracts the documents that have left these
         files and folders. `encoding` is that of the files that are not UTF-8.
@@ -90,9 +96,15 @@ class KnowledgeBase(StoreView):
         and the report estimates the time for all.
         """
         options = steps.extract_options(
-            id_column, text_column, extractors, sample_size=sample, replace=replace, sync=sync
+            id_column,
+            text_column,
+            extractors,
+            (llm, llm_model, llm_sample),
+            sample_size=sample,
+            replace=replace,
+            sync=sync,
         )
-        with decoding(encoding) as decoded, self._writing(fast=fast) as transaction:
+        with decoding(encoding) as decoded, self._writing(property=property, fast=fast) as transaction:
             intake, _ = steps.extract(transaction, self._progress, paths, options, workers, scheduler)
         return steps.report(transaction, decoded, intake=intake)
 
@@ -105,10 +117,16 @@ class KnowledgeBase(StoreView):
         return dataclasses.replace(Report.of(transaction.manifest), remarks=remarks)
 
     def reason(
-        self, *, time_limit: float | None = None, seed: int = 0, wcnf: StrPath | None = None, fast: bool | None = None
+        self,
+        *,
+        time_limit: float | None = None,
+        seed: int = 0,
+        wcnf: StrPath | None = None,
+        property: str | Sequence[str] | None = None,
+        fast: bool | None = None,
     ) -> Report:
         """Select the best consistent world and write it back. `wcnf` also gets the ground problem."""
-        with self._writing(create=False, fast=fast) as transaction:
+        with self._writing(create=False, property=property, fast=fast) as transaction:
             steps.reason(transaction, self._progress, time_limit, seed, wcnf)
         return Report.of(transaction.manifest)
 
@@ -117,6 +135,9 @@ class KnowledgeBase(StoreView):
         *paths: Paths | Table,
         load: "Loadable" = (),
         extractors: "Plugins" = (),
+        llm: str | None = None,
+        llm_model: str | None = None,
+        llm_sample: int | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
         id_column: str = "id",
@@ -126,11 +147,14 @@ class KnowledgeBase(StoreView):
         sync: bool = False,
         time_limit: float | None = None,
         seed: int = 0,
+        property: str | Sequence[str] | None = None,
         fast: bool | None = None,
     ) -> Report:
         """`load`, `extract` and `reason` as one step."""
-        options = steps.extract_options(id_column, text_column, extractors, replace=replace, sync=sync)
-        with decoding(encoding) as decoded, self._writing(fast=fast) as transaction:
+        options = steps.extract_options(
+            id_column, text_column, extractors, (llm, llm_model, llm_sample), replace=replace, sync=sync
+        )
+        with decoding(encoding) as decoded, self._writing(property=property, fast=fast) as transaction:
             loaded = steps.load(transaction, self._progress, self.store, [load])
             intake, corpus = steps.extract(transaction, self._progress, paths, options, workers, scheduler)
             steps.reason(transaction, self._progress, time_limit, seed, None, corpus)
@@ -227,13 +251,17 @@ class KnowledgeBase(StoreView):
         serve(self, ServerSettings(port, time_limit, memory_limit, origins, review, answers), ready)
 
     @contextmanager
-    def _writing(self, *, create: bool = True, fast: bool | None = None) -> Iterator["Transaction"]:
+    def _writing(
+        self, *, create: bool = True, property: str | Sequence[str] | None = None, fast: bool | None = None
+    ) -> Iterator["Transaction"]:
         from rdfkbc.store.transaction import write
 
         with write(self.store, self._progress, create=create) as transaction:
             manifest = transaction.manifest
             settings = dataclasses.replace(manifest.settings, **self._settings)
             settings = settings if fast is None else dataclasses.replace(settings, fast=fast)
+            if property is not None:
+                settings = dataclasses.replace(settings, properties=tuple(flattened([property])))
             manifest.out_of_date |= settings != manifest.settings
             manifest.settings = settings
             yield transaction

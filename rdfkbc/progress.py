@@ -9,5 +9,9 @@ class Progress(Protocol):
     def __call__(self, step: str, done: int = 0, total: int | None = None) -> None: ...
 
 
+class Notice(str):
+    """A step that the user must get to read before it starts, however short it is."""
+
+
 def silent(step: str, done: int = 0, total: int | None = None) -> None:
     """Show no progress."""

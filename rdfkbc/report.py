@@ -39,6 +39,8 @@ class Report:
     """Imports that are unresolved, and axioms that could not be read."""
     erasure_due: bool
     """Whether removed or replaced text is on the disk until the next `reason`."""
+    llms: list[str]
+    """Those whose answers the store keeps, by the names that `remove` takes."""
     skipped: list[str] = field(default_factory=list)
     """The documents, rows and lines that this step could not use, each with the cause."""
     load_remarks: list[str] = field(default_factory=list)
@@ -66,6 +68,7 @@ class Report:
             notes,
             manifest.gaps,
             manifest.erasure_due,
+            manifest.llms,
         )
 
     @property

@@ -22,7 +22,7 @@ LAYERS = [
     {"knowledge", "logic", "store"},
     {"extract", "sources", "report"},
     {"check", "claims", "score"},
-    {"neural", "results"},
+    {"llm", "neural", "results"},
     {"remote", "review"},
     {"evaluation", "pipeline"},
     {"api", "demo", "server"},

@@ -82,12 +82,20 @@ def reason(
 
 
 def extract_options(
-    id_column: str = "id", text_column: str | Sequence[str] = "text", extractors: "Plugins" = (), **options: Any
+    id_column: str = "id",
+    text_column: str | Sequence[str] = "text",
+    extractors: "Plugins" = (),
+    llm: tuple[str | None, str | None, int | None] = (None, None, None),
+    **options: Any,
 ) -> "ExtractOptions":
+    """`llm` is its URL, its model and the size of its sample."""
     from rdfkbc.documents.rows import Columns
     from rdfkbc.extract.plugins import checked_plugins
+    from rdfkbc.llm.client import Llm
     from rdfkbc.pipeline.extraction import ExtractOptions
 
+    if any(each is not None for each in llm):
+        options["llm"] = Llm.of(*llm)
     return ExtractOptions(Columns(id_column, tuple(flattened([text_column]))), checked_plugins(extractors), **options)
 
 

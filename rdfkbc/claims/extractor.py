@@ -52,7 +52,7 @@ class LoadedClaims:
 
     @cached_property
     def terms(self) -> ClaimTerms:
-        return ClaimTerms(self._tables, self._manifest, self._knowledge())
+        return ClaimTerms(self._tables, self._manifest, self._knowledge().whole)
 
     def extract(self, document: Document, context: Context) -> Iterator[Finding]:
         for found in document.findings:
@@ -62,6 +62,13 @@ class LoadedClaims:
         yield from (claim.found for claim in self.about(document) if claim.is_extracted)
 
     def about(self, document: Document) -> Iterator[PlacedClaim]:
+        """But for those of properties that the run leaves out."""
+        for claim in self._all_about(document):
+            property_, knowledge = claim.found.predicate, self._knowledge()
+            if property_ in knowledge.properties or property_ not in knowledge.whole.properties:
+                yield claim
+
+    def _all_about(self, document: Document) -> Iterator[PlacedClaim]:
         for claim in self._placed.get(document.id, ()):
             yield self._with_sides(claim, claim.cells[0], self.terms.spelled_object(claim), is_loaded=True)
         for found in document.findings:

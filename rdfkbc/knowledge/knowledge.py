@@ -65,6 +65,13 @@ class Knowledge:
     digest: str
     """Changes when any of the above may have."""
 
+    narrowed_from: "Knowledge | None" = None
+
+    @property
+    def whole(self) -> "Knowledge":
+        """With the properties and facts that `--property` leaves out."""
+        return self.narrowed_from or self
+
     @classmethod
     def build(
         cls, triples: Iterable[Triple], labelled: Iterable[Document], language: str, base: str = ""

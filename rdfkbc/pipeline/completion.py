@@ -1,19 +1,17 @@
 """`complete`: asking the completer about the loaded knowledge."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rdfkbc.collector import uncollected
-from rdfkbc.errors import KbcError, require_utf8
+from rdfkbc.errors import KbcError
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.knowledge.directory import Directory
 from rdfkbc.knowledge.entities import entities_of
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.neural import require_extra
 from rdfkbc.progress import Progress
-from rdfkbc.rdf.prefixes import expansions
-from rdfkbc.rdf.terms import Term, folded, iri, short_name
+from rdfkbc.rdf.terms import Term
 from rdfkbc.sources.loaded import create_loaded
 from rdfkbc.sources.predictions import Prediction
 from rdfkbc.store.layout import Part
@@ -44,7 +42,7 @@ def complete(
     names = {term: knowledge.names.get(term, ()) for term in entities_of(knowledge)}
     if not names:
         raise KbcError(f"{store}: has no entities. Load some, with their names and descriptions.")
-    directory = _Directory("entity", names, manifest.namespaces)
+    directory = Directory("entity", names, manifest.namespaces)
     asked = list(dict.fromkeys(term for name in entities for term in directory.find(name)))
     completer = open_completer(current, knowledge, progress)
     return completer.predictions(
@@ -69,7 +67,7 @@ def loaded_knowledge(current: Snapshot) -> Knowledge:
 
 def _property(knowledge: Knowledge, name: str, namespaces: Sequence[tuple[str, str]]) -> Term:
     labels = {term: each.labels for term, each in knowledge.properties.items()}
-    found = _Directory("property", labels, namespaces).find(name)
+    found = Directory("property", labels, namespaces).find(name)
     if len(found) > 1:
         raise KbcError(f"The property {name!r} could be {' or '.join(found[:5])}. Give its IRI or its prefixed name.")
     if (kind := knowledge.properties[found[0]].kind) not in ("entity", "any"):
@@ -78,28 +76,3 @@ def _property(knowledge: Knowledge, name: str, namespaces: Sequence[tuple[str, s
             " `rdfkbc extract` finds such values in documents."
         )
     return found[0]
-
-
-class _Directory:
-    """Finds things by IRI, prefixed name or label. Unlike the results' `Lookup`, it knows what tables name."""
-
-    def __init__(self, kind: str, names: Mapping[Term, Sequence[str]], namespaces: Sequence[tuple[str, str]]) -> None:
-        self._kind, self._names, self._namespaces = kind, names, namespaces
-
-    def find(self, name: str) -> list[Term]:
-        require_utf8(name, "Set your terminal to it")
-        spelled = (iri(name.strip().strip("<>")), *expansions(name.strip(), self._namespaces))
-        found = [term for term in spelled if term in self._names] or self._by_name.get(folded(name))
-        if not found:
-            raise KbcError(f"No loaded {self._kind} is called {name!r}. Give an IRI, a prefixed name or a whole label.")
-        return found
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Term]]:
-        """The end of an IRI will do where no label is spelled so."""
-        labelled, ending = defaultdict(list), defaultdict(list)
-        for term, names in self._names.items():
-            ending[folded(short_name(term))].append(term)
-            for name in set(map(folded, names)):
-                labelled[name].append(term)
-        return ending | labelled

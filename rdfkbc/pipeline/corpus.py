@@ -22,11 +22,14 @@ from rdfkbc.extract.patterns.pairing import with_paths
 from rdfkbc.extract.plugins import Plugin, run_plugins
 from rdfkbc.extract.predictions import Predict, Predictor
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.knowledge.narrowing import narrowed
+from rdfkbc.llm.client import Llm
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, digest, iri
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.sources.loaded import create_loaded
+from rdfkbc.store.answers import Answers
 from rdfkbc.store.documents import EVIDENCE, document_triples, stored_documents
 from rdfkbc.store.layout import Part, document_graph
 from rdfkbc.store.manifest import ModelKind
@@ -49,13 +52,14 @@ class StoredCorpus:
     ) -> None:
         self._transaction, self._pool, self._progress = transaction, pool, progress
         self.named_in_tables = create_loaded(transaction.tables, transaction.manifest)
-        self._stored, self._added = stored_documents(transaction.tables), added or {}
-        self._add(self._added)
+        self._stored = stored_documents(transaction.tables)
+        self._add(added or {})
         self.cache = transaction.cache
         settings = transaction.manifest.settings
         self._model = settings.model or default_model(settings.language)
 
     def _add(self, added: Mapping[str, Document]) -> None:
+        self._added = added
         self._unwritten = {name for name, document in added.items() if self._stored.get(name) != document}
         self.documents = [document for _, document in sorted({**self._stored, **added}.items())]
 
@@ -72,17 +76,29 @@ class StoredCorpus:
         if problems:
             del self.knowledge  # it may have learned from their labels
 
+    def add_answers(self, llm: Llm | None, skip: Skip) -> None:
+        """Give the added documents the claims that LLMs have made about their texts. `llm` is asked first."""
+        answers = Answers(self._transaction.root)
+        if llm:
+            from rdfkbc.llm.asking import ask  # scikit-learn is slow to import
+
+            ask(llm, list(self._added.values()), self.knowledge, answers, self.cache, self._progress, skip)
+        self._add(answers.added_to(self._added))
+        self._transaction.manifest.llms = answers.extractors()
+
     @cached_property
     def knowledge(self) -> Knowledge:
+        """Narrowed to the chosen properties, here and nowhere else. The reasoner reads all axioms from the tables."""
         self._progress("Indexing names and facts")
         settings = self._transaction.manifest.settings
         with uncollected():
-            return Knowledge.build(
+            knowledge = Knowledge.build(
                 self._transaction.tables.stream(f"SELECT s, p, o FROM loaded WHERE origin >= {Origin.SEED}"),
                 [document for document in self.documents if document.is_labelled],
                 settings.language,
                 settings.base,
             )
+        return narrowed(knowledge, settings.properties, self._transaction.manifest.namespaces)
 
     @cached_property
     def claims(self) -> LoadedClaims:
@@ -148,6 +164,7 @@ class StoredCorpus:
         return self._pipeline(self._predictors()).pace(documents, self._progress) * _STORING / self._pool.processes
 
     def forget_other_documents(self) -> None:
+        Answers(self._transaction.root).keep_only(self.documents)
         if self.documents:
             self._cache().keep_only(self.documents)
         else:

@@ -13,6 +13,7 @@ from rdfkbc.documents.sampling import sample
 from rdfkbc.errors import KbcError, some_of
 from rdfkbc.extract.plugins import Plugin
 from rdfkbc.frames import Frame
+from rdfkbc.llm.client import Llm
 from rdfkbc.pipeline.corpus import StoredCorpus
 from rdfkbc.pipeline.filing import Filing
 from rdfkbc.pipeline.removal import lasting_decisions, retract
@@ -27,6 +28,7 @@ from rdfkbc.workers import WorkerPool
 class ExtractOptions:
     columns: Columns
     plugins: list[Plugin]
+    llm: Llm | None = None
     sample_size: int | None = None
     replace: bool = False
     """Whether a document may take the place of one that came from another file."""
@@ -85,13 +87,15 @@ def extract_paths(
     unread: list[KbcError] = []
     if options.plugins and batch.documents:
         corpus.run_plugins(options.plugins, unread.append)
+    faults: list[KbcError] = []
+    corpus.add_answers(options.llm, faults.append)
     is_timed = batch.documents and options.sample_size
     estimate = corpus.seconds_to_read(list(batch.documents.values())) / share if is_timed else None
     if batch.documents:
         corpus.refresh(unread.append)
     transaction.models.count_removed(corpus.documents)
     transaction.manifest.counts |= text_counts(transaction.tables)
-    return Intake(list(map(str, skipped + unread)), remarks, estimate), None if unread else corpus
+    return Intake(list(map(str, skipped + unread + faults)), remarks, estimate), None if unread else corpus
 
 
 def _read(

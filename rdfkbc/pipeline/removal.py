@@ -1,6 +1,7 @@
 """`remove`: retracting documents and loaded files."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
@@ -11,15 +12,16 @@ from rdfkbc.rdf.vocabulary import KBC, PROV, RDF
 from rdfkbc.review.journal import Journal
 from rdfkbc.sources.loaded import sort_by_origin
 from rdfkbc.sources.loading import places_of
-from rdfkbc.store.documents import stored_documents, stored_ids, text_counts
+from rdfkbc.store.answers import Answers
+from rdfkbc.store.documents import document_triples, stored_documents, stored_ids, text_counts
 from rdfkbc.store.layout import Part, document_graph, source_graph
 from rdfkbc.store.manifest import ModelKind, Source
 from rdfkbc.store.transaction import Transaction
-from rdfkbc.tables import quote
+from rdfkbc.tables import QUAD_COLUMNS, quote
 
 
 def remove(transaction: Transaction, names: list[str], root: Path) -> list[str]:
-    """A name is a document's id, a file or folder that was read, or a kind of model. Returns what to tell the user."""
+    """A name is a document's id, a file or folder that was read, a kind of model or an LLM. Returns what to say."""
     tables, manifest = transaction.tables, transaction.manifest
     ids, locator = stored_ids(tables), Locator(root)
     removed, removed_sources = set[str](), list[Source]()
@@ -34,6 +36,8 @@ def remove(transaction: Transaction, names: list[str], root: Path) -> list[str]:
         if not documents and not sources and name in manifest.models:
             transaction.models.remove(ModelKind(name))
             continue
+        if not documents and not sources and name in manifest.llms:
+            continue
         if name not in ids:
             documents |= locator.ids_at(name, transaction.origins) & ids
         if not documents and not sources:
@@ -45,6 +49,8 @@ def remove(transaction: Transaction, names: list[str], root: Path) -> list[str]:
         removed_sources += sources
 
     retract(transaction, removed, removed_sources)
+    for name in set(manifest.llms).intersection(names) - ids:
+        _forget_answers(transaction, name)
     if manifest.models:
         transaction.models.count_removed(stored_documents(tables).values())
     sort_by_origin(tables)
@@ -64,6 +70,24 @@ def retract(transaction: Transaction, ids: Collection[str], sources: Collection[
     manifest.sources = [source for source in manifest.sources if source not in sources]
     manifest.out_of_date = manifest.erasure_due = True
     transaction.origins.forget(ids)
+
+
+def _forget_answers(transaction: Transaction, llm: str) -> None:
+    """Its claims leave the documents, which the next `reason` reads again."""
+    tables, manifest = transaction.tables, transaction.manifest
+    findings = (
+        (document_graph(document.id), *triple)
+        for document in stored_documents(tables).values()
+        if (others := tuple(each for each in document.findings if each.extractor != llm))
+        for triple in document_triples(replace(document, findings=others))
+        if triple[1] == KBC.findings
+    )
+    tables.create_from_rows("other_findings", QUAD_COLUMNS, findings)
+    rest = f"FROM documents WHERE p != {quote(KBC.findings)}"
+    transaction.replace(Part.DOCUMENTS, f"{rest} UNION ALL FROM other_findings")
+    Answers(transaction.root).remove(llm)
+    manifest.llms.remove(llm)
+    manifest.extractor = ""
 
 
 def lasting_decisions(transaction: Transaction, ids: Iterable[str]) -> list[str]:

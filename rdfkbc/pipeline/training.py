@@ -21,7 +21,8 @@ def train(
     corpus = StoredCorpus(transaction, pool, progress)
     file = tables.scratch / "model.safetensors"
     base, cache = manifest.settings.base, transaction.cache
-    knowledge, concepts = corpus.knowledge, concept_triples(tables)
+    knowledge = corpus.knowledge if kind is ModelKind.READER else corpus.knowledge.whole
+    concepts = concept_triples(tables)
     documents = [with_classes(document, knowledge.tags) for document in corpus.documents]
     trained: Trained = package.train(
         Material(knowledge, documents, corpus.read_by_rules, base, encoder, seed, file, progress, cache, concepts)

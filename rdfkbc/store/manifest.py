@@ -29,8 +29,11 @@ class Settings:
     """The spaCy pipeline, if not the small one of the language."""
     fast: bool = False
     """Whether to run no large model."""
+    properties: tuple[str, ...] = ()
+    """If any, the only ones to extract, as the user named them."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "properties", tuple(sorted(set(self.properties))))
         try:
             NamedNode(f"{self.base}graph/facts")
         except ValueError as error:
@@ -84,6 +87,8 @@ class Manifest:
     settings: Settings = field(default_factory=Settings)
     sources: list[Source] = field(default_factory=list)
     models: dict[ModelKind, TrainedModel] = field(default_factory=dict)
+    llms: list[str] = field(default_factory=list)
+    """Those whose answers are kept, by their names as extractors."""
     counts: dict[str, int] = field(default_factory=dict)
     """Of the last `extract` and the last `reason`."""
     notes: list[str] = field(default_factory=list)

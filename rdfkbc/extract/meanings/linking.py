@@ -26,7 +26,7 @@ class Linker:
         self._schema = schema
         self._base = base
         self.neighbours: dict[Term, set[Term]] = defaultdict(set)
-        for subject, _, object_ in knowledge.facts:
+        for subject, _, object_ in knowledge.whole.facts:
             self.neighbours[subject].add(object_)
             if not is_literal(object_):
                 self.neighbours[object_].add(subject)
