@@ -12,7 +12,8 @@ from rdfkbc.extract.cache import pack_reading, unpack_parses
 from rdfkbc.extract.extractors.rules import RuleExtractor
 from rdfkbc.extract.extractors.tables import TableExtractor
 from rdfkbc.extract.extractors.trained import probability_of
-from rdfkbc.extract.language.lexicon import Lexicon
+from rdfkbc.extract.language.lexicon import Lexicon, unqualified
+from rdfkbc.extract.language.names import core_key
 from rdfkbc.extract.language.schema import Profile, Schema
 from rdfkbc.extract.locating import Locator, PairChooser, Places
 from rdfkbc.extract.meanings.anaphora import resolve
@@ -83,7 +84,7 @@ class Annotator:
         chooser = PairChooser(self._knowledge, sentences, mentions)
         pairs = list(zip(claimed, map(chooser.choose, claimed, places), strict=True))
         occurrences = Pairing(self._reaches, sentences, mentions, profiles).occurrences(
-            pair for claim, pair in pairs if pair and self._needs_occurrence(claim)
+            (pair for claim, pair in pairs if pair and self._needs_occurrence(claim)), _titled(document, referents)
         )
         rows = {(mentions[each.left].span, mentions[each.right].span): row for row, each in enumerate(occurrences)}
         # An extractor that repeats itself counts once, at its surest.
@@ -152,6 +153,14 @@ class Annotator:
         if first.source == Source.PHRASE and meanings[0].is_new and not chain.class_:
             return Profile("phrase")
         return Profile("name", self._linker.types_of_meanings(chain, meanings), chain.sort)
+
+
+def _titled(document: Document, referents: Sequence[Referent]) -> int | None:
+    """The referent that the title names."""
+    title = core_key(unqualified(document.title or ""))
+    return (
+        next((index for index, each in enumerate(referents) if core_key(each.name) == title), None) if title else None
+    )
 
 
 def claim_term(document: Document, claim: FoundClaim) -> Term:

@@ -10,6 +10,7 @@ def _words(text: str) -> frozenset[str]:
 # Names
 
 ARTICLES = _words("the a an")
+DEFINITE = _words("the this its his her their")
 FUNCTION_WORDS = ARTICLES | _words(
     "of in on at for to by with from and or but as is was are be it its he she his her they their we i you this that "
     "these those there not no all after before when while if during however although since many some most"
@@ -87,7 +88,9 @@ RELATIVE_PRONOUNS = _words("who whom whose which that where")
 COPULAS = _words("be become remain")
 NEGATIONS = _words("not n't never no neither nor nobody none nothing nowhere")
 FOREIGN_NEGATIONS = _words("nicht nie niemals kein keine pas jamais nunca jamás non não niet nooit")
-NOT_NEGATED_BEFORE = _words("only just merely simply least")
+NOT_NEGATED_BEFORE = _words("only just merely simply least longer -")
+"""What is "no longer" so once was, and "non-executive" denies nothing."""
+
 EXCLUSIONS = _words("except instead rather unlike")
 CONDITIONS = _words("if unless provided providing assuming suppose supposing")
 HINDSIGHT = _words("later eventually subsequently soon go")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from rdfkbc.extract.language.english import SORT_NOUNS
@@ -48,6 +49,7 @@ class Schema:
             for sort, nouns in SORT_NOUNS.items()
             if name_key(label) in nouns
         }
+        self._is_proper = cache(self._has_proper_names)
         self._sorts: dict[frozenset[Term], str] = {}
         self._joins: dict[tuple[Profile, Profile], bool] = {}
         self._slots = self._find_slots(knowledge)
@@ -60,7 +62,7 @@ class Schema:
         self.kinds = frozenset(kind for pair in self._slots for slot in pair for kind in slot.kinds)
         """Those that some property can take. Mentions of the others are not looked for."""
         sides = (slot for pair in self._slots for slot in pair if "name" in slot.kinds)
-        self.has_things = any(not self.sort_of(slot.classes) for slot in sides)
+        self.has_things = any(not self._is_proper(slot.classes) for slot in sides)
         """Whether some property may be about more than people, organisations and places."""
 
     def sort_of(self, classes: frozenset[Term]) -> str:
@@ -69,6 +71,13 @@ class Schema:
             sorts = {self._class_sorts[class_] for class_ in classes if class_ in self._class_sorts}
             self._sorts[classes] = sorts.pop() if len(sorts) == 1 else ""
         return self._sorts[classes]
+
+    def _has_proper_names(self, classes: frozenset[Term]) -> bool:
+        """Whether the members are people, organisations or places: of one sort, or an "agent" of two or three."""
+        if self.sort_of(classes) or not classes:
+            return bool(classes)
+        below = {self.sort_of(above) for above in self._classes.superclasses.values() if classes < above}
+        return len(below) > 1 and "" not in below
 
     def could_join(self, left: Profile, right: Profile) -> bool:
         if (left, right) not in self._joins:
@@ -115,7 +124,7 @@ class Schema:
 
         def entity_kinds(place: tuple[Term, int], classes: frozenset[Term]) -> Iterable[str]:
             is_proper = named[place] >= _ENOUGH_EXAMPLES and common[place] < _RARELY * named[place]
-            return ["name"] if is_proper or self.sort_of(classes) else ["name", "phrase"]
+            return ["name"] if is_proper or self._is_proper(classes) else ["name", "phrase"]
 
         slots: dict[tuple[_Slot, _Slot], None] = {}
         for term, property_ in knowledge.properties.items():

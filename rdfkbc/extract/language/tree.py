@@ -25,6 +25,8 @@ class Tree:
             self.labels[first:stop] = [label] * (stop - first)
         if "(" in self.words:
             self._attach_brackets()
+        if "appos" in self.deps:
+            self._part_described_names()
         self.children: list[list[int]] = [[] for _ in self.words]
         for index, head in enumerate(self.heads):
             if head != index:
@@ -87,12 +89,40 @@ class Tree:
             found += (child for child in self.children[index] if self.deps[child] in ("conj", "appos"))
         return set(found)
 
+    def _part_described_names(self) -> None:
+        """In "Ann, her son Ben and daughter Eve", the son is not Ann, and Eve is no son."""
+        heads, deps, pos = self.heads, self.deps, self.pos
+        described: dict[int, int] = {}
+        for name, dep in enumerate(deps):
+            if pos[name] != "PROPN" or dep not in ("appos", "conj") or (head := heads[name]) > name:
+                continue
+            first = name
+            while first and pos[first - 1] == "PROPN":
+                first -= 1
+            noun = first - 1 - (self.words[first - 1] == "," and dep == "appos")
+            if dep == "appos" and pos[head] == "NOUN":
+                described[name] = head
+                if deps[head] == "appos" and head == noun and self.labels[heads[head]] == "PERSON" == self.labels[name]:
+                    deps[head] = "conj"
+            elif head in described and noun > head and pos[noun] == "NOUN" and self.words[noun].islower():
+                heads[noun], deps[noun], heads[name], deps[name] = described[head], "conj", noun, "appos"
+                described[name] = noun
+            elif head in described:
+                described[name] = described[head]
+
     def _attach_brackets(self) -> None:
         """What stands in brackets after a name is about that name, wherever the parser hung it."""
         words, heads = self.words, self.heads
         for opening in range(1, len(words)):
             if words[opening] == "(" and self.pos[opening - 1] == "PROPN" and ")" in words[opening:]:
                 inside = range(opening + 1, words.index(")", opening))
+                if (name := heads[opening - 1]) in inside and self.pos[name] == "PROPN" and heads[name] not in inside:
+                    heads[opening - 1], self.deps[opening - 1] = heads[name], self.deps[name]
+                    for index in range(len(words)):
+                        if heads[index] == name and index not in inside:
+                            heads[index] = opening - 1
+                    heads[name] = opening - 1
+                    self.deps[name] = "appos"
                 above = [opening - 1]
                 while heads[above[-1]] != above[-1]:
                     above.append(heads[above[-1]])

@@ -117,10 +117,19 @@ class Moods:
         is_inverted = words[0] == "never" or words[:2] in (["at", "no"], ["in", "no"], ["under", "no"])
         return Modality.NEGATED if is_inverted else None
 
+    def _by_closing(self, root: int) -> Modality | None:
+        """ "..., a tabloid claimed." governs all before it, though parsers often hang it below."""
+        words = self._tree.words
+        last = len(words) - 1 - (words[-1] == ".")
+        comma = max((index for index in range(root, last) if words[index] == ","), default=None)
+        if comma is None or not self._tree.is_verb(last) or self._lemmas[comma + 1] in english.RELATIVE_PRONOUNS:
+            return None
+        is_report = not any(self._tree.is_verb(index) and self._deps[index] != "aux" for index in range(comma, last))
+        is_hearsay = english.GOVERNORS.get(self._lemmas[last]) is Modality.ALLEGED
+        return Modality.ALLEGED if is_report and is_hearsay else None
+
     def _negates(self, index: int) -> bool:
         words = self._words
-        if words[index] == "longer":
-            return words[index - 1] == "no"
         is_idiom = (
             words[index + 1] in english.NOT_NEGATED_BEFORE or words[index + 1] == "." * (words[index] == "no") != ""
         )
@@ -200,7 +209,7 @@ class Moods:
         if opener := self._opener(index):
             return opener
         if head == index:
-            return Modality.QUESTIONED if self._is_question else None
+            return Modality.QUESTIONED if self._is_question else self._by_closing(index)
         if dep == "conj":
             return self._of_conjunct(index, head) if self._tree.is_verb(index) else None
         if dep == "pcomp":

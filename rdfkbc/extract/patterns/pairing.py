@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Mention, Modality, Occurrence, Reading, Sentence, Source
+from rdfkbc.extract.language.english import DEFINITE
 from rdfkbc.extract.language.schema import Profile, Schema
 from rdfkbc.extract.language.tree import Tree
+from rdfkbc.extract.patterns.discourse import Discourse
 from rdfkbc.extract.patterns.lists import spread_over_lists
 from rdfkbc.extract.patterns.modality import DocumentMoods
 from rdfkbc.extract.patterns.syntax import Path, Syntax
@@ -17,9 +19,6 @@ _SHORT_PATH, _LONGEST_PATH, _LONGEST_TOPIC_PATH = 3, 5, 12
 _NEAR = 6
 _MOST_BETWEEN = 30
 """Mentions between the two of a pair. It keeps the work on a long list linear."""
-
-_FARTHEST_TOPIC = 4
-"""Sentences between two topics, unless one of them opens the document."""
 
 _LATER, _EARLIER = "X ... later Y", "X ... earlier Y"
 """The patterns of two mentions that no path joins."""
@@ -63,9 +62,9 @@ class Reaches(dict[tuple[int, int], tuple[int, int, int]]):
             return _LONGEST_TOPIC_PATH if left.is_prominent or not left.place else _SHORT_PATH
         vague = sum(role.profile.kind in ("phrase", "number") for role in (left, right))
         if left.is_prominent:
-            return (_LONGEST_PATH, 2 + (right.profile.kind == "number"), 2)[vague]
+            return (_LONGEST_PATH, _SHORT_PATH, 2)[vague]
         if left.place:
-            return 2 if right.is_prominent else 1
+            return 2 if right.is_prominent or right.place else 1
         if right.is_prominent:
             return 2 if left.profile.kind == "phrase" else 1 if vague else _SHORT_PATH
         if "phrase" in (left.profile.kind, right.profile.kind):
@@ -87,19 +86,44 @@ class Pairing:
         self._reaches = reaches
         self._moods = DocumentMoods(sentences, self._in_names)
 
-    def occurrences(self, wanted: Iterable[tuple[Span, Span]] = ()) -> list[Occurrence]:
-        """The `wanted` pairs are those that a trained model believes in, however far apart they stand."""
+    def occurrences(self, wanted: Iterable[tuple[Span, Span]] = (), titled: int | None = None) -> list[Occurrence]:
+        """The `wanted` pairs are those that a trained model believes in, however far apart they stand.
+
+        `titled` is the referent that the document's title names.
+        """
         found = [occurrence for number in self._by_sentence for occurrence in self._within(number)]
         found = spread_over_lists(found, self._sentences, self._mentions)
-        if own := {index for index, mention in enumerate(self._mentions) if mention.source == Source.ARGUMENT}:
-            found = [occurrence for occurrence in found if own.isdisjoint(occurrence[:2])]
         joined = {(self._mentions[each.left].referent, self._mentions[each.right].referent) for each in found}
-        found += self._across(joined)
+        found += self._across(joined, titled)
+        own = {index for index, mention in enumerate(self._mentions) if mention.source == Source.ARGUMENT}
+        described = self._descriptions()
+        found = [each for each in found if own.isdisjoint(each[:2]) and each.left not in described]
         return sorted([*found, *self.claimed(set(wanted), found)])
+
+    def _descriptions(self) -> set[int]:
+        """Common nouns that only say what something else is, or point at it: "is an album", "the video".
+
+        They may be a property's value, but no subject. What the first sentence is about counts as a name.
+        """
+        phrases = {index for index, profile in enumerate(self._profiles) if profile.kind == "phrase"}
+        named = set()
+        for mention in (self._mentions[index] for index in phrases):
+            sentence = self._sentences[mention.sentence]
+            before = (sentence.lemmas[index] for index in range(mention.first) if sentence.heads[index] == mention.head)
+            is_definite = mention.sentence > 0 and not DEFINITE.isdisjoint(before)
+            if not is_definite and sentence.deps[mention.head] not in ("attr", "appos"):
+                named.add(mention.referent)
+        return {index for index in phrases if self._mentions[index].referent not in named}
 
     def _in_names(self, number: int) -> set[int]:
         mentions = (self._mentions[index] for index in self._by_sentence.get(number, ()))
-        titles = (each for each in mentions if each.stop - each.first > 1 and each.source & _TITLED)
+        words = self._sentences[number].words
+        named = (each for each in mentions if each.source & _TITLED)
+        titles = (
+            each
+            for each in named
+            if each.stop - each.first > 1 or words[each.first - 1] == '"' == words[each.stop % len(words)]
+        )
         return {token for each in titles for token in range(each.first, each.stop)}
 
     def _within(self, number: int) -> Iterator[Occurrence]:
@@ -166,31 +190,18 @@ class Pairing:
         place = mention.label if mention.label in _PLACES else ""
         return self._reaches.number(_Role(self._profiles[index], is_prominent, place))
 
-    def _across(self, joined: set[tuple[int, int]]) -> Iterator[Occurrence]:
-        """For two topics that share no sentence, their nearest mentions, in asserted clauses if there are any."""
-        known = [index for index, profile in enumerate(self._profiles) if any(profile.types)]
-        topics = set(filter(self._schema.is_topic, set(self._profiles)))
-        opening = [index for index in known if self._mentions[index].sentence == 0]
+    def _across(self, joined: set[tuple[int, int]], titled: int | None) -> Iterator[Occurrence]:
+        """For two referents that no path joins, their nearest mentions, in asserted clauses if there are any."""
         moods: dict[int, Modality | None] = {}
         nearest: dict[tuple[int, int], tuple[bool, int, Occurrence]] = {}
-        for position, other in enumerate(known):
-            if self._profiles[other] not in topics:
-                continue
-            for one in (*opening, *known[max(0, position - _MOST_BETWEEN) : position]):
-                first, second = self._mentions[one], self._mentions[other]
-                distance = second.sentence - first.sentence
-                if (
-                    distance <= 0
-                    or first.referent == second.referent
-                    or (first.sentence and distance > _FARTHEST_TOPIC)
-                ):
-                    continue
-                for left, right, pattern in ((one, other, _LATER), (other, one, _EARLIER)):
-                    pair = self._mentions[left].referent, self._mentions[right].referent
-                    if pair not in joined and self._schema.joins_topics(self._profiles[left], self._profiles[right]):
-                        mood = self._mood(left, moods) or self._mood(right, moods)
-                        rank = mood is not None, distance, Occurrence(left, right, pattern, mood or Modality.ASSERTED)
-                        nearest[pair] = min(nearest.get(pair, rank), rank)
+        for left, right in Discourse(self._schema, self._sentences, self._mentions, self._profiles).pairs(titled):
+            one, other = self._mentions[left], self._mentions[right]
+            pair, distance = (one.referent, other.referent), abs(one.sentence - other.sentence)
+            if distance and one.referent != other.referent and pair not in joined:
+                mood = self._mood(left, moods) or self._mood(right, moods)
+                occurrence = Occurrence(left, right, _LATER if left < right else _EARLIER, mood or Modality.ASSERTED)
+                rank = mood is not None, distance, occurrence
+                nearest[pair] = min(nearest.get(pair, rank), rank)
         return (occurrence for _, _, occurrence in nearest.values())
 
     def _mood(self, mention: int, moods: dict[int, Modality | None]) -> Modality | None:

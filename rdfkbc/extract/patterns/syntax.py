@@ -94,10 +94,24 @@ class Syntax:
         head = tree.heads[index]
         place = head if tree.predicate(head) == index else index
         yield from self._upward(index, place)
+        if (
+            tree.deps[index] == "conj"
+            and tree.pos[index] == "NOUN"
+            and (owner := self._shared_owner(index)) is not None
+        ):
+            yield Link(owner, index, "poss", index)
         if (subject := tree.implied_subject(place)) is not None:
             label = "is" if place != index else "dobj" if tree.is_passive(place) else "nsubj"
             for each in self._with_conjuncts(subject) if tree.deps[place] not in ("relcl", "acl") else [subject]:
                 yield Link(each, index, label, place)
+
+    def _shared_owner(self, noun: int) -> int | None:
+        """In "her son and daughter", the daughter is hers too."""
+        tree = self.tree
+        while tree.deps[noun] == "conj" and tree.child(noun, ("det", "poss")) is None:
+            if (owner := tree.child(noun := tree.heads[noun], ("poss",))) is not None:
+                return owner
+        return None
 
     def _upward(self, index: int, place: int) -> Iterator[Link]:
         """The links that a word has by standing in the place of a token, which may be its own."""
@@ -152,12 +166,19 @@ class Syntax:
         is_listed = tree.deps[place] == "conj" and tree.child(place, ("cc", "conj")) is not None
         if label == "GPE" and tree.pos[head] == "PROPN" and tree.words[start - 1] == "," and not is_listed:
             yield from [Link(index, head, "within", None)] if index == place else self._upward(index, head)
+        elif label == "PERSON" and tree.words[start - 1] == "(" and self._is_stranger(place, head):
+            yield Link(index, head, "appos", place)
         elif tree.deps[place] == "appos" and not (label and label == tree.labels[head]):
             yield Link(index, head, "is", place)
             if tree.pos[place] == "PROPN" and (label or tree.pos[head] == "NOUN"):
                 yield from self._upward(index, head)
         else:
             yield from list(self._upward(index, head)) or [Link(index, head, "conj", None)]
+
+    def _is_stranger(self, bracketed: int, name: int) -> bool:
+        """Another surname in brackets, as an actor's after a role, need not be the same person's."""
+        tree = self.tree
+        return tree.labels[name] == "PERSON" and tree.words[bracketed] != tree.words[name]
 
     def _with_conjuncts(self, index: int) -> Iterator[int]:
         tree = self.tree
