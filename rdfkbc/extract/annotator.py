@@ -23,6 +23,7 @@ from rdfkbc.extract.mentions.abbreviations import resolve_abbreviations
 from rdfkbc.extract.mentions.found import Finder
 from rdfkbc.extract.mentions.fuzzy_linking import FuzzyLinker
 from rdfkbc.extract.mentions.spots import Spot
+from rdfkbc.extract.mentions.titles import name_after_title
 from rdfkbc.extract.parses import parse_texts
 from rdfkbc.extract.parsing.models import language_of_model
 from rdfkbc.extract.patterns.pairing import Pairing, Reaches
@@ -119,6 +120,8 @@ class Annotator:
         if by_others := [mention for mention in tagged if mention.extractor not in self._models]:
             self._finder.add(text, sentences, spots, by_others, Source.MODEL)
         resolve_abbreviations(text, sentences, spots, self._lexicon)
+        if document.title:
+            name_after_title(blank_out(document.title), sentences, spots, self._lexicon)
         return spots
 
     def _needs_occurrence(self, claim: FoundClaim) -> bool:

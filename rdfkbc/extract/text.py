@@ -45,6 +45,11 @@ _SENTENCE_END = re.compile(
     r"\.(?:(?<=[^\W\d_]{5}.)|(?<=\b[a-z]{4}.)|(?<=\d{3}.)|(?<=[)\]\"%].))[\"')]?\s+(?=[\"'(]?([^\W\d_]))"
     r"|。\s*(?=\S)|•\s*(?=\S)"
 )
+# "LEEDS, England (AP) -", "(CNN) --". The parser would take the place or the agency for a part of the subject.
+_DATELINE = re.compile(
+    r"(?=[A-Z(])(?:[A-Z][A-Z.' ]{3,30}(?:, [A-Z][\w. ]{1,20}){0,3})?(?:\s*(?:--\s*)?\([A-Z][\w /]{1,20}\))?"
+    r"(?:\s*(?:--|\N{EM DASH})\s*|\s+[-\N{EN DASH}]\s+)(?=[\"A-Z])"
+)
 _ESCAPED_APOSTROPHE = "&(?:#0?39|#8217|#x27|#x2019|apos|rsquo);|â€™"  # as scrapers leave it
 _SET = re.compile(
     r"\b(?P<left>\w+)- *\n\s*(?=(?P<right>\w*))|(?P<soft>\xad(?: *\n\s*)?|\u2060)|(?P<ligature>[\ufb00-\ufb06])|\s+"
@@ -96,6 +101,8 @@ def segments(text: str) -> Iterator[Span]:
         for start, end in pairwise([paragraph.start(), *_line_breaks(paragraph), paragraph.end()]):
             ends = _SENTENCE_END.finditer(text, start, end)
             cuts = [match.end() for match in ends if not (match[1] or "").islower()]
+            if dateline := _DATELINE.match(text, start, end):
+                cuts = [dateline.end(), *(cut for cut in cuts if cut > dateline.end())]
             for first, last in pairwise([start, *cuts, end]):
                 yield from _bounded(text, first, last)
 

@@ -22,11 +22,15 @@ GENERATIONS = _words("jr sr ii iii iv")
 MASCULINE_TITLES = _words("mr sir lord king prince father son brother husband uncle grandfather nephew")
 FEMININE_TITLES = _words("mrs ms miss lady dame queen princess mother daughter sister wife aunt actress")
 HONORIFICS = _words("mr mrs ms dr prof sir dame rev")
-ROLES = HONORIFICS | _words(
+TITLES = HONORIFICS | _words("rep sen gov lt col gen sgt capt maj cpl supt det insp cllr pres atty")
+"""These stand before a person's name and nowhere else."""
+ROLES = TITLES | _words(
     "president chairman chairwoman chair ceo cfo cto coo officer director founder manager minister secretary senator "
     "governor mayor professor general captain colonel lieutenant judge justice coach editor ambassador chancellor "
     "representative congressman executive chief vice senior deputy assistant associate managing prime member partner "
-    "head fellow engineer consultant admiral sergeant commander marshal bishop commissioner"
+    "head fellow engineer consultant admiral sergeant commander marshal bishop commissioner "
+    "spokesman spokeswoman spokesperson sheriff detective inspector constable councillor councilman councilwoman "
+    "congresswoman attorney superintendent premier speaker treasurer"
 )
 CLAUSE_OPENERS = _words(
     "if when while unless although though because since whether after before as once had that "

@@ -17,6 +17,8 @@ LABEL_SORTS = {
 }
 """The three sorts that entity recognisers tell apart in most languages."""
 
+SORT_LABELS = {"person": "PERSON", "organisation": "ORG", "place": "GPE"}
+
 _ENOUGH_EXAMPLES = 20
 _RARELY = 0.03
 

@@ -1,4 +1,4 @@
-"""Abbreviations that a document defines, as in "acute renal failure (ARF)", and their later uses.
+"""Abbreviations that a document defines, as in 'acute renal failure (ARF)' or 'Acme (the "Company")', and their uses.
 
 The long form is found as Schwartz and Hearst (PSB 2003) do, by matching the short form's letters from the right.
 """
@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rdfkbc.evidence.reading import Sentence, Source, head_of, tokens_of
-from rdfkbc.extract.language.english import FUNCTION_WORDS
+from rdfkbc.extract.language.english import FUNCTION_WORDS, NOUN_SORTS
 from rdfkbc.extract.language.lexicon import Lexicon
 from rdfkbc.extract.language.names import WORD
+from rdfkbc.extract.language.schema import SORT_LABELS
 from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.text import unwrap
 
-_DEFINITION = re.compile(r"\(\s*\"?(?=[^\s)]*[A-Z])(\w[\w&./-]{1,9})\"?\s*[),;]")
+_DEFINITION = re.compile(r"\(\s*(?P<term>the\s+(?=\"))?\"?(?=[^\s)]*[A-Z])(?P<short>\w[\w&./-]{1,9})\"?\s*[),;]")
 _MOST_DEFINITIONS = 500
 
 
@@ -24,11 +25,22 @@ def resolve_abbreviations(text: str, sentences: Sequence[Sentence], spots: list[
     uses = None
     for number, sentence in enumerate(sentences):
         for definition in _DEFINITION.finditer(text, *sentence.span):
-            short = definition[1]
+            short = definition["short"]
             start = _long_form_start(text, sentence.span[0], definition.start(), short)
+            end = sentence.span[0] + len(text[sentence.span[0] : definition.start()].rstrip())
+            if start is None and definition["term"]:
+                start = min(
+                    (
+                        spot.span[0]
+                        for spot in spots[number]
+                        if spot.span[1] == end and not spot.is_common and not spot.value
+                    ),
+                    default=None,
+                )
             if start is not None and (short in meanings or len(meanings) < _MOST_DEFINITIONS):
-                span = start, start + len(text[start : definition.start()].rstrip())
-                meanings[short] = _long_form(text, span, sentence, number, spots[number], lexicon, short)
+                meanings[short] = long = _long_form(text, (start, end), sentence, number, spots[number], lexicon, short)
+                if definition["term"] and (sort := NOUN_SORTS.get(short.lower())):
+                    long.label = SORT_LABELS[sort]
                 uses = re.compile(
                     rf"(?<!\w)({'|'.join(map(re.escape, sorted(meanings, key=len, reverse=True)))})s?(?!\w)"
                 )

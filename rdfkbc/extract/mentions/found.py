@@ -7,7 +7,7 @@ from rdfkbc.documents.document import FoundMention, Span
 from rdfkbc.evidence.reading import Sentence, Source, head_of, tokens_of
 from rdfkbc.extract.language.english import ARTICLES, FEMININE, FUNCTION_WORDS, MASCULINE, NEUTER
 from rdfkbc.extract.language.lexicon import Lexicon
-from rdfkbc.extract.language.schema import Schema
+from rdfkbc.extract.language.schema import SORT_LABELS, Schema
 from rdfkbc.extract.mentions.events import is_trigger
 from rdfkbc.extract.mentions.fuzzy_linking import FuzzyLinker
 from rdfkbc.extract.mentions.spots import Spot
@@ -16,7 +16,6 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term
 
 _SMALL_WORDS = FUNCTION_WORDS | MASCULINE | FEMININE | NEUTER
-_SORT_LABELS = {"person": "PERSON", "organisation": "ORG", "place": "GPE"}
 
 _OVERRULED = 0.4
 """The belief in a known name where a model finds nothing, or a longer name of something else."""
@@ -61,7 +60,7 @@ class Finder:
             fitting = [entity for entity in spot.matches if classes.compatible(types.get(entity or "", ()), [class_])]
             spot.matches = {entity: spot.matches[entity] for entity in fitting} or spot.matches
         elif sort := self._schema.sort_of(classes.closure([class_])):
-            spot.label = spot.label if spot.label == "NORP" else _SORT_LABELS[sort]
+            spot.label = spot.label if spot.label == "NORP" else SORT_LABELS[sort]
         elif fuzzy_matches := self._fuzzy_linker.link(spot.name, class_, present):
             spot.matches, spot.fuzzy_matches, spot.source = {}, fuzzy_matches, Source.VARIANT | Source.MODEL
             # Learning cannot find out what such a link is worth, since in labelled documents the labels do the linking.

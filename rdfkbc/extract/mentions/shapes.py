@@ -15,6 +15,7 @@ _QUOTES = ('"',)
 _LINKS = (("of",), ("of", "the"), ("for",), ("'s",), ("the",))
 _NO_NAMES = english.ROLES | english.FUNCTION_WORDS | english.CALENDAR | english.LEGAL_FORMS | {"-", "&"}
 _AFTER_COMMA = english.LEGAL_FORMS | english.GENERATIONS
+_ATTRIBUTIVE = ("compound", "nmod", "amod")
 _LONGEST_TITLE = 12
 
 
@@ -36,6 +37,8 @@ class Shapes:
             if label in _VALUE_LABELS:
                 continue
             leading = english.ROLES if label == "PERSON" else english.HONORIFICS
+            if (name := self._after_title(first, stop)) is not None:
+                first, label = name, "PERSON"
             stop = next((index for index in range(first + 1, stop) if words[index] == "("), stop)
             stop = self._without_honours(first, stop)
             while first < stop - 1 and (self._is_article(first) or self._bare[first] in leading):
@@ -52,8 +55,11 @@ class Shapes:
         for first, stop in self._runs:
             if self._is_name(first, stop):
                 is_role = [self._is_role(index) for index in range(first, stop)]
+                if (name := self._after_title(first, stop)) is not None:
+                    is_role[name - first - 1] = True
                 for start, end in _runs([not flag for flag in is_role]):
-                    if self._words[first + start][0].isalnum() and self._words[first + end - 1][0].isalnum():
+                    is_clean = self._words[first + start][0].isalnum() and self._words[first + end - 1][0].isalnum()
+                    if is_clean and not (end - start == 1 < stop - first and self._pos[first + start] == "ADJ"):
                         yield first + start, self._without_honours(first + start, first + end)
 
     def linked_runs(self, offices: bool) -> Iterator[Range]:
@@ -65,12 +71,45 @@ class Shapes:
                 link = self._words[stop:start]
                 if link not in _LINKS or end - first > _LONGEST_TITLE:
                     break
-                if link[0] != "of" and self._labels[stop - 1] in ("PERSON", "ORG", "GPE"):
+                is_one = link == ("'s",) and (self._bare[first] == "st" or self._is_bare_noun(start, end))
+                if link[0] != "of" and self._labels[stop - 1] in ("PERSON", "ORG", "GPE") and not is_one:
                     break
                 if link[0] == "of" and self._labels[stop - 1] == "PERSON" and stop - first > 1:
                     break
                 yield first, end
                 stop = end
+
+    def numbered_runs(self) -> Iterator[Range]:
+        """Runs with the number that belongs to them: "11 Diagonal Street", "the 1st Cavalry", "2033 Basilea"."""
+        sentence = self._sentence
+        for first, stop in self._runs:
+            if first and self._words[first - 1][0].isdigit() and sentence.heads[first - 1] in range(first, stop):
+                is_whole = sentence.tags[stop - 1] == "NNP" and sentence.deps[stop - 1] not in _ATTRIBUTIVE
+                if is_whole and self._is_name(first, stop) and not self._is_dated(first - 1):
+                    yield first - 1, stop
+
+    def bracketed_names(self) -> Iterator[Range]:
+        """Two words in brackets after a noun, of which only the first has a capital: "the pear (Pyrus communis)"."""
+        words = self._words
+        for first in range(2, len(words) - 2):
+            if words[first - 1] == "(" and words[first + 2] in (")", ",", "or") and words[first].istitle():
+                is_foreign = self._pos[first] == "PROPN" and self._pos[first + 1] in ("NOUN", "PROPN", "X")
+                if is_foreign and words[first + 1].islower() and self._labels[first] != "NORP":
+                    yield first, first + 2
+
+    def named_kinds(self) -> Iterator[Range]:
+        """A name with the common noun that it qualifies: "Amatriciana sauce", "Conference pear"."""
+        sentence = self._sentence
+        for first, stop in self._runs:
+            is_qualifier = sentence.heads[stop - 1] == stop and sentence.deps[stop - 1] == "compound"
+            if (
+                is_qualifier
+                and self._pos[stop] == "NOUN"
+                and sentence.deps[stop] not in (*_ATTRIBUTIVE, "attr", "appos")
+            ):
+                first += self._labels[first] == "NORP"
+                if first < stop and self._is_name(first, stop) and self._bare[stop] not in english.ROLES:
+                    yield first, stop + 1
 
     def quoted_titles(self) -> Iterator[Range]:
         marks = [index for index, word in enumerate(self._words) if word in _QUOTES]
@@ -88,7 +127,7 @@ class Shapes:
         stop = next((index for index in range(verb) if words[index] == "("), verb)
         stop = self._without_honours(0, stop)
         while stop and (
-            words[stop - 1] in (",", "'ll", "'d") or (pos[stop - 1] == "ADV" and words[stop - 1].islower())
+            words[stop - 1] in (",", ";", ":", "'ll", "'d") or (pos[stop - 1] == "ADV" and words[stop - 1].islower())
         ):
             stop -= 1
         if (
@@ -104,6 +143,8 @@ class Shapes:
         is_defined = is_defined and words[(copula or 0) + 1] in english.ARTICLES
         if self._bare[0] in english.CLAUSE_OPENERS and not (is_defined and self._is_main_verb(copula or 0)):
             return None
+        if not is_defined and self._after_title(0, stop) is not None:
+            return None
         if self._lower_case_words(0, stop):
             is_foreign = all(pos[index] in ("PROPN", "X") for index in range(stop) if words[index].islower())
             return (0, stop) if is_foreign and stop <= 5 else None
@@ -111,6 +152,11 @@ class Shapes:
             "," not in words[:stop]
             and self._sentence.deps[0] != "npadvmod"
             and (pos[0] not in ("ADP", "ADV", "PRON", "AUX") or stop > 4)
+            and not (
+                self._sentence.deps[0] in ("prep", "advcl")
+                and self._sentence.heads[0] >= stop
+                and "nsubj" in " ".join(self._sentence.deps[1:])
+            )
         )
         is_several = "and" in words[:stop] and words[verb] not in ("is", "was")
         is_named = stop > 1 or pos[0] == "PROPN"
@@ -129,6 +175,7 @@ class Shapes:
         """The whole sentence but for a closing bracket, if it is just a name."""
         stop = [*self._words, "("].index("(")
         is_name = 0 < stop <= _LONGEST_TITLE and self._opens_name(0) and not self._lower_case_words(0, stop)
+        is_name = is_name and not {"DATE", "TIME"}.issuperset(self._labels[:stop])
         is_bare = self._words[-1][-1] not in ".!?" and "VERB" not in self._pos and "," not in self._words[:stop]
         return (0, stop) if is_name and is_bare and _is_wordy(self._words[stop - 1]) else None
 
@@ -178,9 +225,9 @@ class Shapes:
             if (is_opening or capitalises_nouns) and self._pos[index] != "PROPN" and words[index].istitle():
                 is_content = bare[index] not in english.FUNCTION_WORDS and self._pos[index] in ("NOUN", "ADJ")
                 is_adverbial = self._sentence.deps[index] == "npadvmod"
-                is_supported = inside[index + 1] or words[index] in self._capitals
+                is_supported = inside[index + 1] or words[index] in self._capitals or self._is_affiliation(index)
                 inside[index] = is_content and is_supported and not (capitalises_nouns or is_adverbial)
-            elif bare[index] in english.CALENDAR and self._labels[index] == "DATE":
+            elif self._labels[index] == "DATE" and (bare[index] in english.CALENDAR or words[index][-1] == "."):
                 inside[index] = inside[index - 1] and not "".join(words[index + 1 : index + 2]).isdigit()
         for index in range(1, len(words)):
             if inside[index - 1] and not inside[index]:
@@ -217,6 +264,32 @@ class Shapes:
         is_person = self._labels[first] == "PERSON" or self._bare[first] in english.GIVEN_NAMES
         return end if end < stop and is_person and words[end - 1].istitle() else stop
 
+    def _after_title(self, first: int, stop: int) -> int | None:
+        """Where the person's name starts that follows a title within a stretch: "Ohio Gov. Ann Lee", "Lady Ann Lee"."""
+        for index in range(stop - 2, first - 1, -1):
+            bare, name = self._bare[index], range(index + 1, stop)
+            is_title = bare in english.ROLES or bare in ("lady", "lord")
+            if is_title and self._words[index][0].isupper():
+                is_full = len(name) > 1 or (bare in english.TITLES and self._words[index][-1] == ".")
+                is_person = self._labels[stop - 1] == "PERSON" or self._bare[index + 1] in english.GIVEN_NAMES
+                is_plain = all(self._words[each][0].isupper() for each in name)
+                is_plain = is_plain and self._bare[stop - 1] not in english.NOUN_SORTS.keys() | english.ROLES
+                is_officer = self._words[index].isupper() and index > first and self._words[index + 1].istitle()
+                return index + 1 if is_full and is_plain and (is_person or is_officer) else None
+        return None
+
+    def _is_affiliation(self, index: int) -> bool:
+        """Whether it opens "Hull striker Ann Lee", where its capital tells nothing and its tag is a guess."""
+        following = self._pos[index : index + 3]
+        return following == ("NOUN", "NOUN", "PROPN") and self._labels[index + 2] == "PERSON"
+
+    def _is_bare_noun(self, first: int, stop: int) -> bool:
+        return stop - first == 1 and self._bare[first] in english.NOUN_SORTS
+
+    def _is_dated(self, number: int) -> bool:
+        """Whether it ends a date, as in "the June 11 Times"."""
+        return number > 0 and self._labels[number - 1] == "DATE"
+
     def _is_hyphen(self, index: int) -> bool:
         sentence = self._sentence
         is_inner = 0 < index < len(self._words) - 1 and self._words[index] == "-"
@@ -238,7 +311,7 @@ class Shapes:
 
     def _is_role(self, index: int) -> bool:
         bare = self._bare[index]
-        if bare in english.HONORIFICS:
+        if bare in english.HONORIFICS or (bare in english.TITLES and self._words[index][-1] == "."):
             return "".join(self._words[index + 1 : index + 2]).istitle()
         return bare in english.ROLES and self._labels[index] in ("", "PERSON")
 

@@ -11,6 +11,7 @@ from rdfkbc.extract.language.english import FUNCTION_WORDS, GIVEN_NAMES, WORK_NO
 from rdfkbc.extract.language.lexicon import INFLECTED, Lexicon
 from rdfkbc.extract.language.names import name_key
 from rdfkbc.extract.language.schema import LABEL_SORTS, Schema
+from rdfkbc.extract.mentions.context import is_no_name, label_in_context
 from rdfkbc.extract.mentions.shapes import Range, Shapes
 from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.text import unwrap
@@ -78,10 +79,14 @@ class _Search:
             self._add(self._span(tokens), Source.ENTITY).label = label
         for tokens in (*shapes.runs(), *shapes.linked_runs(offices=self._schema.has_things)):
             self._add(self._span(tokens), Source.TITLE)
+        for tokens in shapes.numbered_runs() if self._schema.has_things else ():
+            self._add(self._span(tokens), Source.TITLE)
         for index, word in enumerate(sentence.words):
             if word.istitle() and word.lower() in DEMONYMS and sentence.pos[index] == "ADJ":
                 self._add(self._span((index, index + 1)), Source.TITLE)
         wholes = [self._add(self._span(tokens), Source.TITLE) for tokens in shapes.quoted_titles()]
+        if self._schema.has_things:
+            wholes += (self._add(self._span(tokens), Source.TITLE) for tokens in shapes.bracketed_names())
         for tokens in shapes.nicknamed():
             wholes.append(self._add(self._span(tokens), Source.TITLE))
             wholes[-1].label = "PERSON"
@@ -96,10 +101,13 @@ class _Search:
         for spot in spots:
             heading = (label for (first, stop), label in entities if spot.first <= first <= spot.head < stop)
             spot.label = spot.label or next(heading, "")
+            spot.label = label_in_context(sentence, spot)
         sure = wholes + [spot for spot in spots if _is_sure(spot)]
         for spot in spots:
-            if _is_fragment(spot, spots) or any(
-                other.overlaps(spot) and self._yields(spot, other, other in wholes) for other in sure
+            if (
+                _is_fragment(spot, spots)
+                or is_no_name(sentence, spot)
+                or any(other.overlaps(spot) and self._yields(spot, other, other in wholes) for other in sure)
             ):
                 del self.spots[spot.span]
             elif spot.source & _SHAPED:
@@ -138,6 +146,13 @@ class _Search:
         """Common nouns: near matches of known names always, and unknown ones if some property may take them."""
         if not self._schema.has_things:
             return
+        self._add_noun_phrases()
+        for tokens in self._shapes.named_kinds() if "phrase" in self._schema.kinds else ():
+            span = self._span(tokens)
+            if not any(spot.matches and spot.span[0] < span[1] <= spot.span[1] for spot in self.spots.values()):
+                self._add(span, Source.PHRASE)
+
+    def _add_noun_phrases(self) -> None:
         for first, stop in self._shapes.noun_phrases():
             is_description = self._sentence.deps[stop - 1] in ("attr", "appos")
             self._add_split_names(stop - 1, is_description)

@@ -1,0 +1,49 @@
+"""What the words around a name tell of it, where they are surer than the entity recogniser."""
+
+from rdfkbc.evidence.reading import Sentence, Source
+from rdfkbc.extract.language.english import NOUN_SORTS, ROLES
+from rdfkbc.extract.language.schema import LABEL_SORTS, SORT_LABELS
+from rdfkbc.extract.mentions.spots import Spot
+
+
+def is_no_name(sentence: Sentence, spot: Spot) -> bool:
+    """Whether unknown capitalised words are a common noun, a job or a field: "the Company", "is SVP", "ISBN: 978"."""
+    if spot.matches or Source.EXPRESSION in spot.source:
+        return False
+    words, after = sentence.words, sentence.words[spot.stop : spot.stop + 2]
+    if not spot.label and len(after) == 2 and after[0] == ":" and after[1][0].isdigit():
+        return True
+    if spot.stop - spot.first > 1:
+        return False
+    if spot.name.isupper():
+        return _is_said_of_a_person(sentence, spot.head)
+    return spot.first > 0 and words[spot.first - 1].lower() in ("the", "this") and spot.name.lower() in NOUN_SORTS
+
+
+def label_in_context(sentence: Sentence, spot: Spot) -> str:
+    """ "Senator X" and "X, 27," are people, "the firm X" is an organisation, and no person has a chairman."""
+    if spot.label == "NORP" or not spot.name[0].isupper():
+        return spot.label
+    words, first, head = sentence.words, spot.first, spot.head
+    before = words[first - 1].lower().rstrip(".") if first else ""
+    is_introduced = first > 0 and sentence.heads[first - 1] == head and sentence.deps[head] != "compound"
+    if (is_introduced and before in ROLES and spot.label != "GPE") or _has_age(sentence, spot):
+        return "PERSON"
+    if before in NOUN_SORTS and words[first - 1].islower() and (is_introduced or sentence.heads[head] == first - 1):
+        return spot.label if LABEL_SORTS.get(spot.label) == NOUN_SORTS[before] else SORT_LABELS[NOUN_SORTS[before]]
+    has_office = before in ("of", "at") and sentence.lemmas[sentence.heads[first - 1]] in ROLES
+    return "" if has_office and spot.label == "PERSON" and sentence.deps[head] == "pobj" else spot.label
+
+
+def _has_age(sentence: Sentence, spot: Spot) -> bool:
+    after = sentence.words[spot.stop : spot.stop + 3]
+    is_age = after[::2] == (",", ",") and after[1].isdigit() and len(after[1]) == 2
+    return is_age and sentence.deps[spot.head].startswith("nsubj")
+
+
+def _is_said_of_a_person(sentence: Sentence, word: int) -> bool:
+    """Whether it is the predicate in "Ann is X"."""
+    if sentence.deps[word] != "attr":
+        return False
+    people = {index for first, stop, label in sentence.entities if label == "PERSON" for index in range(first, stop)}
+    return any(sentence.heads[index] == sentence.heads[word] and sentence.deps[index] == "nsubj" for index in people)

@@ -1,0 +1,57 @@
+"""Names that a document's title gives in full, while its text only shortens them or points at them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rdfkbc.evidence.reading import Sentence, Source
+from rdfkbc.extract.language.english import NAME_LINKS, NAME_PARTICLES, ROLES
+from rdfkbc.extract.language.lexicon import Lexicon, unqualified
+from rdfkbc.extract.language.names import core_key
+from rdfkbc.extract.language.tree import SUBJECTS
+from rdfkbc.extract.mentions.spots import Spot
+
+_LONGEST_PERSON = 3
+_PRONOUNS = ("he", "she", "it")
+
+
+def name_after_title(title: str, sentences: Sequence[Sentence], spots: list[list[Spot]], lexicon: Lexicon) -> None:
+    """Under "Ada Quill joins Acme", Quill is Ada Quill. Under "Ada Quill", so is the opening "She"."""
+    title = unqualified(title)
+    names = [spot for each in spots for spot in each if spot.value is None and not spot.is_common]
+    keys = {core_key(spot.name) for spot in names}
+    nouns = {word for sentence in sentences for word in sentence.words if word.islower()}
+    for name in _names_in(title):
+        *given, last = words = core_key(name).split() or [""]
+        if not given or len(words) > _LONGEST_PERSON or not nouns.isdisjoint(words) or not keys.isdisjoint(given):
+            continue
+        short = next((spot for spot in names if core_key(spot.name) == last), None)
+        if short and short.label == "PERSON" and not any(key.endswith(f" {last}") for key in keys):
+            short.name, short.matches = name, lexicon.look_up(name)
+    is_name = all(not word.islower() or word in NAME_LINKS for word in title.split())
+    is_unnamed = set(core_key(title).split()).isdisjoint(
+        word for key in keys for word in key.split() if word not in NAME_LINKS
+    )
+    if sentences and is_name and is_unnamed and (subject := _pointing_subject(sentences[0])):
+        first, head = subject
+        span, matches = (sentences[0].starts[first], sentences[0].ends[head]), lexicon.look_up(title)
+        spot = Spot(span, 0, first, head + 1, head, title, Source.TITLE, matches=matches)
+        spot.label = "PERSON" if sentences[0].words[head].lower() in ("he", "she") else ""
+        spots[0] = [*(other for other in spots[0] if not other.overlaps(spot)), spot]
+
+
+def _names_in(title: str) -> Iterator[str]:
+    """The runs of capitalised words."""
+
+    def is_in_name(word: str) -> bool:
+        return word in NAME_PARTICLES or (word[0].isupper() and word.lower().rstrip(".") not in ROLES)
+
+    return (" ".join(words).rstrip(",:;") for inside, words in groupby(title.split(), is_in_name) if inside)
+
+
+def _pointing_subject(sentence: Sentence) -> tuple[int, int] | None:
+    """The first token and the head of an opening subject that has nothing before it to point at: "It", "This film"."""
+    words, links = [word.lower() for word in sentence.words], set(zip(sentence.heads, sentence.deps, strict=True))
+    head = int(words[0] == "this" and sentence.pos[1:2] == ("NOUN",))
+    verb = sentence.heads[head]
+    is_empty = words[0] == "it" and ((verb, "ccomp") in links or (verb, "acomp") in links)  # "it is clear that"
+    return (0, head) if (head or words[0] in _PRONOUNS) and sentence.deps[head] in SUBJECTS and not is_empty else None
