@@ -101,9 +101,8 @@ def segments(text: str) -> Iterator[Span]:
         for start, end in pairwise([paragraph.start(), *_line_breaks(paragraph), paragraph.end()]):
             ends = _SENTENCE_END.finditer(text, start, end)
             cuts = [match.end() for match in ends if not (match[1] or "").islower()]
-            if dateline := _DATELINE.match(text, start, end):
-                cuts = [dateline.end(), *(cut for cut in cuts if cut > dateline.end())]
-            for first, last in pairwise([start, *cuts, end]):
+            datelines = [match.end() for cut in (start, *cuts) if (match := _DATELINE.match(text, cut, end))]
+            for first, last in pairwise(sorted([start, *cuts, *datelines, end])):
                 yield from _bounded(text, first, last)
 
 

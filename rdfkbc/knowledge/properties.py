@@ -8,7 +8,7 @@ from typing import Literal
 
 from rdfkbc.knowledge.classes import Classes
 from rdfkbc.knowledge.index import TripleIndex, is_built_in, reachable
-from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
+from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES, datatype_meant
 from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
 
@@ -103,6 +103,8 @@ def describe_properties(
             kind = max(sorted(usage[iri]), key=usage[iri].__getitem__)
         elif datatype:
             kind = _DATATYPE_KINDS.get(datatype, "text")
+        elif len(range_) == 1 and (meant := datatype_meant(*range_)):
+            kind = _DATATYPE_KINDS[meant]
         else:
             # An object property without a range is often a date or an amount in loosely written ontologies.
             is_to_entity = any(not is_built_in(each) for each in range_) or (iri in to_entities and bool(mirrored))

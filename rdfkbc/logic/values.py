@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rdfkbc.logic.atoms import Origin
-from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
+from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES, datatype_meant
 from rdfkbc.rdf.terms import Term, datatype_of, value_of
 from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, XSD
 from rdfkbc.tables import Tables, one_of, quote
@@ -141,6 +141,9 @@ def _kinds_taken(tables: Tables, kinds: NDArray[np.int32]) -> NDArray[np.int32]:
         for property_, _, value in _pairs(tables, predicate, f"value.text IN {one_of(allowed)}"):
             declared[property_] |= allowed[value]
         takes[list(declared)] &= np.array(list(declared.values()), np.int32)
+    for property_, _, class_ in _pairs(tables, RDFS.range, "value.text[1] = '<'"):
+        if meant := datatype_meant(class_):
+            takes[property_] |= _KINDS_OF_RANGE[meant]
     properties, objects = tables.columns(f"SELECT DISTINCT p, o FROM given_atoms WHERE origin >= {Origin.SEED}")
     np.bitwise_or.at(takes, properties, kinds[objects])
     return takes

@@ -15,6 +15,7 @@ FUNCTION_WORDS = ARTICLES | _words(
     "of in on at for to by with from and or but as is was are be it its he she his her they their we i you this that "
     "these those there not no all after before when while if during however although since many some most"
 )
+DASHES = _words("- -- \N{EN DASH} \N{EM DASH}")
 NAME_PARTICLES = _words("de da di del della der den van von la le du des dos al el bin ibn y &")
 NAME_LINKS = NAME_PARTICLES | _words("of the for and in on at to a an from with upon")
 LEGAL_FORMS = _words("inc incorporated corp corporation ltd limited llc llp plc co gmbh ag sa pty pvt pte")
@@ -30,7 +31,7 @@ ROLES = TITLES | _words(
     "representative congressman executive chief vice senior deputy assistant associate managing prime member partner "
     "head fellow engineer consultant admiral sergeant commander marshal bishop commissioner "
     "spokesman spokeswoman spokesperson sheriff detective inspector constable councillor councilman councilwoman "
-    "congresswoman attorney superintendent premier speaker treasurer"
+    "congresswoman attorney superintendent premier speaker treasurer leader"
 )
 CLAUSE_OPENERS = _words(
     "if when while unless although though because since whether after before as once had that "
@@ -38,7 +39,7 @@ CLAUSE_OPENERS = _words(
 )
 VAGUE_MODIFIERS = _words(
     "other same such many several few more most less own new former certain various similar different significant "
-    "only last next early late good best great major professional current"
+    "only last next early late good best great major professional current first interim acting retired"
 )
 WORK_NOUNS = _words(
     "film movie novel novella book story song single album play opera poem series game painting essay comic "

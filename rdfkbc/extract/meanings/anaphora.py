@@ -1,9 +1,12 @@
 """What pronouns, and descriptions such as "the company", point back at."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rdfkbc.evidence.reading import Sentence, Source
+from rdfkbc.extract.language.countries import COUNTRIES
 from rdfkbc.extract.language.english import FEMININE, MASCULINE, NEUTER, NOUN_SORTS, ORGANISATION_KINDS
+from rdfkbc.extract.language.names import name_key
 from rdfkbc.extract.language.tree import SUBJECTS
 from rdfkbc.extract.meanings.chains import Chain, Chains
 from rdfkbc.extract.mentions.spots import Spot
@@ -11,6 +14,7 @@ from rdfkbc.extract.mentions.spots import Spot
 _MEMORY = 6
 """How many sentences back a pronoun or a description reaches."""
 
+_AGE = re.compile(r"^the \d+ - year - old$")
 _FADING = 0.6
 _SALIENCE = {"nsubj": 3, "nsubjpass": 3, "poss": 1.5, "compound": 0.5, "appos": 0.7}
 _TOPIC_SALIENCE = 2.0
@@ -29,16 +33,28 @@ def resolve(sentences: Sequence[Sentence], spots: Sequence[list[Spot]], chains: 
             if spot.source == Source.ANAPHOR:
                 if not (chain := _antecedent(sentences, spot, recent, chains.topic)):
                     continue
-                chain.gender = chain.gender or _gender_of(spot.name.lower())
-                spot.label = "PERSON" if chain.gender else chain.label
+                gender = _gender_of(spot.name.lower())
+                if not chain.gender and not _has_rival(sentence, spot, chain, recent):
+                    chain.gender = gender
+                spot.label = "PERSON" if gender or chain.gender else chain.label
                 chain.spots.append(spot)
                 resolved.add(spot.head)
             elif spot.head in resolved and spot.source == Source.PHRASE:
                 continue
             else:
                 chain = chains.add(spot)
-            if spot.value is None and not spot.is_common and spot.label != "NORP":
+            is_aside = sentence.words[spot.first - 1] == "(" and sentence.words[spot.stop : spot.stop + 1] == (")",)
+            if spot.value is None and not spot.is_common and spot.label != "NORP" and not is_aside:
                 recent.append((spot, chain))
+
+
+def _has_rival(sentence: Sentence, pronoun: Spot, chain: Chain, recent: list[tuple[Spot, Chain]]) -> bool:
+    """Whether the choice is too unsure to tell a gender by: "Kim paid homage to Alex at her funeral"."""
+    others = (other for spot, other in recent if spot.sentence == pronoun.sentence and other is not chain)
+    is_subject = sentence.deps[pronoun.head] in SUBJECTS
+    return (
+        chain.sort == "person" and not is_subject and any(each.sort == "person" and not each.gender for each in others)
+    )
 
 
 def _antecedent(
@@ -81,10 +97,19 @@ def _fit(word: str, noun: str, chain: Chain, is_subject: bool) -> float:
         return chain.sort != "person"
     if noun in chain.nouns:
         return 1.5
+    if _AGE.search(word):
+        return chain.sort == "person"
+    if chain.sort != NOUN_SORTS.get(noun):
+        return 0
+    if chain.sort == "place":
+        is_country = name_key(chain.spots[0].name) in COUNTRIES
+        return is_country if noun == "country" else noun in ("city", "town") and chain.label == "GPE" and not is_country
+    # "The club" may be any organisation that the text has not called something else.
+    kinds = NOUN_SORTS.keys() if noun in ORGANISATION_KINDS else ORGANISATION_KINDS
     return (
-        chain.sort == NOUN_SORTS.get(noun) == "organisation"
-        and chain.nouns.isdisjoint(ORGANISATION_KINDS)
-        and noun not in ORGANISATION_KINDS
+        chain.sort == "organisation"
+        and chain.nouns.isdisjoint(kinds)
+        and (is_subject or noun not in ORGANISATION_KINDS)
     )
 
 
@@ -93,7 +118,7 @@ def _gender_of(pronoun: str) -> frozenset[str] | None:
 
 
 def _anaphors(sentence: Sentence, number: int, spots: list[Spot]) -> Iterator[Spot]:
-    """Third-person pronouns, and "the" or "this" with one bare noun."""
+    """Third-person pronouns, "the 27-year-old", and "the" or "this" with one bare noun."""
     words, deps = sentence.words, sentence.deps
     named = {index for spot in spots if spot.source != Source.PHRASE for index in range(spot.first, spot.stop)}
     links = set(zip(sentence.heads, deps, strict=True))
@@ -103,7 +128,16 @@ def _anaphors(sentence: Sentence, number: int, spots: list[Spot]) -> Iterator[Sp
             governor = sentence.heads[index]
             is_empty = word == "it" and ((governor, "ccomp") in links or (governor, "acomp") in links)  # "it is clear"
             is_anaphor = not (is_empty and deps[index] in SUBJECTS)
-        elif index and sentence.pos[index] == "NOUN" and words[index - 1].lower() in ("the", "this"):
+        elif word == "old" and _AGE.match(" ".join(words[max(0, index - 5) : index + 1]).lower()):
+            first, is_anaphor = (
+                index - 5,
+                not {"NOUN", "PROPN", "ADJ"}.intersection(sentence.pos[index + 1 : index + 2]),
+            )
+        elif (
+            index
+            and (sentence.pos[index] == "NOUN" or word in NOUN_SORTS)
+            and words[index - 1].lower() in ("the", "this")
+        ):
             first = index - 1
             is_bare = words[index + 1 : index + 2] != ("of",) and (index, "appos") not in links
             is_anaphor = is_bare and sentence.lemmas[index] == word and deps[index] not in ("compound", "attr", "appos")

@@ -75,7 +75,8 @@ class Chains:
             chain.gender = chain.gender or (None if chain.is_thing else _gender(sentence, spot))
             chain.nouns |= _descriptions(sentence, spot)
             is_heading = spot.sentence == spot.first == 0 and sentence.words[spot.stop : spot.stop + 1] in ((), ("(",))
-            if is_heading or (self._title and self._title == core_key(spot.name)):
+            is_dateline = sentence.words[-1] in english.DASHES
+            if (is_heading and not is_dateline) or (self._title and self._title == core_key(spot.name)):
                 self.topic = self.topic or chain
         return chain
 
@@ -128,7 +129,8 @@ class Chains:
             and english.FUNCTION_WORDS.isdisjoint(words)
             and english.NOUN_SORTS.keys().isdisjoint(words)
         ):
-            for part in {words[0], words[-1], " ".join(words[-2:]), f"{words[0]} {words[-1]}"}:
+            given = {words[0], *map(core_key, spot.name.split('"')[1:2])}  # with the nickname
+            for part in {*given, words[-1], " ".join(words[-2:]), *(f"{name} {words[-1]}" for name in given)}:
                 self._by_part[part].append(chain)
         if spot.source & (Source.ENTITY | Source.NAME):
             plain = (length for length in (1, 2) if english.FUNCTION_WORDS.isdisjoint(words[: length + 1]))
@@ -204,11 +206,13 @@ def _gender(sentence: Sentence, spot: Spot) -> frozenset[str] | None:
 
 
 def _descriptions(sentence: Sentence, spot: Spot) -> set[str]:
-    """The nouns in a name that say what it is, in apposition to it, or predicated of it."""
+    """The nouns in or before a name that say what it is, in apposition to it, or predicated of it."""
     head, heads, deps = spot.head, sentence.heads, sentence.deps
     nouns = {word.lower() for word in sentence.words[spot.first : spot.stop]} & english.NOUN_SORTS.keys()
     if deps[head] == "appos":
         nouns.add(sentence.lemmas[heads[head]])
+    if spot.first and heads[spot.first - 1] == head and sentence.pos[spot.first - 1] == "NOUN":
+        nouns.add(sentence.lemmas[spot.first - 1])
     governor = heads[head] if deps[head] == "nsubj" else None
     for index in range(head + 1, len(deps)):
         if (heads[index] == head and deps[index] == "appos") or (heads[index] == governor and deps[index] == "attr"):

@@ -21,13 +21,17 @@ def is_no_name(sentence: Sentence, spot: Spot) -> bool:
 
 
 def label_in_context(sentence: Sentence, spot: Spot) -> str:
-    """ "Senator X" and "X, 27," are people, "the firm X" is an organisation, and no person has a chairman."""
+    """ "Senator X", "X, 27," and "X, who" are people, "the firm X" is an organisation, and no person has a chairman."""
     if spot.label == "NORP" or not spot.name[0].isupper():
         return spot.label
     words, first, head = sentence.words, spot.first, spot.head
     before = words[first - 1].lower().rstrip(".") if first else ""
     is_introduced = first > 0 and sentence.heads[first - 1] == head and sentence.deps[head] != "compound"
-    if (is_introduced and before in ROLES and spot.label != "GPE") or _has_age(sentence, spot):
+    if (
+        (is_introduced and before in ROLES and spot.label != "GPE")
+        or _has_age(sentence, spot)
+        or _takes_who(sentence, spot)
+    ):
         return "PERSON"
     if before in NOUN_SORTS and words[first - 1].islower() and (is_introduced or sentence.heads[head] == first - 1):
         return spot.label if LABEL_SORTS.get(spot.label) == NOUN_SORTS[before] else SORT_LABELS[NOUN_SORTS[before]]
@@ -39,6 +43,15 @@ def _has_age(sentence: Sentence, spot: Spot) -> bool:
     after = sentence.words[spot.stop : spot.stop + 3]
     is_age = after[::2] == (",", ",") and after[1].isdigit() and len(after[1]) == 2
     return is_age and sentence.deps[spot.head].startswith("nsubj")
+
+
+def _takes_who(sentence: Sentence, spot: Spot) -> bool:
+    """Whether ", who" follows it, past any brackets. Teams take "who" as well, but not with a singular verb."""
+    words, after = sentence.words, spot.stop
+    if words[after : after + 1] == ("(",) and ")" in words[after:]:
+        after = words.index(")", after) + 1
+    is_relative = words[after : after + 2] == (",", "who") and sentence.deps[spot.head] != "pobj"
+    return is_relative and sentence.tags[sentence.heads[after + 1]] == "VBZ"
 
 
 def _is_said_of_a_person(sentence: Sentence, word: int) -> bool:

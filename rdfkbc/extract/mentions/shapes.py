@@ -59,7 +59,9 @@ class Shapes:
                     is_role[name - first - 1] = True
                 for start, end in _runs([not flag for flag in is_role]):
                     is_clean = self._words[first + start][0].isalnum() and self._words[first + end - 1][0].isalnum()
-                    if is_clean and not (end - start == 1 < stop - first and self._pos[first + start] == "ADJ"):
+                    if is_clean and not (
+                        end - start == 1 < stop - first and self._bare[first + start] in english.VAGUE_MODIFIERS
+                    ):
                         yield first + start, self._without_honours(first + start, first + end)
 
     def linked_runs(self, offices: bool) -> Iterator[Range]:
@@ -143,7 +145,8 @@ class Shapes:
         is_defined = is_defined and words[(copula or 0) + 1] in english.ARTICLES
         if self._bare[0] in english.CLAUSE_OPENERS and not (is_defined and self._is_main_verb(copula or 0)):
             return None
-        if not is_defined and self._after_title(0, stop) is not None:
+        is_dated = not english.CALENDAR.isdisjoint(self._bare[1:stop]) and self._labels[stop - 1] == "DATE"
+        if not is_defined and (is_dated or self._after_title(0, stop) is not None):
             return None
         if self._lower_case_words(0, stop):
             is_foreign = all(pos[index] in ("PROPN", "X") for index in range(stop) if words[index].islower())

@@ -79,14 +79,12 @@ class _Search:
             self._add(self._span(tokens), Source.ENTITY).label = label
         for tokens in (*shapes.runs(), *shapes.linked_runs(offices=self._schema.has_things)):
             self._add(self._span(tokens), Source.TITLE)
-        for tokens in shapes.numbered_runs() if self._schema.has_things else ():
+        for tokens in (*shapes.numbered_runs(), *shapes.bracketed_names()) if self._schema.has_things else ():
             self._add(self._span(tokens), Source.TITLE)
         for index, word in enumerate(sentence.words):
             if word.istitle() and word.lower() in DEMONYMS and sentence.pos[index] == "ADJ":
                 self._add(self._span((index, index + 1)), Source.TITLE)
         wholes = [self._add(self._span(tokens), Source.TITLE) for tokens in shapes.quoted_titles()]
-        if self._schema.has_things:
-            wholes += (self._add(self._span(tokens), Source.TITLE) for tokens in shapes.bracketed_names())
         for tokens in shapes.nicknamed():
             wholes.append(self._add(self._span(tokens), Source.TITLE))
             wholes[-1].label = "PERSON"

@@ -5,7 +5,7 @@ Each mention has a bounded number of partners, so the pairs grow in proportion t
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from rdfkbc.evidence.reading import Mention, Sentence
 from rdfkbc.extract.language.english import COPULAS
@@ -16,7 +16,7 @@ _FARTHEST = 4
 """Sentences between two sides, unless one of them opens the document or is its topic."""
 
 _MOST_EARLIER = 30
-_MOST_SETTINGS = 3
+_MOST_SETTINGS, _MOST_PEOPLE = 3, 2
 
 Pair = tuple[int, int]
 """The would-be subject and object, as indices of mentions."""
@@ -35,7 +35,8 @@ class Discourse:
         """`titled` is the referent that the document's title names."""
         yield from self._of_known_classes()
         topic = self._opening_topic() if titled is None else titled
-        for left, right in (*self._with_topic(topic), *self._with_setting(topic), *self._with_last_subject()):
+        near = self._with_last_subject(), self._with_last_people()
+        for left, right in chain(self._with_topic(topic), self._with_setting(topic), *near):
             if self._schema.could_join(self._profiles[left], self._profiles[right]):
                 yield left, right
 
@@ -95,6 +96,24 @@ class Discourse:
         for number, indices in groupby(self._whole, lambda index: self._mentions[index].sentence):
             if number not in subjects and number - 1 in subjects:
                 yield from ((subjects[number - 1][0], index) for index in indices if not self._is_subject(index))
+
+    def _with_last_people(self) -> Iterator[Pair]:
+        """A name within a description, as in "the former Hull striker", tells of someone named shortly before."""
+        people: list[int] = []
+        for number, indices in groupby(self._names, lambda index: self._mentions[index].sentence):
+            earlier = [
+                index for index in people[-_MOST_PEOPLE:] if number - self._mentions[index].sentence <= _FARTHEST
+            ]
+            for index in indices:
+                if self._profiles[index].sort == "person":
+                    people.append(index)
+                elif self._is_in_description(self._mentions[index]):
+                    yield from ((person, index) for person in earlier)
+
+    def _is_in_description(self, mention: Mention) -> bool:
+        sentence = self._sentences[mention.sentence]
+        is_definite = "the" in sentence.lemmas[max(0, mention.first - 2) : mention.first]
+        return is_definite and sentence.tags[mention.stop : mention.stop + 1] == ("NN",)
 
     def _is_subject(self, index: int) -> bool:
         mention = self._mentions[index]

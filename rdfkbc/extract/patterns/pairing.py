@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Mention, Modality, Occurrence, Reading, Sentence, Source
-from rdfkbc.extract.language.english import DEFINITE
+from rdfkbc.extract.language.english import DASHES, DEFINITE
 from rdfkbc.extract.language.schema import Profile, Schema
 from rdfkbc.extract.language.tree import Tree
 from rdfkbc.extract.patterns.discourse import Discourse
@@ -23,7 +23,6 @@ _MOST_BETWEEN = 30
 _LATER, _EARLIER = "X ... later Y", "X ... earlier Y"
 """The patterns of two mentions that no path joins."""
 
-_DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
 _TITLED = Source.TITLE | Source.NAME
 _PLACES = ("GPE", "LOC", "NORP")
 
@@ -111,7 +110,7 @@ class Pairing:
             sentence = self._sentences[mention.sentence]
             before = (sentence.lemmas[index] for index in range(mention.first) if sentence.heads[index] == mention.head)
             is_definite = mention.sentence > 0 and not DEFINITE.isdisjoint(before)
-            if not is_definite and sentence.deps[mention.head] not in ("attr", "appos"):
+            if not is_definite and sentence.deps[mention.head] not in ("attr", "appos", "compound"):
                 named.add(mention.referent)
         return {index for index in phrases if self._mentions[index].referent not in named}
 
@@ -259,8 +258,8 @@ def _bracket_pattern(sentence: Sentence, name: Mention, date: Mention) -> str | 
     if inside.count("(") <= inside.count(")"):
         return None
     opens, closes = date.span[0] > sentence.starts[date.first], date.span[1] < sentence.ends[date.stop - 1]
-    before = "-" if opens or words[date.first - 1] in _DASHES else sentence.lemmas[date.first - 1]
-    after = "-" if closes or (date.stop < len(words) and words[date.stop] in _DASHES) else ""
+    before = "-" if opens or words[date.first - 1] in DASHES else sentence.lemmas[date.first - 1]
+    after = "-" if closes or (date.stop < len(words) and words[date.stop] in DASHES) else ""
     if before in ("on", "in"):
         before = sentence.lemmas[date.first - 2]
     return " ".join(filter(None, ("X (", before if before == "-" or before.rstrip(".").isalpha() else "", "Y", after)))
