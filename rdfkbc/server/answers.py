@@ -3,22 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from http import HTTPStatus
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyoxigraph as ox
 
+from rdfkbc.rdf.sparql_errors import syntax_error
 from rdfkbc.results.query import Results
 from rdfkbc.server import guard
 from rdfkbc.server.negotiation import GRAPH_SYNTAXES, TABLE_SYNTAXES, negotiate
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.snapshot import Snapshot
-
-
-class Table(NamedTuple):
-    columns: list[str]
-    rows: list[list[str]]
-    """Terms in N-Triples syntax, or empty where unbound."""
 
 
 def serialised(
@@ -28,7 +22,7 @@ def serialised(
     dataset = {}
     if default_graphs or named_graphs:
         dataset = {"default_graph": _graphs(default_graphs), "named_graphs": _graphs(named_graphs)}
-    with _guarded(snapshot, query, **dataset) as results:
+    with guarded(snapshot, query, **dataset) as results:
         if isinstance(results, ox.QueryTriples):
             media_type, graph_syntax = negotiate(accept, GRAPH_SYNTAXES)
             return media_type, results.serialize(format=graph_syntax)
@@ -36,24 +30,13 @@ def serialised(
         return media_type, results.serialize(format=table_syntax)
 
 
-def first_rows(snapshot: Snapshot, query: str, count: int) -> Table:
-    with _guarded(snapshot, query) as results:
-        if isinstance(results, ox.QueryBoolean):
-            return Table(["answer"], [[str(ox.Literal(bool(results)))]])
-        columns = ["subject", "predicate", "object"]
-        if isinstance(results, ox.QuerySolutions):
-            columns = [variable.value for variable in results.variables]
-        return Table(columns, [["" if term is None else str(term) for term in row] for row in islice(results, count)])
-
-
 @contextmanager
-def _guarded(snapshot: Snapshot, query: str, **dataset: Any) -> Iterator[Results]:
+def guarded(snapshot: Snapshot, query: str, **dataset: Any) -> Iterator[Results]:
     guard.check(query, snapshot.manifest.prefixes)
     try:
         yield snapshot.database.query(query, prefixes=snapshot.manifest.prefixes, **dataset)
-    except SyntaxError as error:
-        cause = " ".join(str(error).split())[:300]
-        raise Refusal(HTTPStatus.BAD_REQUEST, f"This is no SELECT, ASK, CONSTRUCT or DESCRIBE query: {cause}") from None
+    except SyntaxError:
+        raise Refusal(HTTPStatus.BAD_REQUEST, syntax_error(query, snapshot.manifest.prefixes)) from None
     except (OSError, RuntimeError, ValueError) as error:
         raise Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"The query failed: {error}") from None
 

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 import pyoxigraph as ox
 
+from rdfkbc.rdf.sparql_errors import syntax_error
 from rdfkbc.server.refusal import Refusal
 
 MAX_DEPTH = 64
@@ -28,10 +29,8 @@ def check(query: str, prefixes: Mapping[str, str]) -> None:
         if depth > MAX_DEPTH:
             raise Refusal(HTTPStatus.BAD_REQUEST, f"The query nests brackets more than {MAX_DEPTH} deep. Flatten it.")
     if _needs_the_word_service(query, prefixes):
-        raise Refusal(
-            HTTPStatus.BAD_REQUEST,
-            "The query uses SERVICE, or has a syntax error. This endpoint makes no requests to other servers.",
-        )
+        refusal = "The query uses SERVICE. This endpoint makes no requests to other servers."
+        raise Refusal(HTTPStatus.BAD_REQUEST, syntax_error(query, prefixes) or refusal)
 
 
 def _needs_the_word_service(query: str, prefixes: Mapping[str, str]) -> bool:

@@ -8,6 +8,8 @@ import weakref
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from anyascii import anyascii
+
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.terms import Term, folded
 from rdfkbc.store.manifest import Manifest
@@ -49,13 +51,13 @@ class Index:
         return [Hit(*row) for row in rows]
 
     def search(self, text: str, count: int) -> list[Hit]:
-        """Things with all the words in one of their names, the shortest first. The last word may be unfinished."""
-        words = _WORD.findall(unicodedata.normalize("NFC", text))[:_MAX_WORDS]
-        whole = " ".join(f'"{word}"' for word in words)
+        """Things with all the words in a name: whole, else unfinished, else in ASCII; and then the shortest first."""
+        typed = unicodedata.normalize("NFC", text)
         matching = "SELECT thing, name, document FROM names WHERE rowid IN (SELECT rowid FROM words(?) LIMIT ?)"
         hits: dict[Term, Hit] = {}
-        for match in (whole, f"{whole}*"):
-            if words and len(hits) < count:
+        for spelling, ending in ((typed, ""), (typed, "*"), (anyascii(typed), "*")):
+            match = " ".join(f'"{word}"{ending}' for word in _WORD.findall(spelling)[:_MAX_WORDS])
+            if match and len(hits) < count:
                 for row in self._rows(f"{matching} ORDER BY rowid", match, 4 * count):  # a thing has several names
                     hits.setdefault(row[0], Hit(*row))
         return list(hits.values())[:count]

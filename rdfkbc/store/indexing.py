@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from anyascii import anyascii
+
 from rdfkbc.rdf.terms import folded, short_name, value_of
 from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, PROV, Namespace
 from rdfkbc.store.database import share
@@ -29,8 +31,10 @@ def write_index(tables: Tables, draft: Path, language: str) -> None:
             database.executescript(_SCHEMA)
             database.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", _names(tables, language))
             database.executemany("INSERT INTO summaries VALUES (?, ?, ?)", _summaries(tables))
+            database.create_function("spellings", 1, _spellings)
             database.executescript(
-                "CREATE INDEX keys ON names(key); INSERT INTO words(rowid, name) SELECT rowid, name FROM names"
+                """CREATE INDEX keys ON names(key);
+                   INSERT INTO words(rowid, name) SELECT rowid, spellings(name) FROM names"""
             )
     except sqlite3.OperationalError as error:
         raise OSError(str(error)) from error
@@ -39,6 +43,11 @@ def write_index(tables: Tables, draft: Path, language: str) -> None:
 def keep_index(previous: Path | None, draft: Path) -> None:
     if previous and (previous / INDEX).exists():
         share(previous / INDEX, draft / INDEX)
+
+
+def _spellings(name: str) -> str:
+    """SQLite drops accents, but not the stroke of ø or ł, and it leaves ß and æ as they are."""
+    return name if name.isascii() else f"{name} {anyascii(name)}"
 
 
 def _names(tables: Tables, language: str) -> Iterator[tuple[str, str, str | None, str | None]]:

@@ -48,7 +48,9 @@ def crawl(server):
             reply = server.send("GET", path)
             assert reply.status == 200, path
             pages[path] = reply.text
-            due += map(html.unescape, re.findall(r'(?:href|src)="(/[^"#]*)', reply.text))
+            found = map(html.unescape, re.findall(r'(?:href|src)="(/[^"#]*)', reply.text))
+            # Filters, orders and downloads combine without end.
+            due += (link for link in found if not re.search("[?&](sort|format|subject|property|value|document)=", link))
     return pages
 
 
@@ -74,10 +76,14 @@ def test_each_example_has_answers(demo, name):
         (404, "/fact?s=<urn:s>&p=<urn:p>&o=%22a%22@"),
         (404, "/document?id=%00%FF"),
         (404, "/facts?status=x>"),
+        (404, "/facts?sort=x"),
+        (400, "/facts?min_confidence=x"),
+        (400, "/facts?property=a+b"),
+        (200, "/facts?subject=urn:none&property=urn:none&max_confidence=nan"),
         (400, "/facts?page=0"),
         (400, "/facts?page=%C2%B2"),
         (200, "/facts?page=9999999999"),
-        (200, "/document?id=fiction/leaflet-1&start=999&end=3"),
+        (200, "/document?id=fiction/leaflet-1&start=999&quote=a"),
         (200, "/search?q=%22*+OR+NEAR(%00"),
         (303, "/search?q=:birthPlace"),
         (400, "/query?query=nonsense"),
@@ -146,7 +152,7 @@ def test_a_walk_from_a_name_to_the_reason_for_a_rejection(demo, page):
     assert page.locator("code", has_text="hail").count() == 1
     page.get_by_role("link", name="Query").click()
     page.get_by_role("button", name="Run").click()
-    page.locator("td a", has_text="AdaQuill").first.click()
+    page.locator("td a", has_text="Ada Quill").first.click()
     assert page.locator("h1").inner_text() == "Ada Quill"
     assert complaints == []
     assert all(url.startswith(demo.url) for url in requests)

@@ -5,6 +5,8 @@ from urllib.parse import urlencode
 
 from rdfkbc.results.facts import Evidence, Fact
 
+_LONGEST_QUOTE = 2000  # which keeps an address within `MAX_ADDRESS_BYTES`
+
 
 def page(path: str, **parameters: object) -> str:
     given = {name: value for name, value in parameters.items() if value is not None}
@@ -19,9 +21,14 @@ def reasons(fact: Fact) -> str:
     return page("/fact", **dict(zip("spo", fact.triple, strict=True)))
 
 
+def document(name: str) -> str:
+    return page("/document", id=name)
+
+
 def passage(evidence: Evidence) -> str:
-    start = evidence.quote_start or 0
-    return page("/document", id=evidence.document, start=start, end=start + len(evidence.quote or "")) + "#quote"
+    """It carries the quote, by which the sentence is found again after the document has changed."""
+    quote = (evidence.quote or "")[:_LONGEST_QUOTE]
+    return page("/document", id=evidence.document, start=evidence.quote_start, quote=quote) + "#quote"
 
 
 def is_on_the_web(address: str) -> bool:

@@ -1,29 +1,43 @@
-"""Facts a page at a time, read through the store's indexes so that a page costs the same in any store."""
+"""Facts a page at a time. The table finds them, and only those that are shown are read from the store."""
 
+import re
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass
 from http import HTTPStatus
 from itertools import chain, islice
 
-from rdfkbc.rdf.terms import Term, Triple, iri, is_literal, node_of, value_of
-from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, PROV, RDF
+from starlette.requests import Request
+
+from rdfkbc.rdf.terms import iri, is_literal, value_of
+from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.facts import Fact, label_of
 from rdfkbc.results.lookup import Detail, Lookup
+from rdfkbc.server.browser.fact_table import Criteria, FactTable
+from rdfkbc.server.browser.things import is_term
 from rdfkbc.server.refusal import Refusal
-from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
+from rdfkbc.store.layout import ResultGraph
 from rdfkbc.store.snapshot import Snapshot
 
 PAGE_SIZE = 25
 
 _SHOWN_RIVALS = 5
-_WORDING = {*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES}
+_BATCH = 5000  # a `Lookup` keeps all that it has read
 
 
 @dataclass(frozen=True)
 class Listing:
     facts: list[Fact]
     number: int
-    has_more: bool
+    total: int
+
+    @property
+    def first(self) -> int:
+        return (self.number - 1) * PAGE_SIZE + 1
+
+    @property
+    def pages(self) -> int:
+        return _pages(self.total)
 
 
 @dataclass(frozen=True)
@@ -33,24 +47,27 @@ class Defeat:
 
 
 class Listings:
-    def __init__(self, snapshot: Snapshot, detail: Detail = Detail.COUNT) -> None:
-        self._snapshot, self.lookup = snapshot, Lookup(snapshot, detail)
+    def __init__(self, snapshot: Snapshot, table: Future[FactTable], detail: Detail) -> None:
+        self._snapshot, self._table, self.lookup = snapshot, table, Lookup(snapshot, detail)
         self._provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
 
-    def with_status(self, status: str, number: int) -> Listing:
-        return self._page(self.lookup.triples(KBC.status, KBC[status.title()]), number)
+    @property
+    def table(self) -> FactTable:
+        """A page that lists nothing need not wait for it."""
+        return self._table.result()
 
-    def from_document(self, document: Term, number: int) -> Listing:
-        return self._page(self.lookup.triples(PROV.wasDerivedFrom, document), number)
+    def page(self, criteria: Criteria, number: int = 1) -> Listing:
+        """A list may have shrunk since its link was made, so any later page is the last."""
+        rows = self.table.rows(criteria)
+        number = min(number, _pages(len(rows)))
+        triples = self.table.triples(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE])
+        return Listing(list(filter(None, map(self.lookup.fact, triples))), number, len(rows))
 
-    def about(self, subject: Term, number: int) -> Listing:
-        return self._page(self._around(RDF.subject, subject, (subject, None, None)), number)
-
-    def pointing_at(self, value: Term, number: int) -> Listing:
-        return self._page(self._around(RDF.object, value, (None, None, value)), number)
-
-    def using(self, predicate: Term, number: int) -> Listing:
-        return self._page(self._around(RDF.predicate, predicate, (None, predicate, None)), number)
+    def whole(self, criteria: Criteria) -> Iterator[Fact]:
+        """With all their evidence."""
+        rows = self.table.rows(criteria)
+        for start in range(0, len(rows), _BATCH):
+            yield from filter(None, map(Lookup(self._snapshot).fact, self.table.triples(rows[start : start + _BATCH])))
 
     def fact(self, s: str, p: str, o: str) -> Fact:
         """Takes the terms as a request gave them."""
@@ -77,30 +94,13 @@ class Listings:
     def _statements(self, names: Iterable[str]) -> list[Fact]:
         return sorted((self.lookup.read(iri(name)) for name in names), key=str)
 
-    def _around(
-        self, role: Term, thing: Term, pattern: tuple[Term | None, Term | None, Term | None]
-    ) -> Iterator[Triple]:
-        """Those that the reasoner described, then those that were only loaded."""
-        described = set()
-        for triple in self.lookup.triples(role, thing):
-            described.add(triple)
-            yield triple
-        for triple in self._snapshot.match(*pattern, DEFAULT_GRAPH):
-            if triple not in described and triple[1] not in KBC and (triple[1] not in _WORDING or pattern[1]):
-                yield triple
 
-    def _page(self, triples: Iterator[Triple], number: int) -> Listing:
-        chosen = list(islice(triples, (number - 1) * PAGE_SIZE, number * PAGE_SIZE + 1))
-        facts = filter(None, map(self.lookup.fact, chosen[:PAGE_SIZE]))
-        return Listing(sorted(facts, key=_reading_order), number, len(chosen) > PAGE_SIZE)
+def whole_number(request: Request, name: str, least: int = 1) -> int:
+    text = request.query_params.get(name, str(least))
+    if not re.fullmatch(r"[0-9]{1,10}", text) or int(text) < least:
+        raise Refusal(HTTPStatus.BAD_REQUEST, f"The parameter `{name}` must be a whole number, {least} or more.")
+    return int(text)
 
 
-def is_term(text: str) -> bool:
-    try:
-        return bool(text) and str(node_of(text)) == text
-    except ValueError:
-        return False
-
-
-def _reading_order(fact: Fact) -> tuple[bool, str, float, str]:
-    return fact.status == "entailed", fact.predicate_label, -(fact.confidence or fact.holds), str(fact)
+def _pages(total: int) -> int:
+    return max(-(-total // PAGE_SIZE), 1)

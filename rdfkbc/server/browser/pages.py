@@ -1,8 +1,7 @@
 """The pages that only read. Each uses one generation from start to end."""
 
-import re
 from http import HTTPStatus
-from itertools import groupby, islice
+from itertools import groupby
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -11,7 +10,7 @@ from starlette.routing import Route
 from rdfkbc.evaluation.plots import svg_plot
 from rdfkbc.evaluation.scores import BINS, Bin, Evaluation
 from rdfkbc.rdf.prefixes import expand
-from rdfkbc.rdf.terms import Term, iri, is_literal, language_of, value_of
+from rdfkbc.rdf.terms import Term, iri, value_of
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, RDF
 from rdfkbc.report import Report
 from rdfkbc.results.explanation import reasons_for
@@ -19,23 +18,24 @@ from rdfkbc.results.facts import label_of
 from rdfkbc.results.formats import FactStatus
 from rdfkbc.results.lookup import Detail, Lookup
 from rdfkbc.results.patterns import LearnedPattern, learned_patterns
-from rdfkbc.server import answers
 from rdfkbc.server.access import QUERY_PAGE
-from rdfkbc.server.browser import links
+from rdfkbc.server.browser import cells, links
 from rdfkbc.server.browser.examples import EXAMPLES
-from rdfkbc.server.browser.listings import PAGE_SIZE, Listings, is_term
+from rdfkbc.server.browser.fact_table import Criteria
+from rdfkbc.server.browser.listings import PAGE_SIZE, whole_number
+from rdfkbc.server.browser.lists import facts_page
 from rdfkbc.server.browser.neighbourhood import neighbourhood
-from rdfkbc.server.browser.passages import is_known, marked_document
-from rdfkbc.server.browser.site import Site
+from rdfkbc.server.browser.passages import located, marked_document
+from rdfkbc.server.browser.site import Site, download
+from rdfkbc.server.browser.things import document_details, is_term, values
 from rdfkbc.server.pool import Pool
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.documents import DETAILS
 from rdfkbc.store.index import Index
-from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, document_graph
+from rdfkbc.store.layout import ResultGraph, document_graph
 from rdfkbc.store.snapshot import Snapshot
 
 _SHOWN_ROWS = 500
-_SHOWN_NAMES = 8
 
 
 class Pages:
@@ -52,29 +52,30 @@ class Pages:
 
     def home(self, _: Request) -> Response:
         snapshot = self._current()
-        sample = Listings(snapshot).with_status(FactStatus.ACCEPTED, 1)
+        sample = self._site.listings(snapshot).page(Criteria(status=FactStatus.ACCEPTED))
         return self._site.render("home", snapshot, report=Report.of(snapshot.manifest), sample=sample)
 
     def search(self, request: Request) -> Response:
         snapshot, text = self._current(), request.query_params.get("q", "").strip()
         address = expand(text, snapshot.manifest.prefixes) or iri(text.strip("<>"))
-        if is_term(address) and is_known(snapshot, address):
-            return RedirectResponse(links.entity(value_of(address)), HTTPStatus.SEE_OTHER)
+        if is_term(address) and (page := _page_of(snapshot, address)):
+            return RedirectResponse(page, HTTPStatus.SEE_OTHER)
         hits = Index(snapshot.generation).search(text, PAGE_SIZE + 1)
-        classes = [_values(snapshot, hit.thing, (RDF.type,)) for hit in hits[:PAGE_SIZE]]
+        classes = [values(snapshot, hit.thing, (RDF.type,)) for hit in hits[:PAGE_SIZE]]
         label = Lookup(snapshot).label
         found = [(hit, sorted(map(label, its))) for hit, its in zip(hits, classes, strict=False)]
         return self._site.render("search", snapshot, text=text, found=found, has_more=len(hits) > PAGE_SIZE)
 
     def entity(self, request: Request) -> Response:
         snapshot, address = self._current(), request.query_params.get("iri", "")
-        # A curator is offered the documents that speak of the entity.
-        thing, listings = iri(address), Listings(snapshot, Detail.BEST if self._site.settings.review else Detail.COUNT)
-        if not is_term(thing) or not is_known(snapshot, thing):
+        thing, listings = iri(address), self._site.listings(snapshot, Detail.BEST)
+        if not is_term(thing) or not (page := _page_of(snapshot, thing)):
             raise Refusal(HTTPStatus.NOT_FOUND, f"The results say nothing of {address}. Try the search.")
-        about = listings.about(thing, _number(request, "about", 1))
-        pointing = listings.pointing_at(thing, _number(request, "pointing", 1))
-        names = list(map(value_of, _values(snapshot, thing, NAME_PROPERTIES)))
+        if page != links.entity(address):
+            return RedirectResponse(page, HTTPStatus.SEE_OTHER)
+        about = listings.page(Criteria(subject=thing, order="property"), whole_number(request, "about"))
+        pointing = listings.page(Criteria(value=thing), whole_number(request, "pointing"))
+        names = list(map(value_of, values(snapshot, thing, NAME_PROPERTIES)))
         return self._site.render(
             "entity",
             snapshot,
@@ -83,41 +84,43 @@ class Pages:
             if listings.lookup.describe(thing) or not names
             else names[0],
             names=names,
-            descriptions=list(map(value_of, _values(snapshot, thing, DESCRIPTION_PROPERTIES))),
+            descriptions=list(map(value_of, values(snapshot, thing, DESCRIPTION_PROPERTIES))),
             about=about,
             pointing=pointing,
-            using=listings.using(thing, _number(request, "using", 1)),
+            using=listings.page(Criteria(property=thing), whole_number(request, "using")),
             picture=neighbourhood(address, about.facts + pointing.facts),
         )
 
     def fact(self, request: Request) -> Response:
         snapshot = self._current()
-        fact = Listings(snapshot, Detail.ALL).fact(*(request.query_params.get(role, "") for role in "spo"))
+        fact = self._site.listings(snapshot, Detail.ALL).fact(*(request.query_params.get(role, "") for role in "spo"))
         reasons = list(reasons_for(Lookup(snapshot, Detail.BEST), fact))[1:]
         return self._site.render("fact", snapshot, fact=fact, reasons=reasons)
 
     def document(self, request: Request) -> Response:
         snapshot, name = self._current(), request.query_params.get("id", "")
-        document, listings = document_graph(name), Listings(snapshot, Detail.BEST)
-        if not (record := snapshot.describe(document, document)):
+        document, listings = document_graph(name), self._site.listings(snapshot, Detail.BEST)
+        if not (details := document_details(snapshot, document)):
             raise Refusal(HTTPStatus.NOT_FOUND, f"No document has the id {name}.")
-        details = {field: value_of(record[link][0]) if link in record else None for field, link in DETAILS.items()}
-        stated = listings.from_document(document, _number(request, "page", 1))
-        quoted = _number(request, "start", 0), _number(request, "end", 0)
-        pieces = marked_document(snapshot, document, value_of(record[KBC.text][0]), stated.facts, quoted)
-        labels = {piece.mark: listings.lookup.label(piece.mark) for piece in pieces if piece.mark}
-        return self._site.render("document", snapshot, **details, pieces=pieces, labels=labels, stated=stated)
+        text, quote = (
+            value_of(snapshot.describe(document, document)[KBC.text][0]),
+            request.query_params.get("quote", ""),
+        )
+        stated = listings.page(Criteria(document=document), whole_number(request, "page"))
+        quoted = located(text, quote, whole_number(request, "start", 0))
+        pieces = marked_document(snapshot, document, text, stated.facts, quoted or (0, 0))
+        return self._site.render(
+            "document",
+            snapshot,
+            **dict.fromkeys(DETAILS) | details,
+            pieces=pieces,
+            labels={piece.mark: listings.lookup.label(piece.mark) for piece in pieces if piece.mark},
+            stated=stated,
+            lost_quote=None if quoted else quote,
+        )
 
     def facts(self, request: Request) -> Response:
-        snapshot, status = self._current(), request.query_params.get("status", FactStatus.ACCEPTED)
-        if status not in list(FactStatus):
-            raise Refusal(HTTPStatus.NOT_FOUND, f"There is no status {status}. Choose from {', '.join(FactStatus)}.")
-        listings = Listings(snapshot)
-        listing = listings.with_status(status, _number(request, "page", 1))
-        defeats = {fact.iri: listings.defeat(fact) for fact in listing.facts if not fact.holds}
-        return self._site.render(
-            "facts", snapshot, status=status, statuses=FactStatus, listing=listing, defeats=defeats
-        )
+        return facts_page(self._site, request)
 
     def patterns(self, _: Request) -> Response:
         snapshot = self._current()
@@ -132,13 +135,15 @@ class Pages:
 
     async def query(self, request: Request) -> Response:
         query, table, refusal = request.query_params.get("query", ""), None, None
-        if query:
-            try:
-                table = await self._pool.run(request.is_disconnected, answers.first_rows, query, _SHOWN_ROWS + 1)
-            except Refusal as raised:
-                refusal = Refusal(raised.status, raised.message)
-        values = {"query": query, "table": table, "refusal": refusal, "examples": EXAMPLES, "most": _SHOWN_ROWS}
-        return self._site.render("query", self._current(), refusal.status if refusal else HTTPStatus.OK, **values)
+        try:
+            if query and request.query_params.get("format") == "csv":
+                return download("answer.csv", await self._pool.run(request.is_disconnected, cells.spreadsheet, query))
+            if query:
+                table = await self._pool.run(request.is_disconnected, cells.first_rows, query, _SHOWN_ROWS + 1)
+        except Refusal as raised:
+            refusal = Refusal(raised.status, raised.message)
+        shown = {"query": query, "table": table, "refusal": refusal, "examples": EXAMPLES, "most": _SHOWN_ROWS}
+        return self._site.render("query", self._current(), refusal.status if refusal else HTTPStatus.OK, **shown)
 
     def _evaluation(self, _: Snapshot) -> Evaluation | None:
         gold = self._site.settings.gold
@@ -159,16 +164,5 @@ def _all_patterns(snapshot: Snapshot) -> list[LearnedPattern]:
     return learned_patterns(snapshot, None)
 
 
-def _values(snapshot: Snapshot, thing: Term, properties: tuple[Term, ...]) -> list[Term]:
-    """A few of them. Text in other languages is left out."""
-    languages = "", "mul", snapshot.manifest.settings.language
-    values = (value for link in properties for _, _, value in snapshot.match(thing, link, None, DEFAULT_GRAPH))
-    readable = (each for each in values if not is_literal(each) or language_of(each).partition("-")[0] in languages)
-    return list(islice(readable, _SHOWN_NAMES))
-
-
-def _number(request: Request, name: str, least: int) -> int:
-    text = request.query_params.get(name, str(least))
-    if not re.fullmatch(r"[0-9]{1,10}", text) or int(text) < least:
-        raise Refusal(HTTPStatus.BAD_REQUEST, f"The parameter `{name}` must be a whole number, {least} or more.")
-    return int(text)
+def _page_of(snapshot: Snapshot, thing: Term) -> str | None:
+    return cells.cell(snapshot, Lookup(snapshot, Detail.COUNT), thing).link

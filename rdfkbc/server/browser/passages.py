@@ -8,7 +8,8 @@ from rdfkbc.documents.document import Span
 from rdfkbc.rdf.terms import Term, is_literal, value_of
 from rdfkbc.rdf.vocabulary import KBC, RDF
 from rdfkbc.results.facts import Evidence, Fact
-from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
+from rdfkbc.server.browser.things import has_page
+from rdfkbc.store.layout import DEFAULT_GRAPH
 from rdfkbc.store.snapshot import Snapshot
 
 
@@ -25,6 +26,12 @@ def marked_quote(evidence: Evidence) -> list[Piece]:
     return _pieces(evidence.quote or "", [((span[0] - start, span[1] - start), role) for role, span in roles if span])
 
 
+def located(text: str, quote: str, start: int) -> Span | None:
+    """Where the quote is now that was at `start`: the nearest place, if it has several."""
+    places = [place for place in (text.find(quote, start), text.rfind(quote, 0, start + len(quote))) if place >= 0]
+    return min(((place, place + len(quote)) for place in places), key=lambda at: abs(at[0] - start), default=None)
+
+
 def marked_document(snapshot: Snapshot, document: Term, text: str, facts: Iterable[Fact], quoted: Span) -> list[Piece]:
     """Where mentions overlap, one that is evidence for a fact wins, and then the longer."""
     name = value_of(snapshot.describe(document, document)[KBC.id][0])
@@ -32,6 +39,7 @@ def marked_document(snapshot: Snapshot, document: Term, text: str, facts: Iterab
         (span, term)
         for fact in facts
         for evidence in (each for each in fact.evidence if fact.holds and each.document == name)
+        if text.startswith(evidence.quote or "", evidence.quote_start)  # The results may be older than the text.
         for span, term in ((evidence.subject, fact.triple[0]), (evidence.object, fact.triple[2]))
         if span
     }
@@ -67,13 +75,7 @@ def _meaning(snapshot: Snapshot, document: Term, referent: Term, proposed: list[
         for amount in record.get(KBC.confidence, record.get(KBC.weight, []))
     }
     best = max(proposed, key=lambda meaning: priors.get(meaning, 0))
-    return best if is_literal(best) or is_known(snapshot, best) else None
-
-
-def is_known(snapshot: Snapshot, thing: Term) -> bool:
-    patterns = (thing, None, None), (None, thing, None), (None, None, thing)
-    graphs = DEFAULT_GRAPH, snapshot.names.graph(ResultGraph.PROVENANCE)
-    return any(any(snapshot.match(s, p, o, graph)) for graph in graphs for s, p, o in patterns)
+    return best if is_literal(best) or has_page(snapshot, best) else None
 
 
 def _pieces(text: str, marks: Iterable[tuple[Span, str]], quoted: Span = (0, 0)) -> list[Piece]:

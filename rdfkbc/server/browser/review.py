@@ -12,7 +12,6 @@ from starlette.routing import Route
 
 from rdfkbc.errors import KbcError
 from rdfkbc.results.facts import Fact
-from rdfkbc.server.browser.listings import Listings
 from rdfkbc.server.browser.review_state import ReviewState
 from rdfkbc.server.browser.site import Site, in_background
 from rdfkbc.server.forms import Parameters, one, parameters
@@ -50,7 +49,7 @@ class ReviewPages:
         snapshot = self._site.published.current()
         with self._lock:
             place = self._state.place(snapshot.generation)
-        rivals = Listings(snapshot).rivals(place.item.fact) if place.item else []
+        rivals = self._site.listings(snapshot).rivals(place.item.fact) if place.item else []
         return self._site.render("review", snapshot, place=place, rivals=rivals)
 
     def decisions(self, _: Request) -> Response:
@@ -65,7 +64,7 @@ class ReviewPages:
         return response
 
     def _fact(self, form: Parameters) -> Fact:
-        return Listings(self._site.published.current()).fact(one(form, "s"), one(form, "p"), one(form, "o"))
+        return self._site.listings(self._site.published.current()).fact(one(form, "s"), one(form, "p"), one(form, "o"))
 
     def _apply(self) -> None:
         if self._reasoning is None or self._reasoning.done():

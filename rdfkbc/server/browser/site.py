@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import jinja2
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, Response
 
 from rdfkbc.evaluation.scores import Evaluation
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, is_literal, short_name, value_of
+from rdfkbc.results.lookup import Detail
 from rdfkbc.review.api import Review
 from rdfkbc.server.browser import links
+from rdfkbc.server.browser.fact_table import FactTable
+from rdfkbc.server.browser.listings import Listings
 from rdfkbc.server.browser.passages import marked_quote
 from rdfkbc.server.published import Published
 from rdfkbc.server.settings import ServerSettings
@@ -50,6 +53,10 @@ def in_background(work: Callable[[], Value]) -> Future[Value]:
     return future
 
 
+def download(name: str, sheet: bytes) -> Response:
+    return Response(sheet, media_type="text/csv", headers={"content-disposition": f'attachment; filename="{name}"'})
+
+
 class Site:
     def __init__(self, kb: Served, settings: ServerSettings) -> None:
         self.kb, self.settings, self.published = kb, settings, Published(kb.store)
@@ -77,6 +84,9 @@ class Site:
             if (snapshot, compute) not in self._computed:
                 self._computed[snapshot, compute] = in_background(lambda: compute(snapshot))
             return self._computed[snapshot, compute]
+
+    def listings(self, snapshot: Snapshot, detail: Detail = Detail.COUNT) -> Listings:
+        return Listings(snapshot, self.once(FactTable, snapshot), detail)
 
     def follow(self) -> None:
         """Let go of an outdated generation."""
