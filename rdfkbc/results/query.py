@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pyoxigraph as ox
 
 from rdfkbc.errors import KbcError, require_utf8
+from rdfkbc.rdf.sparql_errors import syntax_error
 from rdfkbc.store.snapshot import Snapshot
 
 Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
@@ -18,8 +19,7 @@ def answering(snapshot: Snapshot, sparql: str) -> Iterator[Results]:
     try:
         yield snapshot.database.query(sparql, prefixes=snapshot.manifest.prefixes)
     except SyntaxError as error:
-        cause = " ".join(str(error).split())[:300]
-        raise KbcError(f"The query is not a SPARQL SELECT, ASK, CONSTRUCT or DESCRIBE: {cause}") from error
+        raise KbcError(syntax_error(sparql, snapshot.manifest.prefixes)) from error
     except BrokenPipeError:
         raise
     except (OSError, RuntimeError) as error:

@@ -86,7 +86,7 @@ def test_failures_name_their_place_and_wrong_usage_has_its_own_status(run, write
     assert run("--version").out.strip() == version("rdfkbc")
     run("load", write("seed.ttl", SEED))
     assert "Run `rdfkbc reason` first" in run("export", status=1).err
-    assert "error at 1:" in run("query", "SELECT ?x { ]", status=1).err
+    assert "Line 1, column 13" in run("query", "SELECT ?x { ]", status=1).err
     assert "There are no documents" in run("reason").err
 
 
