@@ -14,7 +14,7 @@ from .options import DEFAULT_STORE, Properties, Store, add_command
 
 review = typer.Typer(
     name="review",
-    help="Accept or reject facts, and merge or separate entities. Decisions bind every later `reason`.",
+    help="Accept, reject, add or correct facts, and merge or separate entities. Decisions bind every later `reason`.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -62,6 +62,37 @@ def reject(subject: str, predicate: str, object: str, store: Store = DEFAULT_STO
     _confirm([KnowledgeBase(store).review.reject((subject, predicate, object))])
 
 
+def add(
+    subject: str,
+    predicate: str,
+    object: str,
+    document: Annotated[
+        str | None, typer.Option(metavar="ID", help="Cite the sentence of this document that names both sides.")
+    ] = None,
+    store: Store = DEFAULT_STORE,
+) -> None:
+    """Add a fact that was missed. A name that nothing has makes a new entity."""
+    _confirm([KnowledgeBase(store).review.add(subject, predicate, object, document)])
+
+
+def correct(
+    subject: str,
+    predicate: str,
+    object: str,
+    new_subject: Annotated[str | None, typer.Option("--subject", metavar="NAME", help="The right subject.")] = None,
+    new_predicate: Annotated[
+        str | None, typer.Option("--predicate", metavar="NAME", help="The right property.")
+    ] = None,
+    new_object: Annotated[str | None, typer.Option("--object", metavar="VALUE", help="The right object.")] = None,
+    store: Store = DEFAULT_STORE,
+) -> None:
+    """Replace a fact by the right one, which takes over its sentence."""
+    if new_subject is None and new_predicate is None and new_object is None:
+        raise typer.BadParameter("Say what is right with --subject, --predicate or --object.")
+    fact, review = (subject, predicate, object), KnowledgeBase(store).review
+    _confirm([review.correct(fact, subject=new_subject, predicate=new_predicate, object=new_object)])
+
+
 def merge(entity: str, into: str, store: Store = DEFAULT_STORE) -> None:
     """Say that two entities are one."""
     _confirm([KnowledgeBase(store).review.merge(entity, into)])
@@ -82,7 +113,7 @@ def split(
 
 
 def apply(file: Path, store: Store = DEFAULT_STORE) -> None:
-    """Follow the decision column of an exported CSV file: accept, reject or undo."""
+    """Follow an exported CSV file: its decision column, and its edited facts as corrections."""
     _confirm(*KnowledgeBase(store).review.apply(file))
 
 
@@ -106,6 +137,6 @@ def _confirm(made: Sequence[object], undone: Sequence[object] = ()) -> None:
     say(f"decisions recorded: {len(made):,}, taken back: {len(undone):,}{hint}")
 
 
-for command in (queue, accept, reject, merge, separate, split, apply, undo):
+for command in (queue, accept, reject, add, correct, merge, separate, split, apply, undo):
     add_command(review, command)
 add_command(review, list_decisions, "list")

@@ -128,8 +128,8 @@ class StoredCorpus:
             transaction.manifest.out_of_date = True
             self._unwritten = set()
 
-    def readings(self) -> list[Reading]:
-        """What the evidence graph says of each document. No extractor runs."""
+    def readings(self, *more: str) -> list[Reading]:
+        """What the evidence graph says of each document, with the quads of `more` queries. No extractor runs."""
         knowledge = self.knowledge
         taught = {name.entity for name in knowledge.taught}
 
@@ -139,7 +139,8 @@ class StoredCorpus:
         sentences = sentences_of(self.documents, self._cache(), self._model, self._pool, self._progress)
         self._progress("Reading the evidence")
         by_graph = {document_graph(document.id): document for document in self.documents}
-        readings = read_evidence(self._transaction.tables, EVIDENCE, by_graph, sentences, is_known)
+        quads = " UNION ALL ".join([EVIDENCE, *more])
+        readings = read_evidence(self._transaction.tables, quads, by_graph, sentences, is_known)
         # Loaded evidence may have been made for another ontology.
         return [
             replace(reading, claims=tuple(each for each in reading.claims if each.property in knowledge.properties))

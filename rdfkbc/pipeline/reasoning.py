@@ -51,7 +51,7 @@ def reason(
     own_rules = rules_of(tables, manifest)
     curation = Curation(transaction.root, tables, manifest.settings.base)
     documents = {document.id: document for document in corpus.documents}
-    readings = curation.relinked(corpus.readings()) if documents else []
+    readings = curation.relinked(corpus.readings(curation.cite(documents))) if documents else []
     with keeping_only_used(corpus.cache) if manifest.erasure_due else nullcontext():
         proposals = (
             _propose(corpus, readings, manifest, own_rules, curation, seed, progress) if documents else Proposals()
@@ -60,8 +60,9 @@ def reason(
         corpus.forget_other_documents()
         transaction.start_afresh, manifest.erasure_due = True, False
     claimed = ClaimCandidates(tables, corpus.claims, readings, curation.current)
+    cited = curation.passages(readings)
     del readings
-    proposals.new_names = claimed.new_names | proposals.new_names | corpus.named_in_tables
+    proposals.new_names = curation.new_names() | claimed.new_names | proposals.new_names | corpus.named_in_tables
     counts = text_counts(tables)
     axiom_rules = create_given(
         tables,
@@ -82,7 +83,7 @@ def reason(
         write_wcnf(inference.world.formula, wcnf)
 
     progress("Recording the reasons")
-    records = Records(tables, manifest.settings, inference, proposals, documents)
+    records = Records(tables, manifest.settings, inference, proposals, documents, cited)
     transaction.replace(Part.RESULTS, records.quads(curation.records()))
     manifest.counts = counts | records.counts()
     manifest.notes = [*proposals.notes, *records.notes()]

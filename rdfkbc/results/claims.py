@@ -6,6 +6,7 @@ from rdfkbc.logic.verdicts import Status
 from rdfkbc.rdf.terms import Triple, value_of
 from rdfkbc.rdf.vocabulary import KBC, PROV, RDF
 from rdfkbc.results.evidence import attribution_triples, evidence_triples, quote_triples
+from rdfkbc.results.symmetry import with_mirror_images
 from rdfkbc.store.layout import ResultNames
 from rdfkbc.tables import Tables, one_of, quote
 
@@ -14,7 +15,7 @@ def unlocated_evidence(tables: Tables, names: ResultNames) -> Iterator[Triple]:
     """Of claims that are no occurrences. The reasoner has already cited a refuted one, if its fact lost."""
     for statement, claim, chance, flaw, document, words, extractor in tables.stream(
         f"""SELECT name, node, chance, flaw, document, quote, extractor
-            FROM claim_sources JOIN statements USING (s, p, o)
+            FROM ({with_mirror_images("FROM claim_sources")}) JOIN statements USING (s, p, o)
             WHERE is_fact AND (chance IS NOT NULL OR status = {Status.REJECTED})"""
     ):
         evidence = names.node("evidence", statement, claim)

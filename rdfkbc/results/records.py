@@ -1,6 +1,7 @@
 """The selected world as quads: facts, and a description of each with its reasons and evidence."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from rdfkbc.rdf.wording import Wording
 from rdfkbc.results.claims import located_attributions, unlocated_evidence
 from rdfkbc.results.evidence import attribution_triples, decimal, decimal_in_sql, evidence_triples, passage_triples
 from rdfkbc.results.predicted import PREDICTED, prediction_descriptions
-from rdfkbc.score.proposals import Proposals
+from rdfkbc.results.symmetry import orient, with_mirror_images
+from rdfkbc.score.proposals import Passage, Proposals
 from rdfkbc.store.documents import DETAILS
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, ResultNames
 from rdfkbc.store.manifest import Settings
@@ -37,11 +39,14 @@ class Records:
         inference: Inference,
         proposals: Proposals,
         documents: Mapping[str, Document],
+        cited: Sequence[tuple[Triple, Term, Passage]] = (),
     ) -> None:
+        """`cited` has the facts that curators added from a text, each with its occurrence."""
         self._tables, self._inference, self._proposals = tables, inference, proposals
-        self._world, self._verdicts = inference.world, judge(inference)
+        self._oriented = orient(judge(inference), inference)
+        self._world, self._verdicts = inference.world, self._oriented.verdicts
         self._names, self._language = ResultNames(settings.base), settings.language
-        self._documents = documents
+        self._documents, self._cited = documents, cited
         self._grounding = self._world.problem.grounding
         self._atoms = self._grounding.atoms
         self._true = self._world.true[: len(self._atoms)]
@@ -144,7 +149,7 @@ class Records:
             confidence=self._inference.confidences[chosen],
             # The weight of a scored pattern means nothing apart from the rules that it offsets.
             weight=np.where(self._grounding.scaled_patterns[chosen], np.nan, atoms.weights[chosen]),
-            tie=np.where(is_decided[chosen], self._inference.ties[chosen], -1),
+            tie=np.where(is_decided[chosen], self._oriented.ties[chosen], -1),
         )
         self._tables.create(
             "spelled",
@@ -153,6 +158,12 @@ class Records:
         )
         name = f"{quote(f'<{self._names.base}statement/')} || md5(concat_ws(' ', s, p, o)) || '>'"
         self._tables.create("statements", f"SELECT *, {name} AS name FROM spelled WHERE described")
+        self._tables.create_from_arrays("mirror_ids", id=self._oriented.mirrors)
+        self._tables.create(
+            "mirrors",
+            """SELECT s.text AS s, p.text AS p, o.text AS o FROM mirror_ids JOIN atoms USING (id)
+               JOIN terms s ON atoms.s = s.id JOIN terms p ON atoms.p = p.id JOIN terms o ON atoms.o = o.id""",
+        )
 
     def _assertions(self) -> dict[Term, str]:
         true = "SELECT s, p, o FROM spelled WHERE asserted"
@@ -204,8 +215,9 @@ class Records:
                 yield f"""SELECT DISTINCT a.name, {quote(link)}, b.name
                           FROM {table} JOIN statements a ON atom = a.id JOIN {targets} b ON other = b.id"""
 
+        decided = with_mirror_images(_DECIDED)
         for link, value in ((KBC.decision, "verdict"), (KBC.decidedBy, "node")):
-            yield f"SELECT DISTINCT name, {quote(link)}, {value} FROM statements JOIN ({_DECIDED}) USING (s, p, o)"
+            yield f"SELECT DISTINCT name, {quote(link)}, {value} FROM statements JOIN ({decided}) USING (s, p, o)"
 
         tables.create_from_rows("evidence", TRIPLE_COLUMNS, self._evidence())
         yield f"(FROM evidence UNION ({located_attributions()}))"
@@ -220,19 +232,22 @@ class Records:
             yield property_, KBC.threshold, decimal(threshold)
         atoms, occurrences, chances = self._verdicts.evidence
         stated = self._is_fact[atoms]
+        is_reversed = self._oriented.is_reversed[stated]
         self._tables.create_from_arrays(
-            "stated", id=atoms[stated], occurrence=occurrences[stated], chance=chances[stated]
+            "stated", id=atoms[stated], occurrence=occurrences[stated], chance=chances[stated], is_reversed=is_reversed
         )
+        cited = self._citations()
         occurs, has_modality = (self._grounding.constants.get(term, -1) for term in (KBC.occurs, KBC.modality))
         patterns = f"SELECT o AS occurrence, min(s) AS pattern FROM atoms WHERE p = {occurs} GROUP BY o"
         modalities = f"SELECT s AS occurrence, min(o) AS modality FROM atoms WHERE p = {has_modality} GROUP BY s"
-        for statement, occurrence, pattern, modality, chance in self._tables.stream(
-            f"""SELECT name, o.text, p.text, m.text, max(chance) FROM stated JOIN statements USING (id)
-                JOIN terms o ON occurrence = o.id
+        for statement, occurrence, pattern, modality, chance, is_back in self._tables.stream(
+            f"""SELECT name, o.text, p.text, m.text, max(chance), bool_and(is_reversed)
+                FROM stated JOIN statements USING (id) JOIN terms o ON occurrence = o.id
                 LEFT JOIN ({patterns}) USING (occurrence) LEFT JOIN terms p ON pattern = p.id
                 LEFT JOIN ({modalities}) USING (occurrence) LEFT JOIN terms m ON modality = m.id GROUP BY ALL"""
         ):
             evidence = self._names.node("evidence", statement, occurrence)
+            cited.pop((statement, occurrence), None)
             yield from evidence_triples(evidence, statement, occurrence, pattern, chance)
             if modality:
                 yield evidence, KBC.modality, modality
@@ -240,9 +255,25 @@ class Records:
                 yield from attribution_triples(evidence, model)
             # An occurrence that was loaded, rather than extracted, has no passage.
             if passage := self._proposals.passages.get(occurrence):
-                text = self._documents[passage.document].text
-                yield from passage_triples(self._names, evidence, statement, passage, text)
+                yield from self._passage(evidence, statement, passage, is_back)
+        for (statement, occurrence), (passage, is_back) in cited.items():
+            evidence = self._names.node("evidence", statement, occurrence)
+            yield from evidence_triples(evidence, statement, occurrence, None, 1)
+            yield from self._passage(evidence, statement, passage, is_back)
         yield from unlocated_evidence(self._tables, self._names)
+
+    def _citations(self) -> dict[tuple[Term, Term], tuple[Passage, bool]]:
+        """By statement and occurrence, with whether the statement runs the other way."""
+        mirrors = set(self._tables.rows("FROM mirrors")) if self._cited else set()
+        return {
+            (self._names.statement(fact[::-1] if fact in mirrors else fact), occurrence): (passage, fact in mirrors)
+            for fact, occurrence, passage in self._cited
+        }
+
+    def _passage(self, evidence: Term, statement: Term, passage: Passage, is_reversed: bool) -> Iterator[Triple]:
+        if is_reversed:
+            passage = replace(passage, subject=passage.object, object=passage.subject)
+        return passage_triples(self._names, evidence, statement, passage, self._documents[passage.document].text)
 
     def _name_things(self) -> None:
         """Make `display_names`: one name for each rule, and each thing that a statement speaks of."""

@@ -2,28 +2,29 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from rdfkbc.errors import KbcError
-from rdfkbc.rdf.terms import Term, digest, iri, literal, short_name, value_of
+from rdfkbc.rdf.terms import Term, digest, iri, literal, short_name
 from rdfkbc.rdf.vocabulary import KBC, OWL
 from rdfkbc.results.facts import Fact
 from rdfkbc.results.formats import QueueOrder
 from rdfkbc.results.lookup import Lookup
-from rdfkbc.review.decision import DECISION, ID_LENGTH, Decision, node_for
+from rdfkbc.review.addition import Side
+from rdfkbc.review.decision import DECISION, ID_LENGTH, Decision
 from rdfkbc.review.journal import Journal, record
 from rdfkbc.review.queue import Queue, undecided
-from rdfkbc.review.sheet import read_sheet
+from rdfkbc.review.recorder import is_symmetric, nodes_about, recording, with_counterparts
+from rdfkbc.review.sheet import follow_sheet
+from rdfkbc.review.terms import SHOWN_CHOICES, only
 from rdfkbc.store import generations
 from rdfkbc.store.layout import document_graph
 from rdfkbc.store.snapshot import Snapshot
 
 FactName = Fact | str | tuple[str, str, str]
 """A fact; its `iri`; or its subject, predicate and object as `explain` takes them."""
-
-_SHOWN_CHOICES = 5
 
 
 class Review:
@@ -47,6 +48,21 @@ class Review:
         """The fact stays out, with whatever would entail it."""
         return self._decide(fact, accepted=False)
 
+    def add(self, subject: Side, predicate: str, object: Side, document: str | None = None) -> Decision:
+        """A fact that was missed. A name that nothing has makes a new entity.
+
+        With a document's id, the sentence there that names both sides is its evidence, and a side may be a span.
+        """
+        with self._results() as current, recording(self._root, current) as recorder:
+            return recorder.add(subject, predicate, object, document)
+
+    def correct(
+        self, fact: FactName, *, subject: str | None = None, predicate: str | None = None, object: str | None = None
+    ) -> Decision:
+        """Reject the fact, and add it with these parts instead. The new fact takes over its sentence."""
+        with self._results() as current, recording(self._root, current) as recorder:
+            return recorder.correct(_fact(current, fact), subject, predicate, object)
+
     def merge(self, entity: str, into: str) -> Decision:
         """The two are one. A new entity gives up its IRI; two loaded ones become `owl:sameAs`."""
         return self._identify(entity, into, same=True)
@@ -64,7 +80,7 @@ class Review:
             name, citing = lookup.label(term), _citing(lookup, term)
             for id_ in ids:
                 if id_ not in citing and not any(current.match(None, KBC.means, term, document_graph(id_))):
-                    hint = f" Its facts come from {', '.join(sorted(citing)[:_SHOWN_CHOICES])}." if citing else ""
+                    hint = f" Its facts come from {', '.join(sorted(citing)[:SHOWN_CHOICES])}." if citing else ""
                     raise KbcError(f"No document with the id {id_!r} speaks of {name}.{hint}")
         namesake = iri(f"{base}{quote(short_name(term), safe='')}_{digest(term.removeprefix(f'<{base}'), *ids)[:6]}")
         decisions = [
@@ -82,24 +98,29 @@ class Review:
             nodes = {node for node in journal.nodes() if node.startswith(start)}
         else:
             with self._results() as current:
-                nodes = _nodes_about(_fact(Lookup(current), decision))
+                nodes = nodes_about(current, _fact(current, decision))
         if not (found := journal.decisions(nodes)):
             raise KbcError(f"There is no decision on {decision}. `rdfkbc review list` shows them with their ids.")
-        record(self._root, undone=nodes)
+        record(self._root, undone=with_counterparts(nodes, {each.node: each for each in journal.decisions()}))
         return found[0]
 
     def apply(self, sheet: str | os.PathLike[str]) -> tuple[list[Decision], list[Decision]]:
-        """Follow the `decision` column of an exported CSV file. Returns the decisions made and those taken back."""
-        with self._results() as current:
-            rows = read_sheet(Path(sheet), Lookup(current))
-        return self._record({row.fact: row.accepted for row in rows}, current.names.base)
+        """Follow the decisions and edits in an exported CSV file. Returns the decisions made and those taken back."""
+        with self._results() as current, recording(self._root, current) as recorder:
+            return follow_sheet(Path(sheet), recorder)
 
     def decisions(self) -> list[Decision]:
         return sorted(self._journal().decisions(), key=lambda decision: (decision.kind, decision.label))
 
     def decision_on(self, fact: Fact) -> Decision | None:
         """The decision that stands now, which the results may not know yet."""
-        return next(iter(self._journal().decisions(_nodes_about(fact))), None)
+        return self.decisions_on([fact]).get(fact.iri)
+
+    def decisions_on(self, facts: Iterable[Fact]) -> dict[str, Decision]:
+        """As `decision_on`, by each decided fact's `iri`."""
+        with self._results() as current:
+            owners = {node: fact.iri for fact in facts for node in nodes_about(current, fact)}
+        return {owners[decision.node]: decision for decision in self._journal().decisions(owners)}
 
     def _journal(self) -> Journal:
         if not generations.latest(self._root):
@@ -107,25 +128,8 @@ class Review:
         return Journal(self._root)
 
     def _decide(self, name: FactName, *, accepted: bool) -> Decision:
-        with self._results() as current:
-            fact = _fact(Lookup(current), name)
-        [decision], _ = self._record({fact: accepted}, current.names.base)
-        return decision
-
-    def _record(self, verdicts: dict[Fact, bool | None], base: str) -> tuple[list[Decision], list[Decision]]:
-        """A verdict that stands already is left alone, with the evidence that was judged then."""
-        nodes = {node for fact in verdicts for node in _nodes_about(fact)}
-        standing = {decision.node: decision for decision in self._journal().decisions(nodes)}
-        made, undone = [], []
-        for fact, accepted in verdicts.items():
-            earlier = [standing[node] for node in sorted(_nodes_about(fact)) if node in standing]
-            if accepted is None:
-                undone += earlier
-            else:
-                same = (decision for decision in earlier if decision.accepted == accepted)
-                made.append(next(same, Decision(fact.triple, accepted, str(fact), base, _judged(fact, accepted))))
-        record(self._root, made, nodes)
-        return made, undone
+        with self._results() as current, recording(self._root, current) as recorder:
+            return recorder.decide(_fact(current, name), accepted=accepted)
 
     def _identify(self, one: str, other: str, *, same: bool) -> Decision:
         with self._results() as current:
@@ -139,18 +143,8 @@ class Review:
         return decision
 
 
-def _nodes_about(fact: Fact) -> set[Term]:
-    """A decision may have been made under a name that a merge has changed since."""
-    return {node_for(fact.triple), DECISION[short_name(iri(fact.iri))], *map(iri, fact.decided_by)}
-
-
-def _judged(fact: Fact, accepted: bool) -> tuple[Term, ...]:
-    """No passage states a false fact. A true one vouches only for its best passage and for the likely ones."""
-    evidence = [each for rank, each in enumerate(fact.evidence) if not accepted or not rank or each.confidence >= 0.5]
-    return tuple(sorted(iri(each.occurrence) for each in evidence))
-
-
-def _fact(lookup: Lookup, name: FactName) -> Fact:
+def _fact(current: Snapshot, name: FactName) -> Fact:
+    lookup = Lookup(current)
     if isinstance(name, Fact):
         return lookup.statement(name.iri) or name  # an export spells numbers otherwise than the store
     if isinstance(name, str):
@@ -158,20 +152,18 @@ def _fact(lookup: Lookup, name: FactName) -> Fact:
             return fact
         raise KbcError(f"The results have no fact with the id {name!r}. Fetch the queue again.")
     facts = lookup.find(*name)
+    with suppress(KbcError):  # the object may be a value
+        facts = facts or [fact for fact in lookup.find(*name[::-1]) if is_symmetric(current, iri(fact.predicate))]
     if not facts:
-        raise KbcError(f"{' / '.join(name)} was never proposed. To add a fact, load it and run `rdfkbc reason`.")
+        raise KbcError(f"{' / '.join(name)} was never proposed. `rdfkbc review add` adds a fact.")
     if len(facts) > 1:
-        choices = "".join(f"\n  {' '.join(fact.triple)}" for fact in facts[:_SHOWN_CHOICES])
+        choices = "".join(f"\n  {' '.join(fact.triple)}" for fact in facts[:SHOWN_CHOICES])
         raise KbcError(f"{' / '.join(name)} fits {len(facts)} facts. Give the IRIs of the one that you mean:{choices}")
     return facts[0]
 
 
 def _entity(lookup: Lookup, name: str) -> Term:
-    found = lookup.present(name)
-    if len(found) > 1:
-        choices = ", ".join(map(value_of, found[:_SHOWN_CHOICES]))
-        raise KbcError(f"{name!r} fits {len(found)} things. Give the IRI of the one that you mean: {choices}")
-    return found[0]
+    return only(name, lookup.present(name))
 
 
 def _citing(lookup: Lookup, entity: Term) -> set[str]:

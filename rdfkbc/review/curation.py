@@ -1,22 +1,25 @@
 """Decisions as inputs of `reason`: corrected links, examples to learn from, and the atoms of `rules/review.ttl`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from rdfkbc.documents.document import Document, LabelledFact
 from rdfkbc.errors import KbcError
 from rdfkbc.evidence.reading import Reading
 from rdfkbc.logic.atoms import Origin, atoms_query
 from rdfkbc.logic.selection import Contradiction
 from rdfkbc.rdf.terms import Term, Triple
-from rdfkbc.rdf.vocabulary import KBC, OWL
+from rdfkbc.rdf.vocabulary import KBC, OWL, RDF
+from rdfkbc.review.citations import Citation, example_quads, mentions_in
 from rdfkbc.review.decision import Decision, premises
 from rdfkbc.review.identities import Identities
 from rdfkbc.review.journal import Journal
-from rdfkbc.score.proposals import Reviewed
+from rdfkbc.score.proposals import Passage, Reviewed
 from rdfkbc.store.decisions import fingerprint
-from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote
+from rdfkbc.store.documents import EVIDENCE
+from rdfkbc.tables import QUAD_COLUMNS, TRIPLE_COLUMNS, Tables, one_of, quote
 
 
 class Curation:
@@ -24,7 +27,9 @@ class Curation:
         """Needs the table `loaded`."""
         journal = Journal(root)
         self.fingerprint = fingerprint(journal.content)
-        self._tables = tables
+        self._tables, self._base = tables, base
+        self._cited: dict[Term, Citation] = {}
+        self._labels: dict[str, list[LabelledFact]] = {}
         self._decisions = journal.decisions()
         loaded = self._loaded(self._decisions)
         moved = [_rebased(decision, base, loaded) for decision in self._decisions]
@@ -36,11 +41,57 @@ class Curation:
         self._rejected = [triple for node, triple in self._triples.items() if not self._moved[node].accepted]
 
     def relinked(self, readings: Iterable[Reading]) -> list[Reading]:
-        return list(map(self._identities.relinked, readings))
+        return [self._identities.relinked(self._labelled(reading)) for reading in readings]
+
+    def cite(self, documents: Mapping[str, Document]) -> str:
+        """Find the passages of added facts. Returns a query for the quads that make occurrences of them."""
+        for node in self._triples:
+            citation = self._moved[node].citation
+            document = documents.get(citation.document) if citation else None
+            if citation and document and (found := citation.within(document.text)):
+                self._cited[node] = found
+        mentions = mentions_in(self._tables, EVIDENCE, (each.document for each in self._cited.values()))
+        quads: list[tuple[Term, ...]] = []
+        for node, citation in self._cited.items():
+            triple, there = self._triples[node], mentions[citation.document]
+            sides = zip((citation.subject, citation.object), triple[::2], strict=True)
+            # Words that are read as something else, such as a misprinted year, are evidence but teach nothing.
+            if all(span not in there or term in map(self.current, there[span].meanings) for span, term in sides):
+                quads += example_quads(triple, citation, there)
+                label = LabelledFact(citation.subject, triple[1], citation.object)
+                self._labels.setdefault(citation.document, []).append(label)
+        self._tables.create_from_rows("cited", QUAD_COLUMNS, quads)
+        return "FROM cited"
+
+    def passages(self, readings: Iterable[Reading]) -> list[tuple[Triple, Term, Passage]]:
+        """Each added fact that has evidence, with its occurrence."""
+        by_id = {reading.document.id: reading for reading in readings}
+        return [
+            (self._triples[node], each.occurrence, each.passage(by_id[each.document]))
+            for node, each in self._cited.items()
+        ]
+
+    def new_names(self) -> dict[Term, str]:
+        """Of the entities that curators brought in by name."""
+        added = [each for each in self._moved.values() if each.names]
+        loaded = self._loaded(added)
+        named = (pair for each in added for pair in zip(each.triple[::2], each.names or (), strict=True))
+        return {
+            term: name
+            for term, name in named
+            if term.startswith(f"<{self._base}") and term not in loaded and self.current(term) == term
+        }
 
     def examples(self) -> list[Reviewed]:
-        decided = ((triple, self._moved[node]) for node, triple in self._triples.items())
-        return [Reviewed(triple, each.accepted, each.occurrences) for triple, each in decided if each.occurrences]
+        """A symmetric fact's passages may run either way."""
+        declared = f"SELECT s FROM loaded WHERE p = {quote(RDF.type)} AND o = {quote(OWL.SymmetricProperty)}"
+        symmetric = {term for (term,) in self._tables.rows(declared)}
+        return [
+            Reviewed(fact, self._moved[node].accepted, occurrences)
+            for node, triple in self._triples.items()
+            if (occurrences := self._moved[node].occurrences)
+            for fact in (triple, triple[::-1])[: 1 + (triple[1] in symmetric)]
+        ]
 
     def loaded_atoms(self) -> str:
         """A query. A loaded owl:sameAs is certain, unless a curator separates one of its sides from something."""
@@ -70,6 +121,11 @@ class Curation:
                 others = [rule for rule in conflict.rules if rule.name not in (KBC.curatorAccepts, KBC.curatorRejects)]
                 raise self._conflict(nodes, sorted({rule.label or rule.name for rule in others})) from conflict
             raise
+
+    def _labelled(self, reading: Reading) -> Reading:
+        if not (labels := self._labels.get(reading.document.id)):
+            return reading
+        return replace(reading, document=replace(reading.document, facts=(*reading.document.facts, *labels)))
 
     def _loaded(self, decisions: Sequence[Decision]) -> set[Term]:
         terms = {(term,) for decision in decisions for term in decision.triple}

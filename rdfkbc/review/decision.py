@@ -1,17 +1,20 @@
 """A decision: one triple that a curator affirms or denies."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal, value_of
-from rdfkbc.rdf.vocabulary import KBC, OWL, Namespace
+from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, Namespace
+from rdfkbc.review.citations import Citation
 
 DECISION = Namespace("urn:rdfkbc:decision:")
 ID_LENGTH = 10
 
 _ROLES = (KBC.onSubject, KBC.onPredicate, KBC.onObject)
+_NAMES = (KBC.subjectName, KBC.objectName)
 
 
 def node_for(triple: Triple) -> Term:
@@ -41,6 +44,11 @@ class Decision:
     """The evidence that the curator judged."""
     namesake: Term | None = None
     """What a split gives the entity's mentions to."""
+    names: tuple[str, str] | None = None
+    """Of a fact that the curator added: what its subject and its object are called, in case nothing else names them."""
+    citation: Citation | None = None
+    replaces: tuple[Term, ...] = ()
+    """Of a correction: the decisions that reject what it corrects."""
 
     @cached_property
     def node(self) -> Term:
@@ -52,9 +60,11 @@ class Decision:
 
     @property
     def kind(self) -> str:
-        """`accept`, `reject`, `merge`, `separate` or `split`."""
+        """`accept`, `reject`, `add`, `correct`, `merge`, `separate` or `split`."""
         if self.namesake:
             return "split"
+        if self.names:
+            return "correct" if self.replaces else "add"
         yes, no = ("merge", "separate") if self.triple[1] == OWL.sameAs else ("accept", "reject")
         return yes if self.accepted else no
 
@@ -69,6 +79,12 @@ class Decision:
             yield self.node, KBC.occurrence, occurrence
         if self.namesake:
             yield self.node, KBC.namesake, self.namesake
+        for link, name in zip(_NAMES, self.names or (), strict=False):
+            yield self.node, link, literal(name)
+        if self.citation:
+            yield self.node, KBC.cites, literal(json.dumps(self.citation, ensure_ascii=False), RDF.JSON)
+        for rejection in self.replaces:
+            yield self.node, KBC.replaces, rejection
 
     @classmethod
     def read(cls, graph: Graph, node: Term) -> "Decision":
@@ -77,6 +93,7 @@ class Decision:
         [subject], [predicate], [value], [verdict], [label], [base] = (graph.objects(node, part) for part in parts)
         if verdict not in (KBC.Accepted, KBC.Rejected) or node != node_for((subject, predicate, value)):
             raise ValueError(f"{node} was altered")
+        names = [value_of(name) for link in _NAMES for name in graph.objects(node, link)]
         return cls(
             (subject, predicate, value),
             verdict == KBC.Accepted,
@@ -84,4 +101,7 @@ class Decision:
             value_of(base),
             tuple(sorted(graph.objects(node, KBC.occurrence))),
             min(graph.objects(node, KBC.namesake), default=None),
+            names=(names[0], names[1]) if len(names) == len(_NAMES) else None,
+            citation=min((Citation.read(value_of(each)) for each in graph.objects(node, KBC.cites)), default=None),
+            replaces=tuple(sorted(graph.objects(node, KBC.replaces))),
         )

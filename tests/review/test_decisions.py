@@ -149,7 +149,7 @@ def test_the_queue_ranks_doubt_and_conflict_and_drops_what_is_decided(kb, reason
 def test_curators_decide_side_by_side_and_while_the_store_is_written(kb, facts):
     with write_store(kb.store, silent, create=False), ThreadPoolExecutor(4) as pool:
         list(pool.map(KnowledgeBase(kb.store).review.reject, facts.values()))
-    assert len(kb.review.decisions()) == len(facts)
+    assert len(kb.review.decisions()) == len(facts) - 1  # both directions of the accepted marriage are one fact
     assert len(rdflib.Graph().parse(kb.store / "decisions.nt")) == 6 * len(facts)
 
 

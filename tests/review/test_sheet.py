@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.cli.main import app
+from rdfkbc.review.respelling import is_respelling
 
 CANDIDATES = """
 @prefix : <http://ex/> . @prefix kbc: <https://w3id.org/rdfkbc#> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
@@ -74,7 +75,9 @@ def test_mangled_values_do_not_matter_and_empty_cells_change_nothing(kb, sheet):
     [
         ([], {"knows": "maybe"}, "line 4: 'maybe' is not a decision"),
         ([], {"knows": {"decision": "y", "id": ""}}, "line 4: the results have no fact"),
-        ([], {"knows": {"decision": "y", "object": "http://ex/eve"}}, "line 4: the object is not that of"),
+        ([], {"knows": {"decision": "y", "predicate": "http://ex/no"}}, "line 4: Nothing is called"),
+        ([], {"weight": {"object": "62", "object_label": "63"}}, "line 5: its object and its object_label were edited"),
+        ([], {"weight": {"object": "heavy"}}, "line 5: As a value of weight, 'heavy' is no number"),
         ([{"decision": "reject"}], {}, "line 6: line 2 decides otherwise"),
     ],
 )
@@ -82,6 +85,43 @@ def test_a_bad_row_is_named_and_nothing_changes(kb, sheet, more, changes, messag
     with pytest.raises(KbcError, match=message):
         kb.review.apply(sheet(*more, born="accept", **changes))
     assert standing(kb) == []
+
+
+def test_an_edited_value_is_a_correction(kb, sheet):
+    edits = {
+        "born": {"object": "1950-01-03", "decision": "accept"},
+        "weight": {"object_label": "62,5"},
+        "knows": {"object_label": "Eve Marsh", "decision": "reject"},
+    }
+    made, _ = kb.review.apply(sheet(**edits))
+    assert [each.triple[2] for each in made][::2] == [
+        '"1950-01-03"^^<http://www.w3.org/2001/XMLSchema#date>',
+        '"62.5"^^<http://www.w3.org/2001/XMLSchema#decimal>',
+    ]
+    assert kb.review.apply(sheet(**edits))[0] == made
+    assert standing(kb) == [
+        *("correct ada / born / 1950-01-03", "correct ada / knows / Eve Marsh", "correct ada / weight / 62.5"),
+        *("reject ada / born / 1950-03-01", "reject ada / knows / zoë", "reject ada / weight / 61.5"),
+    ]
+    kb.review.apply(sheet(born="undo", weight="undo", knows="undo"))
+    assert standing(kb) == []
+
+
+@pytest.mark.parametrize(
+    ("exported", "respellings", "edits"),
+    [
+        ("1926", ["1926.0", "1,926", "1.926,00", "####"], ["1962", "26", "1926-03-01", "May 1926"]),
+        ("1950-03-01", ["3/1/1950", "01.03.50", "1-Mar-50", "18323", "1950-03-01 00:00"], ["1950", "2/3/50", "none"]),
+        ("1950-03", ["Mar-50", "01/03/1950"], ["Apr-50", "1950-03-02"]),
+        ("1.5", ["1,5", "01. Mai", "1.50"], ["2", "15", "1.6"]),
+        ("123456789012", ["1.23457E+11", "1,23457E+11"], ["123456789000"]),
+        ("3.14159265358979", ["3.141592654"], ["3.14"]),
+        ("=Łódź", ["'=?ód?", "=Łódź"], ["Lodz"]),
+        ("true", ["TRUE"], ["FALSE"]),
+    ],
+)
+def test_what_a_spreadsheet_does_is_no_edit(exported, respellings, edits):
+    assert [cell for cell in respellings + edits if is_respelling(cell, exported)] == respellings
 
 
 def test_the_commands(kb, tmp_path):

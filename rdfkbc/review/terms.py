@@ -1,0 +1,108 @@
+"""A curator's words as terms. Values are read as a table's cells are, and new entities are named as a claim's are."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rdfkbc.claims.terms import ClaimTerms
+from rdfkbc.errors import KbcError, require_utf8
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.rdf.literals import read_literal
+from rdfkbc.rdf.terms import Term, is_literal, literal, value_of
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS
+from rdfkbc.results.lookup import Lookup
+from rdfkbc.sources.values import convention_of, read_date, read_number
+from rdfkbc.store.layout import DEFAULT_GRAPH, Part
+from rdfkbc.store.parts import read_part
+from rdfkbc.store.snapshot import Snapshot
+from rdfkbc.tables import Tables, quote, within
+
+SHOWN_CHOICES = 5
+
+
+def only(name: str, found: Sequence[Term]) -> Term:
+    if len(found) > 1:
+        choices = ", ".join(map(value_of, found[:SHOWN_CHOICES]))
+        raise KbcError(f"{name!r} fits {len(found)} things. Give the IRI of the one that you mean: {choices}")
+    return found[0]
+
+
+class TermReader:
+    def __init__(self, snapshot: Snapshot, lookup: Lookup, tables: Tables) -> None:
+        self._snapshot, self._lookup, settings = snapshot, lookup, snapshot.manifest.settings
+        is_axiom = f"if(p = {quote(RDF.type)}, {within('o', RDF, RDFS, OWL)}, {within('p', RDFS, OWL)} AND o[1] = '<')"
+        axioms = f"SELECT s, p, o {read_part(snapshot.generation, Part.RESULTS)} WHERE g = '' AND {is_axiom}"
+        tables.create("loaded", axioms)
+        self._cells = ClaimTerms(tables, snapshot.manifest, Knowledge.build([], [], settings.language, settings.base))
+
+    def label(self, term: Term) -> str:
+        name = self._cells.new_names.get(term)
+        return name if name and not self._is_named(term) else self._lookup.label(term)
+
+    def property(self, name: str) -> Term:
+        if not (found := [term for term in self._lookup.present(name) if self._is_property(term)]):
+            raise KbcError(f"{name!r} is no property in this store. Give a property's IRI, prefixed name or label.")
+        return only(name, found)
+
+    def entity(self, name: str, meant: Sequence[Term] = ()) -> Term:
+        """`meant` is what a document means by the name. A name that nothing has makes a new entity."""
+        name = _filled(name)
+        if found := self._known(name, meant):
+            return found
+        if found := next((term for term in meant if not is_literal(term)), None):
+            self._cells.name_new(found, name)
+        return found or self._cells.thing(name)
+
+    def object(self, text: str, property_: Term, meant: Sequence[Term] = (), like: Term | None = None) -> Term:
+        """Where the property has no range, its value is of the kind of `like`, or of the values that it has."""
+        text, match = _filled(text), self._snapshot.match
+        if text.startswith('"') and (spelled := read_literal(text, self._lookup.prefixes)):
+            return spelled
+        values = match(None, property_, None, DEFAULT_GRAPH)
+        like = like or min((value for _, _, value in values), default=None)
+        try:
+            if like and (kind := kind_of(like)) in ("date", "number"):
+                value = (read_date if kind == "date" else read_number)(text, convention_of([text]))
+            elif like and like[-1] != ">":
+                value = literal(text) + like[like.rindex('"') + 1 :]
+            elif like and not is_literal(like):
+                value = self.entity(text, meant)
+            elif is_literal(value := self._cells.value(literal(text, KBC.cell), property_)):
+                if value == literal(text) and not any(match(property_, RDFS.range, None, DEFAULT_GRAPH)):
+                    value = self._known(text, meant) or self._cells.identifier(text) or value
+            else:
+                value = self.entity(text, meant)
+        except ValueError as error:
+            raise KbcError(f"As a value of {self.label(property_)}, {error}.") from error
+        return (read_literal(value, {}) or value) if is_literal(value) else value
+
+    def _known(self, name: str, meant: Sequence[Term]) -> Term | None:
+        found = []
+        with suppress(KbcError):
+            found = [term for term in self._lookup.present(name) if not self._is_property(term)]
+        if entities := [term for term in meant if not is_literal(term)]:
+            found = [term for term in entities if term in found][:1]
+        return only(name, found) if found else None
+
+    def _is_named(self, term: Term) -> bool:
+        return any(any(self._snapshot.match(term, link, None, None)) for link in (KBC.displayName, *NAME_PROPERTIES))
+
+    def _is_property(self, term: Term) -> bool:
+        match = self._snapshot.match
+        kinds = (kind for _, _, kind in match(term, RDF.type, None, DEFAULT_GRAPH))
+        return (
+            term == RDF.type
+            or any(kind.endswith("Property>") for kind in kinds)
+            or any(
+                any(match(term, link, None, DEFAULT_GRAPH)) for link in (RDFS.domain, RDFS.range, RDFS.subPropertyOf)
+            )
+            or any(match(None, term, None, None))
+            or any(match(None, RDF.predicate, term, None))
+        )
+
+
+def _filled(text: str) -> str:
+    require_utf8(text, "Set your terminal to it")
+    if not text.strip():
+        raise KbcError("A fact has no empty part. Give a name, an IRI or a value.")
+    return text.strip()
