@@ -10,7 +10,7 @@ from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, Triple, folded, iri, literal, node_of, short_name
-from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, RDF, XSD
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, XSD
 from rdfkbc.results.facts import Fact, label_of, read_fact
 from rdfkbc.store.index import Index, Summary
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
@@ -70,7 +70,7 @@ class Lookup:
         subjects, predicates, values = self.things(subject), self._terms(predicate), self._terms(value)
         literals = {parse_date(value), parse_number(value), literal(value), *self._literals(value)}
         triples = product(subjects, predicates, values + sorted(filter(None, literals)))
-        if exact := [fact for triple in triples if (fact := self.fact(triple))]:
+        if exact := [fact for triple in triples if (fact := self._either_way(triple))]:
             return exact
         near = sorted(triple for thing in subjects for triple in self.triples_about(thing))
         fitting = (t for t in near if self._fits(t[1], predicate, predicates) and self._fits(t[2], value, values))
@@ -103,6 +103,13 @@ class Lookup:
         if found := list(filter(is_used, self.things(name))):
             return found
         raise KbcError(f"Nothing is called {name!r} in this store. Check its spelling, or give a whole label.")
+
+    def _either_way(self, triple: Triple) -> Fact | None:
+        """A symmetric fact that was rejected is described in one direction only."""
+        fact = self.fact(triple)
+        if (fact and (fact.status or fact.holds)) or not is_symmetric(self._snapshot, triple[1]):
+            return fact
+        return self._described(self._snapshot.names.statement(triple[::-1])) or fact
 
     def _record(self, statement: Term) -> Summary:
         if self._detail is not Detail.ALL and (summary := self._summary(statement)):
@@ -147,6 +154,10 @@ class Lookup:
         names = (name for predicate in _NAMES for _, _, name in self._snapshot.match(thing, predicate, None, None))
         name = next(names, None)
         return {KBC.displayName: [name]} if name else {}
+
+
+def is_symmetric(snapshot: Snapshot, property_: Term) -> bool:
+    return any(snapshot.match(property_, RDF.type, OWL.SymmetricProperty, DEFAULT_GRAPH))
 
 
 def _is_valid(term: Term) -> bool:

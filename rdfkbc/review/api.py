@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,7 +16,7 @@ from rdfkbc.review.addition import Side
 from rdfkbc.review.decision import DECISION, ID_LENGTH, Decision
 from rdfkbc.review.journal import Journal, record
 from rdfkbc.review.queue import Queue, undecided
-from rdfkbc.review.recorder import is_symmetric, nodes_about, recording, with_counterparts
+from rdfkbc.review.recorder import nodes_about, recording, with_counterparts
 from rdfkbc.review.sheet import follow_sheet
 from rdfkbc.review.terms import SHOWN_CHOICES, only
 from rdfkbc.store import generations
@@ -61,7 +61,10 @@ class Review:
     ) -> Decision:
         """Reject the fact, and add it with these parts instead. The new fact takes over its sentence."""
         with self._results() as current, recording(self._root, current) as recorder:
-            return recorder.correct(_fact(current, fact), subject, predicate, object)
+            wrong = _fact(current, fact)
+            if isinstance(fact, tuple) and wrong.triple[0] not in recorder.lookup.things(fact[0]):
+                subject, object = object, subject  # a symmetric fact was named the other way round
+            return recorder.correct(wrong, subject, predicate, object)
 
     def merge(self, entity: str, into: str) -> Decision:
         """The two are one. A new entity gives up its IRI; two loaded ones become `owl:sameAs`."""
@@ -152,8 +155,6 @@ def _fact(current: Snapshot, name: FactName) -> Fact:
             return fact
         raise KbcError(f"The results have no fact with the id {name!r}. Fetch the queue again.")
     facts = lookup.find(*name)
-    with suppress(KbcError):  # the object may be a value
-        facts = facts or [fact for fact in lookup.find(*name[::-1]) if is_symmetric(current, iri(fact.predicate))]
     if not facts:
         raise KbcError(f"{' / '.join(name)} was never proposed. `rdfkbc review add` adds a fact.")
     if len(facts) > 1:

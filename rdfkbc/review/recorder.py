@@ -8,14 +8,12 @@ from pathlib import Path
 
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.terms import Term, Triple, iri, short_name
-from rdfkbc.rdf.vocabulary import OWL, RDF
 from rdfkbc.results.facts import Evidence, Fact
-from rdfkbc.results.lookup import Lookup
+from rdfkbc.results.lookup import Lookup, is_symmetric
 from rdfkbc.review.addition import Drafter, Side
 from rdfkbc.review.citations import Citation
 from rdfkbc.review.decision import DECISION, Decision, node_for
 from rdfkbc.review.journal import Journal, record
-from rdfkbc.store.layout import DEFAULT_GRAPH
 from rdfkbc.store.snapshot import Snapshot
 from rdfkbc.tables import scratch_tables
 
@@ -101,10 +99,6 @@ def recording(root: Path, snapshot: Snapshot) -> Iterator[Recorder]:
         recorder: Recorder = Recorder(snapshot, Journal(root), drafter)
         yield recorder
     record(root, recorder.made.values(), recorder.dropped)
-
-
-def is_symmetric(snapshot: Snapshot, property_: Term) -> bool:
-    return any(snapshot.match(property_, RDF.type, OWL.SymmetricProperty, DEFAULT_GRAPH))
 
 
 def nodes_about(snapshot: Snapshot, fact: Fact) -> set[Term]:

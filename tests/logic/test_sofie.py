@@ -27,7 +27,7 @@ def test_a_known_fact_teaches_a_pattern_that_finds_a_new_fact(kb, reasoned):
 def test_a_symmetric_functional_property_rejects_the_second_marriage(kb, reasoned):
     facts = reasoned(ADORES + ":hasSpouse a owl:SymmetricProperty, owl:FunctionalProperty .")
 
-    assert facts["Madonna hasSpouse Elvis"].status == "rejected"
+    assert facts["Elvis hasSpouse Madonna"].status == "rejected"
     assert not kb.query("ASK { { :Madonna :hasSpouse ?x } UNION { GRAPH ?g { :Madonna :hasSpouse ?x } } }")
     explanation = str(kb.explain(":Madonna", "<http://ex/hasSpouse>", "elvis"))
     assert "It would break the rule kbc:functional" in explanation

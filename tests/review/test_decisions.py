@@ -150,7 +150,7 @@ def test_curators_decide_side_by_side_and_while_the_store_is_written(kb, facts):
     with write_store(kb.store, silent, create=False), ThreadPoolExecutor(4) as pool:
         list(pool.map(KnowledgeBase(kb.store).review.reject, facts.values()))
     assert len(kb.review.decisions()) == len(facts) - 1  # both directions of the accepted marriage are one fact
-    assert len(rdflib.Graph().parse(kb.store / "decisions.nt")) == 6 * len(facts)
+    assert len(rdflib.Graph().parse(kb.store / "decisions.nt")) == 6 * (len(facts) - 1)
 
 
 def test_mistakes_are_refused_with_a_remedy(kb, facts, tmp_path):
