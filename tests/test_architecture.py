@@ -20,6 +20,7 @@ LAYERS = [
     {"documents"},
     {"evidence"},
     {"knowledge", "logic", "store"},
+    {"link"},
     {"extract", "sources", "report"},
     {"check", "claims", "score"},
     {"llm", "neural", "results"},

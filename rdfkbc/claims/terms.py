@@ -5,11 +5,12 @@ from contextlib import suppress
 from functools import cache, cached_property
 
 from rdfkbc.extract.language.lexicon import Lexicon
-from rdfkbc.extract.language.names import fullest_name, name_key
 from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.meanings.linking import Linker
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.index import is_built_in
+from rdfkbc.link.minting import Minter
+from rdfkbc.link.names import fullest_name, name_key
 from rdfkbc.rdf.placeholders import is_placeholder
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.terms import Term, Triple, is_literal, literal, short_name, value_of
@@ -25,7 +26,7 @@ class ClaimTerms(CellReader):
     """Reads values as a table's are read, and links names as a text's are. A cell may also be an IRI, as a term."""
 
     def __init__(self, tables: Tables, manifest: Manifest, knowledge: Knowledge) -> None:
-        super().__init__(tables, manifest.namespaces, manifest.settings.base)
+        super().__init__(tables, manifest.namespaces, Minter.of(manifest))
         self.knowledge = knowledge
         self._properties = self._by_name(knowledge.properties)
         self._classes = self._by_name(knowledge.classes.superclasses)
@@ -113,12 +114,14 @@ class ClaimTerms(CellReader):
             return found
         name = cell.replace("_", " ")
         matches = self.lexicon.look_up_loosely(name) if self.knowledge.names or self.knowledge.taught else {}
-        meaning = self._linker.link_name(name, matches, classes)
-        if meaning.is_new and (found := self.known(cell)):
+        new = self._minter.entity(name)
+        if found := self._linker.link_name(name, matches, classes) or self.known(cell):
+            self.aliases.setdefault(new, found)
             return found
-        if meaning.is_new:
-            self.name_new(meaning.term, name)
-        return meaning.term
+        if new in self.knowledge.names:
+            new = self._minter.in_full(name)
+        self.name_new(new, name)
+        return new
 
     def _by_name(self, terms: Collection[Term]) -> dict[str, Term]:
         """A label goes before a local name."""
@@ -136,7 +139,7 @@ class ClaimTerms(CellReader):
 
     @cached_property
     def _linker(self) -> Linker:
-        return Linker(self.knowledge, self.schema, self._base)
+        return Linker(self.knowledge, self.schema, self._minter.base)
 
 
 def _key(name: str) -> str:

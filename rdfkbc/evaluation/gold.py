@@ -102,7 +102,7 @@ def _gold_triples(snapshot: Snapshot, tables: Tables, path: Path) -> list[Triple
     tables.run(f"INSERT INTO loaded SELECT s, p, o, {_GOLD}, NULL FROM gold")
     namespaces = [*log.prefixes.items(), *manifest.namespaces]
     resolve_columns(tables, namespaces, manifest.settings.base)
-    names = read_cells(tables, namespaces, manifest.settings.base)
+    names = read_cells(tables, namespaces, manifest)
     for (problem,) in tables.rows("SELECT problem FROM unusable ORDER BY ALL LIMIT 1"):
         raise KbcError(f"{path}: {problem}.")
     triples = tables.rows(f"SELECT DISTINCT s, p, o FROM loaded WHERE origin = {_GOLD}")

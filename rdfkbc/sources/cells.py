@@ -6,13 +6,16 @@ from functools import cached_property
 from urllib.parse import quote as percent_encode
 from urllib.parse import unquote
 
+from rdfkbc.link.minting import Minter, namesake
+from rdfkbc.link.tables import resolve_table_names
 from rdfkbc.logic.atoms import Origin, add_certain
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
 from rdfkbc.rdf.prefixes import expansions
-from rdfkbc.rdf.terms import Term, datatype_of, folded, iri, literal, short_name, value_of
-from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
+from rdfkbc.rdf.terms import Term, datatype_of, digest, folded, iri, literal, short_name, value_of
+from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SKOS, XSD
 from rdfkbc.sources.table_files import CELL, CELL_TYPE, convention_in
 from rdfkbc.sources.values import Convention, read_date, read_number, value_by_its_look
+from rdfkbc.store.manifest import Manifest
 from rdfkbc.tables import Tables, one_of, quote, within
 
 IS_CELL = f"(ends_with(o, {quote(f'^^{KBC.cell}')}) OR o[-1] = '>' AND contains(o, {quote(f'^^{CELL_TYPE.opening}')}))"
@@ -20,18 +23,21 @@ IS_CELL = f"(ends_with(o, {quote(f'^^{KBC.cell}')}) OR o[-1] = '>' AND contains(
 HAS_CELL = " OR ".join([*(within(place, CELL) for place in "spo"), IS_CELL])
 
 _TRUTHS = {"true": "true", "yes": "true", "1": "true", "false": "false", "no": "false", "0": "false"}
+_RENAMED = "old VARCHAR, new VARCHAR"
 _READ = "old VARCHAR, new VARCHAR, problem VARCHAR"
 
 
-def read_cells(tables: Tables, namespaces: Sequence[tuple[str, str]], base: str) -> dict[Term, str]:
+def read_cells(tables: Tables, namespaces: Sequence[tuple[str, str]], manifest: Manifest) -> dict[Term, str]:
     """Replace the cells in `loaded`. Names that nothing has yet make new things, which are returned.
 
     A row with a cell that cannot be read moves, as it was stored, to the table `unusable(s, p, o, problem)`.
+    The table `table_aliases(old, new)` has what each name would be called if it had not been linked to another.
     """
+    tables.create_from_rows("table_aliases", _RENAMED, ())
     tables.create("unusable", "SELECT s, p, o, '' AS problem FROM loaded LIMIT 0")
     if not tables.create("celled", f"FROM loaded WHERE {HAS_CELL}"):
         return {}
-    reader = CellReader(tables, namespaces, base)
+    reader = CellReader(tables, namespaces, Minter.of(manifest))
     for place in "spo":
         cells = tables.rows(f"SELECT DISTINCT {place} FROM celled WHERE {within(place, CELL)} ORDER BY 1")
         things = ((cell, *_tried(reader.thing, name_in(cell), place == "p")) for (cell,) in cells)
@@ -56,8 +62,30 @@ def read_cells(tables: Tables, namespaces: Sequence[tuple[str, str]], base: str)
         used = tables.rows("SELECT DISTINCT unnest([subject, property, object]) FROM celled WHERE problem ISNULL")
         names = {thing: names[thing] for (thing,) in sorted(used) if thing in names}
     tables.run("DROP TABLE celled")
-    add_certain(tables, "loaded", ((thing, RDFS.label, literal(name)) for thing, name in names.items()))
-    return names
+    spellings = _join_spellings(tables, reader, names, manifest)
+    tables.create_from_rows("table_aliases", _RENAMED, reader.aliases.items())
+    labels = (
+        (thing, SKOS.altLabel if rank else RDFS.label, literal(name))
+        for thing, each in spellings.items()
+        for rank, name in enumerate(each)
+    )
+    add_certain(tables, "loaded", labels)
+    return {thing: each[0] for thing, each in spellings.items()}
+
+
+def _join_spellings(
+    tables: Tables, reader: "CellReader", names: dict[Term, str], manifest: Manifest
+) -> dict[Term, list[str]]:
+    """Make one entity of "Acme" and "Acme Inc.". Returns the names of each new thing, the best first."""
+    minter = Minter.of(manifest)
+    entities = {thing: name for thing, name in names.items() if not thing.startswith(f"<{minter.base}property/")}
+    renamed, spellings = resolve_table_names(tables, minter, entities, manifest.settings.language)
+    if changes := {old: new for old, new in renamed.items() if old != new}:
+        tables.create_from_rows("respelled", _RENAMED, changes.items())
+        for place in "so":
+            tables.run(f"UPDATE loaded SET {place} = new FROM respelled WHERE {place} = old")
+        reader.aliases |= {old: new for old, new in changes.items() if old not in spellings}
+    return {thing: [name] for thing, name in names.items() if thing not in renamed} | spellings
 
 
 def name_in(cell: Term) -> str:
@@ -75,9 +103,12 @@ def _tried(read: Callable[..., Term], *arguments: object) -> tuple[str, str]:
 class CellReader:
     """Reads against the table `loaded`. Its methods raise a `ValueError` for a cell that cannot be used."""
 
-    def __init__(self, tables: Tables, namespaces: Sequence[tuple[str, str]], base: str) -> None:
+    def __init__(self, tables: Tables, namespaces: Sequence[tuple[str, str]], minter: Minter) -> None:
         self.new_names: dict[Term, str] = {}
-        self._tables, self._namespaces, self._base = tables, namespaces, base
+        self.aliases: dict[Term, Term] = {}
+        """What a name would be called if nothing loaded had it, and what does."""
+        self._tables, self._namespaces, self._minter = tables, namespaces, minter
+        self._labelled: set[Term] = set()
         self._declared: dict[Term, set[Term]] = defaultdict(set)
         for term, kind in tables.rows(
             f"""SELECT s, o FROM loaded WHERE p = {quote(RDFS.range)}
@@ -89,12 +120,18 @@ class CellReader:
             self._named[folded(short_name(term))].add(term)
         for term, name in tables.stream(f"SELECT s, o FROM loaded WHERE p IN {one_of(NAME_PROPERTIES)}"):
             self._named[folded(value_of(name))].add(term)
+            self._labelled.add(term)
         self._inherit_datatypes()
 
     def thing(self, cell: str, is_property: bool = False) -> Term:
         if known := RDF.type if is_property and cell == "a" else self.known(cell, is_property):
+            if not is_property and known not in self.new_names and not expansions(cell, self._namespaces):
+                self.aliases.setdefault(self._minter.in_table(cell), known)
             return known
-        new = iri(f"{self._base}{'property' if is_property else 'entity'}/{percent_encode(cell.replace(' ', '_'))}")
+        if is_property:
+            new = iri(f"{self._minter.base}property/{percent_encode(cell.replace(' ', '_'))}")
+        elif (new := self._minter.in_table(cell)) in self.new_names or new in self._labelled:
+            new = namesake(new, digest(cell)[:6])  # until the two are found to be one
         self._named[folded(cell)].add(new)
         self.new_names[new] = cell
         return new

@@ -43,7 +43,7 @@ def create_loaded(tables: Tables, manifest: Manifest) -> dict[Term, str]:
     sort_by_origin(tables)
     translate_wikidata(tables)
     resolve_columns(tables, manifest.namespaces, manifest.settings.base)
-    names = read_cells(tables, manifest.namespaces, manifest.settings.base)
+    names = read_cells(tables, manifest.namespaces, manifest)
     manifest.unnamed_values = mark_unnamed_values(tables, manifest.settings.language)
     counts = dict(tables.rows("SELECT g, count(*) FROM sources SEMI JOIN unusable USING (s, p, o) GROUP BY g"))
     paths = {source_graph(source.path): source.path for source in manifest.sources}

@@ -97,6 +97,8 @@ class Manifest:
     """By the path of a loaded table: how many of its facts have a cell that cannot be read."""
     unnamed_values: int = 0
     """How many of Wikidata's facts have a value without a label."""
+    iri_scheme: int = 2
+    """How new entities are named: see `link/minting.py`. A store keeps the scheme that it was made with."""
     extractor: str = ""
     """The fingerprint of the extractor that wrote the documents' graphs."""
     decisions: str = ""
@@ -155,7 +157,7 @@ class Manifest:
                 raise KbcError(f"{path}: the store has format {found}, and this rdfkbc reads {FORMAT}. Upgrade rdfkbc.")
             settings, sources = Settings(**fields.pop("settings")), [Source(**each) for each in fields.pop("sources")]
             models = {ModelKind(kind): TrainedModel(**entry) for kind, entry in fields.pop("models").items()}
-            return cls(settings, sources, models, **fields)
+            return cls(settings, sources, models, **{"iri_scheme": 1, **fields})
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise damaged(path, error) from error
 

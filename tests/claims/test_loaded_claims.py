@@ -127,7 +127,7 @@ def test_a_date_is_located_as_its_column_spells_dates(kb, ontology, write, lines
 def test_a_new_name_is_the_entity_that_a_text_makes_of_it_and_can_be_merged(kb, ontology, write, facts):
     rows = "subject,predicate,object,confidence\nBram Oakes,works for,The Zenith Corp.,0.9\nBram O.,works for,Acme,0.9"
     kb.load(ontology, write("claims.csv", rows))
-    new = ["https://example.org/kb/bram_oakes", "https://example.org/kb/zenith"]
+    new = ["https://example.org/kb/bram_oakes", "https://example.org/kb/zenith_corp"]
     assert [facts(kb)["Bram Oakes / works for / The Zenith Corp."][side] for side in ("subject", "object")] == new
     kb.review.merge("Bram O.", "Bram Oakes")
     assert {fact["subject"] for fact in facts(kb).values()} == {new[0]}

@@ -8,7 +8,7 @@ ONTOLOGY = """:count rdfs:range xsd:integer . :size rdfs:range xsd:decimal . :bo
               :seen rdfs:range xsd:dateTime . :code rdfs:range xsd:string . :alive rdfs:range xsd:boolean .
               :baptised rdfs:subPropertyOf :born . :age rdfs:range [ owl:onDatatype xsd:integer ] .
               :wrote a owl:ObjectProperty . :zoe rdfs:label "Zoë Brandt" ."""
-NEW = "https://example.org/kb/entity/"
+NEW = "https://example.org/kb/"
 # Each column's cells, with the value or a word of the complaint.
 COLUMNS = [
     ("count", {"2.500": "2500", "12": "12"}),
@@ -32,11 +32,11 @@ COLUMNS = [
     ("baptised", {"19700504": "1970-05-04", "soon": "! no date"}),
     ("age", {"1.200": "1200", "old": "! no number"}),
     ("alive", {"TRUE": "true", "0": "false", "maybe": "! no truth value"}),
-    ("wrote", {"1984": f"{NEW}1984", "Emma": f"{NEW}Emma", "Dune": f"{NEW}Dune"}),
+    ("wrote", {"1984": f"{NEW}1984", "Emma": f"{NEW}emma", "Dune": f"{NEW}dune"}),
     ("wrote", {"1984": f"{NEW}1984"}),
-    ("wrote", {"1984": f"{NEW}1984", "Emma": f"{NEW}Emma"}),
+    ("wrote", {"1984": f"{NEW}1984", "Emma": f"{NEW}emma"}),
     ("wrote", {"1984": "1984", "1985": "1985"}),
-    ("wrote", {"(blank)": "! missing", "no data": "! missing", "missing": "! missing", "Missing": f"{NEW}Missing"}),
+    ("wrote", {"(blank)": "! missing", "no data": "! missing", "missing": "! missing", "Missing": f"{NEW}missing"}),
     ("size", {"12%": "12", "7.5 %": "7.5"}),
     ("size", {"0.4": "0.4", "12%": "! is a percentage"}),
     ("undeclared", {"1.234,50": "1234.5", "52.300": "52300", "1970-05-04 00:00:00": "1970-05-04", "007": "007"}),

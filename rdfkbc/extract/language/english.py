@@ -1,6 +1,11 @@
 """The English words that extraction relies on. In another language they match nothing, and their rules lie idle."""
 
 from rdfkbc.evidence.reading import Modality
+from rdfkbc.link.names import GENERATIONS as GENERATIONS
+from rdfkbc.link.names import HONORIFICS as HONORIFICS
+from rdfkbc.link.names import LEGAL_FORMS as LEGAL_FORMS
+from rdfkbc.link.sorts import NOUN_SORTS as NOUN_SORTS
+from rdfkbc.link.sorts import SORT_NOUNS as SORT_NOUNS
 
 
 def _words(text: str) -> frozenset[str]:
@@ -18,11 +23,8 @@ FUNCTION_WORDS = ARTICLES | _words(
 DASHES = _words("- -- \N{EN DASH} \N{EM DASH}")
 NAME_PARTICLES = _words("de da di del della der den van von la le du des dos al el bin ibn y &")
 NAME_LINKS = NAME_PARTICLES | _words("of the for and in on at to a an from with upon")
-LEGAL_FORMS = _words("inc incorporated corp corporation ltd limited llc llp plc co gmbh ag sa pty pvt pte")
-GENERATIONS = _words("jr sr ii iii iv")
 MASCULINE_TITLES = _words("mr sir lord king prince father son brother husband uncle grandfather nephew")
 FEMININE_TITLES = _words("mrs ms miss lady dame queen princess mother daughter sister wife aunt actress")
-HONORIFICS = _words("mr mrs ms dr prof sir dame rev")
 TITLES = HONORIFICS | _words("rep sen gov lt col gen sgt capt maj cpl supt det insp cllr pres atty")
 """These stand before a person's name and nowhere else."""
 ROLES = TITLES | _words(
@@ -50,17 +52,6 @@ CALENDAR = _words(
     "monday tuesday wednesday thursday friday saturday sunday"
 )
 
-# The nouns, in a class's label or in a description such as "the company", that tell what sort of thing is meant.
-SORT_NOUNS = {
-    "person": _words("person people human man woman"),
-    "organisation": _words(
-        "organization organisation company firm corporation business enterprise bank university college school "
-        "institute institution agency party club team band group publisher airline manufacturer startup charity"
-    ),
-    "place": _words("place location country city town village state region province county island settlement"),
-}
-
-NOUN_SORTS = {noun: sort for sort, nouns in SORT_NOUNS.items() for noun in nouns}
 ORGANISATION_KINDS = _words("university college school party band team club")
 """None of these is called "the company", nor is a company called by them."""
 

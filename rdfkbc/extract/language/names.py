@@ -1,28 +1,21 @@
-"""The keys under which different spellings of a name meet."""
+"""Names as running text inflects and rewords them. `rdfkbc.link.names` has the keys that these build on."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
 from rdfkbc.documents.document import Span
-from rdfkbc.extract.language.english import ARTICLES, FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
+from rdfkbc.extract.language.english import ARTICLES, FUNCTION_WORDS
+from rdfkbc.link.names import WORD as WORD
+from rdfkbc.link.names import core, fold
+from rdfkbc.link.names import core_key as core_key
+from rdfkbc.link.names import fullest_name as fullest_name
+from rdfkbc.link.names import name_key as name_key
 
-WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\xad])*(?:[+#]+(?!\w))?")
-"""Letters and digits with their combining marks. C, C++ and C# are three words."""
-
-_ACCENTS = re.compile(r"[\u0300-\u036f\xad]")
 _INFLECTION = re.compile(r"(?<=\w{3})(?:ies|(?<=ss|sh|ch)es|(?<![sui])s|ie)$")
 _FILLERS = ARTICLES | {"of"}
 _BRITISH = re.compile(r"[ao](?=e\w{3})|(?<=\w{3})o(?=ea)|(?<=\w{2}o)u(?=r$)")
-
-
-def fold(word: str) -> str:
-    """Without case and accents."""
-    if word.isascii():
-        return word.lower()
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", word))).casefold()
 
 
 @lru_cache(maxsize=1 << 17)
@@ -34,33 +27,13 @@ def stem(word: str) -> str:
     return _BRITISH.sub("", word) if "ae" in word or "oe" in word or word.endswith("our") else word
 
 
-@lru_cache(maxsize=1 << 12)
-def name_key(name: str) -> str:
-    """Without case, accents and punctuation."""
-    return " ".join(map(fold, WORD.findall(name)))
-
-
 def stem_key(name: str) -> str:
     return " ".join(map(stem, WORD.findall(name)))
 
 
-@lru_cache(maxsize=1 << 12)
-def core_key(name: str) -> str:
-    """The name key without what comes and goes around a name: "The Acme Corp." meets "Acme"."""
-    return " ".join(_core(name_key(name).split()))
-
-
 def bag_of(stems: list[str]) -> str:
     """The core's stems in any order: "Quill, Ada" meets "Ada Quill", "cancer of the lung" "lung cancer"."""
-    return " ".join(sorted([word for word in _core(stems) if word not in _FILLERS]))
-
-
-def _core(words: list[str]) -> list[str]:
-    while len(words) > 1 and (words[0] == "the" or words[0] in HONORIFICS):
-        words = words[1:]
-    while len(words) > 1 and words[-1] in LEGAL_FORMS:
-        words = words[:-1]
-    return words
+    return " ".join(sorted([word for word in core(stems) if word not in _FILLERS]))
 
 
 class Phrases:
@@ -78,11 +51,6 @@ class Phrases:
         for first in self._places.get(stems[0], ()) if stems else ():
             if self._stems[first : first + len(stems)] == stems:
                 yield self._spans[first][0], self._spans[first + len(stems) - 1][1]
-
-
-def fullest_name(*names: str) -> str:
-    """Of the spellings that lead to one new entity, the one that names it."""
-    return min(names, key=lambda name: (-len(name), name))
 
 
 def initials(name: str) -> set[str]:

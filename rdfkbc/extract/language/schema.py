@@ -5,17 +5,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from rdfkbc.extract.language.english import SORT_NOUNS
-from rdfkbc.extract.language.names import name_key
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.rdf.terms import Term, value_of
-
-LABEL_SORTS = {
-    **dict.fromkeys(("PERSON", "PER"), "person"),
-    "ORG": "organisation",
-    **dict.fromkeys(("GPE", "LOC", "NORP"), "place"),
-}
-"""The three sorts that entity recognisers tell apart in most languages."""
+from rdfkbc.link.sorts import LABEL_SORTS as LABEL_SORTS
+from rdfkbc.link.sorts import Sorts
+from rdfkbc.rdf.terms import Term
 
 SORT_LABELS = {"person": "PERSON", "organisation": "ORG", "place": "GPE"}
 
@@ -44,15 +37,8 @@ class _Slot(NamedTuple):
 class Schema:
     def __init__(self, knowledge: Knowledge) -> None:
         self._classes = knowledge.classes
-        self._class_sorts = {
-            class_: sort
-            for class_ in knowledge.classes.superclasses
-            for label in knowledge.labels.get(class_) or [value_of(class_).replace("#", "/").rsplit("/")[-1]]
-            for sort, nouns in SORT_NOUNS.items()
-            if name_key(label) in nouns
-        }
+        self.sort_of = Sorts(knowledge).of
         self._is_proper = cache(self._has_proper_names)
-        self._sorts: dict[frozenset[Term], str] = {}
         self._joins: dict[tuple[Profile, Profile], bool] = {}
         self._slots = self._find_slots(knowledge)
         self._topics = [
@@ -66,13 +52,6 @@ class Schema:
         sides = (slot for pair in self._slots for slot in pair if "name" in slot.kinds)
         self.has_things = any(not self._is_proper(slot.classes) for slot in sides)
         """Whether some property may be about more than people, organisations and places."""
-
-    def sort_of(self, classes: frozenset[Term]) -> str:
-        """ "person", "organisation" or "place" if the classes' labels say just one of them, else nothing."""
-        if classes not in self._sorts:
-            sorts = {self._class_sorts[class_] for class_ in classes if class_ in self._class_sorts}
-            self._sorts[classes] = sorts.pop() if len(sorts) == 1 else ""
-        return self._sorts[classes]
 
     def _has_proper_names(self, classes: frozenset[Term]) -> bool:
         """Whether the members are people, organisations or places: of one sort, or an "agent" of two or three."""

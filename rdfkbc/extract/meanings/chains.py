@@ -8,9 +8,10 @@ from statistics import mode
 from rdfkbc.evidence.reading import Sentence, Source
 from rdfkbc.extract.language import english
 from rdfkbc.extract.language.lexicon import REWORDED, Matches
-from rdfkbc.extract.language.names import core_key, initials, stem_key
-from rdfkbc.extract.language.schema import LABEL_SORTS
+from rdfkbc.extract.language.names import initials, stem_key
 from rdfkbc.extract.mentions.spots import Spot
+from rdfkbc.link.names import core_key, parse_name
+from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.terms import Term
 
 _MOST_BEARERS = 10
@@ -27,6 +28,8 @@ class Chain:
     known_sort: str = ""
     is_thing: bool = False
     """Whether its name ends in a word that the document also uses as a common noun, as "El Sur Ranch" does."""
+    is_namesake: bool = False
+    """Whether an earlier chain has its name, but for the legal form."""
     gender: frozenset[str] | None = None
     """The pronouns that it takes."""
     nouns: set[str] = field(default_factory=set)
@@ -108,16 +111,27 @@ class Chains:
         is_certain = len(spot.matches) == 1 and min(spot.matches.values()) >= REWORDED
         entity = next(iter(spot.matches)) if is_certain else None
         chain = self._by_key.get(key) or self._by_key.get(entity or key)
+        if is_namesake := bool(chain and is_proper and self._are_namesakes(chain.spots[0], spot)):
+            key, entity = " ".join([key, *(parse_name(spot.name).legal_form or ["(place)"])]), None
+            chain = self._by_key.get(key)
         if chain is None:
-            self._chains.append(chain := Chain(known_sort=self._sort_of(spot.matches)))
+            self._chains.append(chain := Chain(known_sort=self._sort_of(spot.matches), is_namesake=is_namesake))
             if entity:
                 self._by_key[entity] = chain
-            if is_proper:
+            if is_proper and not is_namesake:
                 words = key.split()
                 chain.is_thing = len(words) > 1 and words[-1] in self._nouns and words[0] not in english.GIVEN_NAMES
                 self._index(spot, key, chain)
         self._by_key[key] = chain
         return chain
+
+    def _are_namesakes(self, one: Spot, other: Spot) -> bool:
+        """Two companies of different legal forms, or a city and the company that is named after it."""
+        names = parse_name(one.name), parse_name(other.name)
+        if bool(names[0].legal_form) == bool(names[1].legal_form):
+            return not names[0].agrees_with(names[1])
+        bare = other if names[0].legal_form else one
+        return not one.overlaps(other) and is_location(self._sentences[bare.sentence], bare)
 
     def _index(self, spot: Spot, key: str, chain: Chain) -> None:
         words = [word for word in key.split() if word not in english.GENERATIONS]
@@ -188,6 +202,12 @@ class Chains:
             ):
                 return chain
         return None
+
+
+def is_location(sentence: Sentence, spot: Spot) -> bool:
+    """Recognisers take many a company for a place, but seldom after "in"."""
+    before = sentence.words[spot.first - 1].lower() if spot.first else ""
+    return LABEL_SORTS.get(spot.label) == "place" and before in ("in", "near", "from", "to")
 
 
 def _gender(sentence: Sentence, spot: Spot) -> frozenset[str] | None:

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from rdfkbc.evidence.reading import Meaning, Sentence, Source
 from rdfkbc.extract.language.english import FUNCTION_WORDS
 from rdfkbc.extract.language.lexicon import REWORDED, Matches
-from rdfkbc.extract.language.names import WORD, core_key, stem
-from rdfkbc.extract.language.schema import LABEL_SORTS, Schema
-from rdfkbc.extract.meanings.chains import Chain
+from rdfkbc.extract.language.names import stem
+from rdfkbc.extract.language.schema import Schema
+from rdfkbc.extract.meanings.chains import Chain, is_location
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.rdf.terms import Term, digest, iri, is_literal
+from rdfkbc.link.minting import Minter
+from rdfkbc.link.names import WORD, core_key, parse_name
+from rdfkbc.link.sorts import LABEL_SORTS
+from rdfkbc.rdf.terms import Term, is_literal
 
 _MOST_MEANINGS = 4
 _LEAST_SHARE = 0.02
@@ -24,7 +27,7 @@ class Linker:
     def __init__(self, knowledge: Knowledge, schema: Schema, base: str) -> None:
         self._knowledge = knowledge
         self._schema = schema
-        self._base = base
+        self._minter = Minter(base)
         self.neighbours: dict[Term, set[Term]] = defaultdict(set)
         for subject, _, object_ in knowledge.whole.facts:
             self.neighbours[subject].add(object_)
@@ -47,22 +50,45 @@ class Linker:
         return sorts.pop() if len(sorts) == 1 else ""
 
     def link(self, chains: Sequence[Chain], sentences: Sequence[Sentence]) -> list[tuple[Meaning, ...]]:
-        matches = [_matches_of(chain) for chain in chains]
+        matches = [self._possible(chain.spots[0].name, _matches_of(chain)) for chain in chains]
         # The entities and values that the document speaks of, for the coherence of the others.
         present: set[Term] = set()
         for chain, found in zip(chains, matches, strict=True):
             present.update([chain.spots[0].value] if chain.spots[0].value else found)
         return [self._meanings(chain, found, present, sentences) for chain, found in zip(chains, matches, strict=True)]
 
-    def link_name(self, name: str, matches: Matches, classes: frozenset[Term]) -> Meaning:
+    def _possible(self, text: str, matches: Matches) -> dict[Term, float]:
+        """Delta Inc. is not Delta Ltd, and Phoenix Corporation is no city."""
+        name = parse_name(text)
+
+        def fits(entity: Term) -> bool:
+            known = map(parse_name, self._knowledge.names.get(entity, [text]))
+            return any(map(name.agrees_with, known)) and self._sort(entity) in ("", "organisation")
+
+        is_open = not name.legal_form
+        return {
+            each: quality for each, quality in matches.items() if each and (is_open or quality > REWORDED or fits(each))
+        }
+
+    def _sort(self, entity: Term) -> str:
+        return self._schema.sort_of(self.types_of(entity))
+
+    def _is_company(self, entity: Term, quality: float) -> bool:
+        """Whether it matches a name only without its legal form."""
+        names = self._knowledge.names.get(entity, ())
+        return quality <= REWORDED and any(parse_name(name).legal_form for name in names)
+
+    def link_name(self, name: str, matches: Matches, classes: frozenset[Term]) -> Term | None:
         """For a name in no text. Of several bearers, one that can be of the classes, and then the best known."""
+        possible = self._possible(name, matches)
 
         def rank(entity: Term) -> tuple[bool, float, int, Term]:
             fits = self._knowledge.classes.compatible(self.types_of(entity), classes)
-            return not fits, -matches[entity], -len(self.neighbours.get(entity, ())), entity
+            return not fits, -possible[entity], -len(self.neighbours.get(entity, ())), entity
 
-        best = min(filter(None, matches), key=rank, default=None)
-        return Meaning(best or self._minted(_words_of(name)), 1.0, is_new=not best)
+        is_place = self._schema.sort_of(classes) == "place"
+        bearers = (each for each, quality in possible.items() if not (is_place and self._is_company(each, quality)))
+        return min(bearers, key=rank, default=None)
 
     def _meanings(
         self, chain: Chain, matches: dict[Term, float], present: set[Term], sentences: Sequence[Sentence]
@@ -79,12 +105,12 @@ class Linker:
                 {new: 1 - sum(fuzzy_matches.values())} | fuzzy_matches, None if new in fuzzy_matches else new
             )
         sort = "person" if chain.gender else LABEL_SORTS.get(chain.label, "")
-        clashing = {
-            entity for entity in matches if sort and self._schema.sort_of(self.types_of(entity)) not in ("", sort)
-        }
+        clashing = {entity for entity in matches if sort and self._sort(entity) not in ("", sort)}
         # The recogniser's label for one unseen word is too weak to doubt a known name by, unless it acts like a person.
         acts = chain.gender or (sort == "person" and sentences[first.sentence].deps[first.head].startswith("nsubj"))
         is_namesake = len(clashing) == len(matches) and " " not in first.name and bool(acts)
+        if is_location(sentences[first.sentence], first) and all(map(self._is_company, matches, matches.values())):
+            clashing, is_namesake = set(matches), True
         is_doubtful = is_namesake or max(matches.values()) < REWORDED
         if len(matches) == 1 and not is_doubtful:
             return (Meaning(next(iter(matches)), 1.0),)
@@ -110,17 +136,9 @@ class Linker:
     def _new_entity(self, chain: Chain, sentences: Sequence[Sentence]) -> Term:
         """The same full name is the same thing in every document, but each story has its own "Richardson"."""
         spot = chain.spots[0]
-        words = _words_of(spot.name)
-        if len(words) == 1 and chain.sort == "person":
-            words.append(digest(*sentences[spot.sentence].words)[:6])
-        return self._minted(words)
-
-    def _minted(self, words: list[str]) -> Term:
-        return iri(self._base + "_".join(words).replace("#", "%23"))
-
-
-def _words_of(name: str) -> list[str]:
-    return core_key(name).split() or [digest(name)[:8]]
+        is_local = chain.sort == "person" and " " not in core_key(spot.name)
+        new = self._minter.provisional(spot.name, sentences[spot.sentence].words if is_local else ())
+        return self._minter.in_full(spot.name) if chain.is_namesake or new in self._knowledge.names else new
 
 
 def _ranked(scores: dict[Term, float], new: Term | None) -> tuple[Meaning, ...]:

@@ -1,0 +1,247 @@
+"""Identity across documents: from what each document says of its referents to entities, and their former IRIs."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from rdfkbc.documents.document import Document
+from rdfkbc.evidence.reading import Meaning, Reading, Referent
+from rdfkbc.knowledge import Knowledge
+from rdfkbc.link.clustering import Block, own_iris, spellings
+from rdfkbc.link.context import Contexts
+from rdfkbc.link.minting import Minter
+from rdfkbc.link.names import Name, name_key, parse_name
+from rdfkbc.link.records import Record, are_same
+from rdfkbc.link.sorts import LABEL_SORTS, Sorts
+from rdfkbc.rdf.terms import Term, is_literal, value_of
+
+_NO_DOCUMENT = ("\U0010ffff",)
+"""It sorts last, so that loading a claim changes no IRI."""
+
+
+class Statement(NamedTuple):
+    """That a document asserts a fact between two of its referents."""
+
+    subject: Term
+    property: Term
+    object: Term
+    probability: float
+
+
+class Pin(NamedTuple):
+    """A curator's word on what a referent means."""
+
+    entity: Term
+    origin: Meaning
+    """What its name alone would make it."""
+
+
+@dataclass
+class Constraints:
+    pins: dict[Term, Pin] = field(default_factory=dict)
+    """By referent."""
+    closed: set[Term] = field(default_factory=set)
+    """The namesakes that take no other referents."""
+    apart: dict[Term, set[Term]] = field(default_factory=dict)
+    """By entity, those that it is not."""
+
+
+class _Use(NamedTuple):
+    document: int
+    index: int
+    referent: Referent
+
+
+class Resolution:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        minter: Minter,
+        readings: Sequence[Reading],
+        statements: Iterable[Statement],
+        wanted: Collection[Term],
+        loose_names: Mapping[Term, str],
+        constraints: Constraints,
+    ) -> None:
+        """Only the `wanted` referents are sure to be resolved. `loose_names` are in no text, as those of claims are."""
+        self.referents: dict[Term, Referent] = {}
+        """Those whose meanings have changed."""
+        self.loose: dict[Term, Term] = {}
+        """The entity of each loose name."""
+        self.names: dict[Term, list[str]] = {}
+        """Of new entities, the best first."""
+        self.aliases: dict[Term, Term] = {}
+        """What an entity would be called with fewer documents or less knowledge, and what it is called now."""
+        self._knowledge, self._minter, self._readings = knowledge, minter, readings
+        self._wanted, self._constraints = wanted, constraints
+        self._sorts, self._contexts = Sorts(knowledge), Contexts(readings)
+        self._uses = {
+            referent.term: _Use(document, index, referent)
+            for document, reading in enumerate(readings)
+            for index, referent in enumerate(reading.referents)
+        }
+        self._stated: dict[Term, list[Statement]] = defaultdict(list)
+        for statement in sorted(statements, key=lambda each: (-each.probability, each)):
+            if statement.probability > 0.5 and statement.property in knowledge.properties:
+                self._stated[statement.subject].append(statement)
+                self._stated[statement.object].append(statement)
+
+        new, known = self._blocks()
+        for key, text in loose_names.items():
+            new[parse_name(text).block].append(Record(key, text, parse_name(text), key, _NO_DOCUMENT))
+        for block in sorted(new):
+            if any(each.key in wanted or each.key in loose_names for each in new[block]):
+                self._resolve(self._parsed(new[block]), loose_names)
+        for entity, uses in sorted(known.items()):
+            self._resolve_bearers(entity, uses)
+        in_use = {self.referent(term).meanings[0].term for term in wanted if term in self._uses}
+        for old in self.aliases.keys() & {*in_use, *self.names, *knowledge.names}:
+            del self.aliases[old]
+
+    def referent(self, term: Term) -> Referent:
+        return self.referents.get(term) or self._uses[term].referent
+
+    def _blocks(self) -> tuple[dict[str, list[Record]], dict[Term, list[_Use]]]:
+        """The records of new entities by the last word of their names, and the uses of each known entity."""
+        uses: dict[str, list[tuple[_Use, Term]]] = defaultdict(list)
+        known: dict[Term, list[_Use]] = defaultdict(list)
+        for term, use in self._uses.items():
+            pin, name = self._constraints.pins.get(term), use.referent.name
+            meanings = (pin.origin,) if pin else use.referent.meanings
+            if not meanings[0].is_new and not is_literal(meanings[0].term):
+                known[meanings[0].term].append(use)
+            new = next((meaning.term for meaning in meanings if meaning.is_new), None)
+            if new and (pin or self._is_open(name, new)):
+                uses[parse_name(name).block].append((use, new))
+        needed = {block for block, each in uses.items() if any(use.referent.term in self._wanted for use, _ in each)}
+        records = {block: [self._record(*each) for each in uses[block]] for block in needed}
+        return defaultdict(list, records), known
+
+    def _is_open(self, text: str, meaning: Term) -> bool:
+        """A common noun is the same everywhere, and another tool's IRI is its own business."""
+        minted = self._minter.provisional(text)[:-1], self._minter.in_full(text)
+        return not text.islower() and meaning.startswith(minted)
+
+    def _record(self, use: _Use, provisional: Term) -> Record:
+        referent, name = use.referent, parse_name(use.referent.name)
+        votes, dates, facts, related = Counter[str](), dict[Term, str](), set[tuple[Term, bool, Term]](), set[Term]()
+        for statement in self._stated.get(referent.term, ()):
+            described, is_subject = self._knowledge.properties[statement.property], statement.subject == referent.term
+            if not (other := self._uses.get(statement.object if is_subject else statement.subject)):
+                continue
+            value = other.referent.meanings[0].term
+            votes[self._sorts.of(described.domains if is_subject else described.ranges)] += 1
+            related.add(other.referent.term)
+            if described.functional and described.kind == "date" and is_literal(value):
+                dates.setdefault(statement.property, value_of(value))
+            else:
+                facts.add((statement.property, is_subject, value))
+        del votes[""]
+        stated = max(votes, key=votes.__getitem__, default="")
+        sorts = {"organisation"} if name.legal_form else {stated, LABEL_SORTS.get(referent.label, "")} - {""}
+        is_local = not name.legal_form and provisional.startswith(f"{self._minter.provisional(referent.name)[:-1]}_")
+        iri = self._minter.entity(referent.name, provisional)
+        pin = self._constraints.pins.get(referent.term)
+        return Record(
+            referent.term,
+            referent.name,
+            name,
+            iri,
+            _seniority(self._readings[use.document].document),
+            is_local=is_local and stated in ("", "person"),
+            sorts=frozenset(sorts),
+            is_typed=bool(stated or name.legal_form),
+            dates=dates if "person" in sorts and stated in ("", "person") else {},
+            facts=frozenset(facts),
+            related=frozenset(related | self._constraints.apart.get(iri, set())),
+            pin=pin.entity if pin else None,
+            context=partial(self._contexts.of, use.document, use.index),
+        )
+
+    def _parsed(self, records: list[Record]) -> list[Record]:
+        """A name is a person's if most of its records that have a sort say so."""
+        votes = Counter[str]()
+        for record in records:
+            votes[name_key(record.text)] += 2 * ("person" in record.sorts) - bool(record.sorts)
+        return [replace(each, name=parse_name(each.text, votes[name_key(each.text)] >= 0)) for each in records]
+
+    def _resolve(self, records: list[Record], loose: Collection[Term] = ()) -> None:
+        block = Block(records, self._knowledge.names.__contains__, self._constraints.closed)
+        for cluster in block.clusters:
+            if cluster.iri and cluster.iri not in self._knowledge.names:
+                self.names[cluster.iri] = spellings(cluster, self._wanted)
+        for record, entities in sorted(block.meanings(), key=lambda each: (each[0].source, each[0].key)):
+            entity = next(iter(entities))
+            self.aliases.setdefault(record.iri, entity)
+            if record.key in loose:
+                self.loose[record.key] = entity
+                continue
+            self._replace_meaning(self._uses[record.key].referent, entities)
+            if record.key in self._wanted and block.has_namesakes(record):
+                self.aliases |= dict.fromkeys(own_iris(record), entity)
+
+    def _replace_meaning(self, referent: Referent, entities: Mapping[Term, float]) -> None:
+        """That of the new entity, or else the only one."""
+        old = next((meaning for meaning in referent.meanings if meaning.is_new), referent.meanings[0])
+        if list(entities) != [old.term]:
+            self.aliases.setdefault(old.term, next(iter(entities)))
+            meanings = [meaning for meaning in referent.meanings if meaning != old]
+            meanings += [
+                Meaning(term, old.prior * share, term not in self._knowledge.names) for term, share in entities.items()
+            ]
+            self.referents[referent.term] = with_meanings(referent, meanings)
+
+    def _resolve_bearers(self, entity: Term, uses: list[_Use]) -> None:
+        """A known entity takes over its names, but may have namesakes too."""
+        for use in (use for use in uses if use.referent.term in self._wanted and not self._is_pinned_elsewhere(use)):
+            self.aliases.setdefault(self._minter.if_unknown(self._readings[use.document], use.index), entity)
+        if not any(map(self._is_pinned_elsewhere, uses)) and not any(map(self._is_dated, uses)):
+            return
+        name, seed = Name((entity,)), self._seed.get(entity, [])
+        dates = {p: value_of(o) for s, p, o in seed if is_literal(o) and self._knowledge.properties[p].kind == "date"}
+        records = [Record(entity, "", name, entity, dates=dates, pin=entity)]
+        for use in (use for use in uses if len(use.referent.meanings) == 1):
+            record = self._record(use, self._minter.provisional(use.referent.name))
+            is_doubted = not all(are_same(date, dates.get(property_, date)) for property_, date in record.dates.items())
+            own = record.dates if not is_doubted or self._is_stranger(record, use, entity) else {}
+            records.append(replace(record, name=name, is_local=False, is_typed=False, dates=own))
+        self._resolve(records, [entity])
+
+    def _is_stranger(self, record: Record, use: _Use, entity: Term) -> bool:
+        """A date alone against the seed is a conflict. It takes other facts too, and nothing that the seed knows."""
+        named = {each.meanings[0].term for each in self._readings[use.document].referents} - {entity}
+        is_tied = any(not named.isdisjoint(fact[::2]) for fact in self._seed[entity])
+        return len(record.facts) + len(record.dates) > 1 and not is_tied
+
+    def _is_pinned_elsewhere(self, use: _Use) -> bool:
+        pin = self._constraints.pins.get(use.referent.term)
+        return bool(pin and pin.entity != pin.origin.term)
+
+    def _is_dated(self, use: _Use) -> bool:
+        stated = (self._knowledge.properties[each.property] for each in self._stated.get(use.referent.term, ()))
+        return any(each.functional and each.kind == "date" for each in stated)
+
+    @cached_property
+    def _seed(self) -> dict[Term, list[tuple[Term, Term, Term]]]:
+        """By either side, the facts of the properties in use."""
+        facts = defaultdict(list)
+        for fact in self._knowledge.facts:
+            for side in fact[::2]:
+                facts[side].append(fact)
+        return facts
+
+
+def with_meanings(referent: Referent, meanings: Iterable[Meaning]) -> Referent:
+    """Those of one entity are added up."""
+    joined: dict[Term, Meaning] = {}
+    for term, prior, is_new in meanings:
+        joined[term] = Meaning(term, prior + (joined[term].prior if term in joined else 0), is_new)
+    return referent._replace(meanings=tuple(sorted(joined.values(), key=lambda meaning: -meaning.prior)))
+
+
+def _seniority(document: Document) -> tuple[str, ...]:
+    """Documents mostly arrive in the order of their dates, or of their numbers."""
+    return document.date or "", re.sub(r"\d+", lambda number: number[0].zfill(20), document.id), document.id
