@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 # From the bottom up. A part imports only itself and the layers below its own.
 LAYERS = [
     {"collector", "errors", "progress", "rdf"},
-    {"files", "frames", "workers", "tables", "solve"},
+    {"files", "frames", "workers", "tables", "solve", "pretrained"},
     {"documents"},
     {"evidence"},
     {"knowledge", "logic", "store"},
@@ -85,7 +85,7 @@ def test_only_extraction_imports_spacy():
 
 
 def test_only_the_neural_models_import_torch():
-    assert importers_of("torch", "transformers", "safetensors") == {"neural"}
+    assert importers_of("torch", "transformers") == {"neural"}
 
 
 def test_only_the_command_line_imports_terminal_libraries():

@@ -11,11 +11,11 @@ import numpy as np
 
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.llm.passages import Passage
+from rdfkbc.pretrained.encoder import Encoder
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, digest, short_name, split_camel_case
 from rdfkbc.rdf.vocabulary import BLANK
 from rdfkbc.score.arrays import Floats
-from rdfkbc.score.zero_shot.encoder import Encoder
 
 MOST_PROPERTIES = 100
 _COMMENT_CHARACTERS = 160

@@ -15,12 +15,12 @@ from rdfkbc.logic.program import complete_program
 from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
 from rdfkbc.pipeline.corpus import StoredCorpus
+from rdfkbc.pretrained.vector_cache import keeping_only_used
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
 from rdfkbc.review.curation import Curation
 from rdfkbc.score.proposals import Proposals
-from rdfkbc.score.vector_cache import keeping_only_used
 from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import rules_of
 from rdfkbc.sources.predictions import predicted_atoms

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rdfkbc import KbcError, KnowledgeBase
-from rdfkbc.score.vector_cache import VectorCache, keeping_only_used
+from rdfkbc.pretrained.vector_cache import VectorCache, keeping_only_used
 
 ADA, BRAM, CLEO = "Ada Quill was born in Tarn.", "Bram Oakes was born in Leeds.", "Cleo Marsh was born in York."
 

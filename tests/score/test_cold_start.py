@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from rdfkbc import KbcError, KnowledgeBase
+from rdfkbc.pretrained.encoder import Encoder
 from rdfkbc.progress import silent
-from rdfkbc.score.zero_shot.encoder import Encoder
 
 STATED = {
     "Ada Quill was born in Chicago.": "Ada Quill / place of birth / Chicago",

@@ -15,9 +15,9 @@ from torch.nn.functional import embedding_bag, normalize
 
 from rdfkbc.neural.encoder import Encoder, Pieces, in_fixed_shapes, padded
 from rdfkbc.neural.training import DEVICE
+from rdfkbc.pretrained.vector_cache import VectorCache
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import digest
-from rdfkbc.score.vector_cache import VectorCache
 
 Floats = NDArray[np.float32]
 

@@ -5,6 +5,7 @@ import numpy as np
 from rdfkbc.evidence.reading import Source
 from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge, Property
+from rdfkbc.pretrained.encoder import Encode, indexed
 from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import OWL
 from rdfkbc.score.arrays import Bools, Floats, Ints, code, ranges
@@ -13,7 +14,6 @@ from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.zero_shot.cues import Vocabulary
 from rdfkbc.score.zero_shot.descriptions import matchable, names_of
-from rdfkbc.score.zero_shot.encoder import Encode, indexed
 from rdfkbc.score.zero_shot.nouns import sort_named
 from rdfkbc.score.zero_shot.referents import coarse_types, defining_nouns
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from rdfkbc.evidence.reading import Reading
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.pretrained.encoder import Encode, Encoder, spelling_vectors
+from rdfkbc.pretrained.hub import ModelUnavailable
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term
 from rdfkbc.score.corpus import Corpus
@@ -14,7 +16,6 @@ from rdfkbc.score.notes import listed
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.zero_shot.cues import Cue, Cues, Vocabulary
 from rdfkbc.score.zero_shot.descriptions import example_occurrence
-from rdfkbc.score.zero_shot.encoder import Encode, Encoder, EncoderUnavailable, spelling_vectors
 from rdfkbc.score.zero_shot.entity_types import EntityTypes
 from rdfkbc.score.zero_shot.similarity import CueSimilarity
 
@@ -32,7 +33,7 @@ def match_descriptions(
     encode: Encode = spelling_vectors
     try:
         encode = Encoder(cache, progress)
-    except EncoderUnavailable as error:
+    except ModelUnavailable as error:
         notes.append(f"{error} Without it, labels and example phrases match only wordings that are spelled like them.")
     cues = Cues(Vocabulary(each for reading in (*corpus.readings, *examples) for each in reading.sentences))
     types = EntityTypes(knowledge, corpus, entities, cues.vocabulary, encode)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from rdfkbc.extract.language.english import FUNCTION_WORDS, NOUN_SORTS, ROLES, WORK_NOUNS
-from rdfkbc.score.zero_shot.encoder import Encode
+from rdfkbc.pretrained.encoder import Encode
 
 _NOUNS = {
     "person": "person worker employee artist politician athlete player scientist writer author musician actor officer "

@@ -10,11 +10,11 @@ from rdfkbc.extract.language.english import FEMININE, LEGAL_FORMS, MASCULINE, RO
 from rdfkbc.extract.language.names import name_key
 from rdfkbc.extract.language.schema import LABEL_SORTS
 from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.pretrained.encoder import Encode
 from rdfkbc.rdf.terms import is_literal
 from rdfkbc.score.arrays import code
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.zero_shot.cues import Vocabulary
-from rdfkbc.score.zero_shot.encoder import Encode
 
 _NAMES = Source.NAME | Source.VARIANT | Source.ENTITY | Source.TITLE | Source.ABBREVIATION | Source.EXPRESSION
 _DEFINING_NOUNS = dict.fromkeys(WORK_NOUNS, "thing") | {

@@ -7,6 +7,7 @@ import numpy as np
 
 from rdfkbc.extract.language.english import FUNCTION_WORDS
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.pretrained.encoder import Encode, indexed
 from rdfkbc.rdf.terms import Term
 from rdfkbc.score.arrays import Bools, Floats, Groups, Ints, code, ints, sigmoid
 from rdfkbc.score.corpus import Corpus
@@ -14,7 +15,6 @@ from rdfkbc.score.statements import Statements
 from rdfkbc.score.suppression import clusters
 from rdfkbc.score.zero_shot.cues import Cue, Cues
 from rdfkbc.score.zero_shot.descriptions import label_cues, label_penalty, matchable, names_of
-from rdfkbc.score.zero_shot.encoder import Encode, indexed
 from rdfkbc.score.zero_shot.entity_types import EntityTypes
 
 # Cosine similarities.

@@ -2,36 +2,34 @@
 
 import hashlib
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
+from tokenizers import Tokenizer
 
 from rdfkbc.errors import KbcError
+from rdfkbc.pretrained.hub import HubModel
+from rdfkbc.pretrained.runtime import batches_of_one_length, start_session
+from rdfkbc.pretrained.vector_cache import VectorCache
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import digest
-from rdfkbc.score.arrays import Floats, Ints, ints
-from rdfkbc.score.vector_cache import VectorCache
 
+Floats = NDArray[np.float64]
 Encode = Callable[[Sequence[str]], Floats]
 """Gives each text a unit vector."""
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
-_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+MODEL = HubModel("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9", "sentence encoder", 90)
 _FOLDER_VARIABLE = "RDFKBC_ENCODER"
 _FILES = ("tokenizer.json", "onnx/model.onnx")
 _MOST_TOKENS = 48
 _MOST_TEXTS = 12_000
-_BATCH = 128
-
-
-class EncoderUnavailable(KbcError):
-    """It is not on this machine and cannot be fetched."""
 
 
 class Encoder:
@@ -58,15 +56,9 @@ class Encoder:
 
     @cached_property
     def _model(self) -> tuple[Any, Any]:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        from onnxruntime import InferenceSession, SessionOptions
-        from tokenizers import Tokenizer
-
-        options = SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # waiting threads would burn a core
         try:
             tokenizer = Tokenizer.from_file(str(self._files[0]))
-            session = InferenceSession(str(self._files[1]), options, ["CPUExecutionProvider"])
+            session = start_session(str(self._files[1]))
         except Exception as error:  # neither library's errors share a base class
             folder = self._files[0].parent
             raise KbcError(f"{folder}: cannot read the sentence encoder: {error}. Fetch it again.") from error
@@ -75,27 +67,19 @@ class Encoder:
         return tokenizer, session
 
     def _encode(self, texts: list[str]) -> Iterator[tuple[str, bytes]]:
-        """No batch is padded, so a text's vector does not depend on the others."""
         tokenizer, session = self._model
-        by_length: dict[int, list[tuple[str, list[int]]]] = defaultdict(list)
-        for text in texts:
-            *tokens, closing = tokenizer.encode(text).ids
-            tokens = [*tokens[:_MOST_TOKENS], closing]
-            by_length[len(tokens)].append((text, tokens))
+        tokens = [[*ids[:-1][:_MOST_TOKENS], ids[-1]] for text in texts for ids in [tokenizer.encode(text).ids]]
         done = 0
-        for group in by_length.values():
-            for start in range(0, len(group), _BATCH):
-                self._progress("Comparing patterns with the ontology's words", done, len(texts))
-                names, rows = zip(*group[start : start + _BATCH], strict=True)
-                ids = np.array(rows, np.int64)
-                inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-                states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0]
-                vectors = normalize(states.astype(float).mean(axis=1)).astype(np.float16)
-                yield from zip(names, map(np.ndarray.tobytes, vectors), strict=True)
-                done += len(names)
+        for rows, ids in batches_of_one_length(tokens):
+            self._progress("Comparing the text with the ontology's words", done, len(texts))
+            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0]
+            vectors = normalize(states.astype(float).mean(axis=1)).astype(np.float16)
+            yield from ((texts[row], vector.tobytes()) for row, vector in zip(rows, vectors, strict=True))
+            done += len(rows)
 
 
-def indexed(texts: Iterable[str], encode: Encode) -> tuple[Ints, Floats]:
+def indexed(texts: Iterable[str], encode: Encode) -> tuple[NDArray[np.int64], Floats]:
     """Each text's row in a table of vectors. Row 0 is the empty text, which resembles nothing.
 
     It also stands for the rarest texts of a large corpus, which would take most of the time and give few facts.
@@ -104,7 +88,7 @@ def indexed(texts: Iterable[str], encode: Encode) -> tuple[Ints, Floats]:
     counts = Counter(filter(None, texts))
     commonest = sorted(counts, key=lambda text: (-counts[text], text.count(" "), digest(text)))[:_MOST_TEXTS]
     rows = {text: row for row, text in enumerate(["", *commonest])}
-    numbers = ints(rows.get(text, 0) for text in texts)
+    numbers = np.fromiter((rows.get(text, 0) for text in texts), np.int64)
     vectors = encode(list(rows))
     vectors[0] = 0
     return numbers, vectors
@@ -122,17 +106,4 @@ def _locate(name: str, progress: Progress) -> Path:
         if not Path(folder, name).is_file():
             raise KbcError(f"{_FOLDER_VARIABLE} names {folder}, which does not hold {name}.")
         return Path(folder, name)
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if isinstance(cached := try_to_load_from_cache(MODEL, name, revision=_REVISION), str):
-        return Path(cached)
-    progress(f"Fetching the sentence encoder {MODEL} (90 MB)")
-    try:
-        return Path(hf_hub_download(MODEL, name, revision=_REVISION))
-    except Exception as error:  # the hub's errors, its HTTP client's and the file system's
-        raise EncoderUnavailable(
-            f"The sentence encoder {MODEL} could not be fetched ({type(error).__name__}). Check the network, "
-            f"or set {_FOLDER_VARIABLE} to a folder that holds its {' and '.join(_FILES)}."
-        ) from error
+    return MODEL.file(name, f"set {_FOLDER_VARIABLE} to a folder that holds its {' and '.join(_FILES)}", progress)

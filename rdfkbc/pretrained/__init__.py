@@ -1,0 +1,1 @@
+"""Pretrained models on ONNX Runtime: texts in, numbers out. It knows nothing of RDF."""
