@@ -21,6 +21,9 @@ def patterns(found, left, right):
         ("Ohio Gov. John Kasten has held steady.", ["Ohio", "John Kasten"]),
         ("They arrested Interim President Michel Kando on Sept. 16.", ["Michel Kando"]),
         ("Leinster prop Colm Hayes is fit.", ["Leinster", "Colm Hayes"]),
+        ("By Samantha Chang", ["Samantha Chang"]),
+        ("Abner W. Sibal, a Republican, was a member.", ["Abner W. Sibal", "Republican"]),
+        ("The American George Winkler designed it.", ["American", "George Winkler"]),
         ("Ms. Doyle is currently SVP.", ["Doyle"]),
         ("It has 300 pages. Details of the book: ISBN-13: 978-1234567897", []),
         ("Ann Lee left the College in anger.", ["Ann Lee"]),
@@ -41,11 +44,19 @@ def test_titles_jobs_and_fields_are_no_names(read, text, names):
         ("Work on 108 St Georges Terrace began early.", "108 St Georges Terrace"),
         ("Bob served in the 3rd Ohio Cavalry.", "3rd Ohio Cavalry"),
         ("Cheese is an ingredient of Amatriciana sauce.", "Amatriciana sauce"),
+        ("The currency is the Canadian dollar.", "Canadian dollar"),
+        ("Elias Hrawi was president of Lebanon.", "president of Lebanon"),
+        ("They signed striker Niko Jelen.", "striker"),
         ("The willet (Tringa semipalmata) is a bird.", "Tringa semipalmata"),
     ],
 )
 def test_a_name_is_whole(reader, text, name):
     assert name in reader(THINGS)(text).words
+
+
+@pytest.mark.parametrize("text", ["In 1990 Ann Lee founded Acme.", "In 1990 Acme hired her.", "1 Ann Lee won."])
+def test_a_year_or_a_rank_is_no_part_of_a_name(reader, text):
+    assert not any(words[0].isdigit() and " " in words for words in reader(THINGS)(text).words)
 
 
 def test_context_corrects_the_recogniser(read):
@@ -59,6 +70,14 @@ def test_each_name_in_a_caption_keeps_its_own_description(read):
     for name, noun in (("Judy", "wife"), ("Elle", "daughter"), ("John Paul", "son")):
         assert patterns(found, "his", name) == [f"X <poss {noun} =is Y"]
     assert "X =is Y" not in patterns(found, "Tomas Reed", "Judy")
+
+
+def test_each_name_in_an_obituary_keeps_its_own_description(read):
+    found = read(
+        "Bob Ray died. Survivors include his wife of 45 years, Margaret; daughter, Vickie Jennings; son, Burt Ray."
+    )
+    for name, noun in (("Margaret", "wife"), ("Vickie Jennings", "daughter"), ("Burt Ray", "son")):
+        assert patterns(found, "his", name) == [f"X <poss {noun} =is Y"]
 
 
 def test_one_description_covers_a_list(read):

@@ -1,5 +1,7 @@
 """A sentence's dependency tree with one set of labels, and the grammatical questions asked of it."""
 
+from collections.abc import Iterator
+
 from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.language.english import COPULAS, RELATIVE_PRONOUNS
 
@@ -81,10 +83,10 @@ class Tree:
         return self.subject(head) if self.is_verb(head) else None
 
     def prominent(self) -> set[int]:
-        """What the sentence is about: the root, subjects and possessors, with their conjuncts and appositions."""
+        """What the sentence is about: the root, subjects, possessors and antecedents, with what is beside them."""
         found = [index for index, dep in enumerate(self.deps) if dep in (*SUBJECTS, "poss", "ROOT")]
         verbs = (index for index, dep in enumerate(self.deps) if dep in ("relcl", "acl"))
-        found += {subject for verb in verbs if (subject := self.implied_subject(verb)) is not None}
+        found += {self.heads[verb] for verb in verbs if self.is_verb(verb)}
         for index in found:
             found += (child for child in self.children[index] if self.deps[child] in ("conj", "appos"))
         return set(found)
@@ -92,41 +94,43 @@ class Tree:
     def _part_described_names(self) -> None:
         """In "Ann, her son Ben and daughter Eve", the son is not Ann, and Eve is no son."""
         heads, deps, pos = self.heads, self.deps, self.pos
-        described: dict[int, int] = {}
+        nouns: dict[int, int] = {}  # by name, the noun that describes it
         for name, dep in enumerate(deps):
             if pos[name] != "PROPN" or dep not in ("appos", "conj") or (head := heads[name]) > name:
                 continue
             first = name
             while first and pos[first - 1] == "PROPN":
                 first -= 1
-            noun = first - 1 - (self.words[first - 1] == "," and dep == "appos")
+            before = first - 1 - (self.words[first - 1] == "," and dep == "appos")
             if dep == "appos" and pos[head] == "NOUN":
-                described[name] = head
-                if deps[head] == "appos" and head == noun and self.labels[heads[head]] == "PERSON" == self.labels[name]:
-                    deps[head] = "conj"
-            elif head in described and noun > head and pos[noun] == "NOUN" and self.words[noun].islower():
-                heads[noun], deps[noun], heads[name], deps[name] = described[head], "conj", noun, "appos"
-                described[name] = noun
-            elif head in described:
-                described[name] = described[head]
+                nouns[name] = head
+                if deps[head] == "appos" and head == before and self.labels[name] == "PERSON":
+                    last = nouns.get(heads[head], heads[head])
+                    if self.labels[last] == "PERSON" or last in nouns.values():
+                        heads[head], deps[head] = last, "conj"
+            elif head in nouns:
+                nouns[name] = nouns[head]
+                is_noun = before > head and pos[before] == "NOUN" and self.words[before].islower()
+                if is_noun and before not in self._above(head):
+                    heads[before], deps[before], heads[name], deps[name] = nouns[head], "conj", before, "appos"
+                    nouns[name] = before
 
     def _attach_brackets(self) -> None:
         """What stands in brackets after a name is about that name, wherever the parser hung it."""
         words, heads = self.words, self.heads
         for opening in range(1, len(words)):
-            if words[opening] == "(" and self.pos[opening - 1] == "PROPN" and ")" in words[opening:]:
+            if words[opening] == "(" and self.pos[name := opening - 1] == "PROPN" and ")" in words[opening:]:
                 inside = range(opening + 1, words.index(")", opening))
-                if (name := heads[opening - 1]) in inside and self.pos[name] == "PROPN" and heads[name] not in inside:
-                    heads[opening - 1], self.deps[opening - 1] = heads[name], self.deps[name]
-                    for index in range(len(words)):
-                        if heads[index] == name and index not in inside:
-                            heads[index] = opening - 1
-                    heads[name] = opening - 1
-                    self.deps[name] = "appos"
-                above = [opening - 1]
-                while heads[above[-1]] != above[-1]:
-                    above.append(heads[above[-1]])
-                if not any(index in inside for index in above):
+                if (top := heads[name]) in inside and self.pos[top] == "PROPN" and heads[top] not in inside:
+                    heads[name], self.deps[name] = heads[top], self.deps[top]
+                    heads[:] = (
+                        name if head == top and index not in inside else head for index, head in enumerate(heads)
+                    )
+                if not any(index in inside for index in self._above(name)):
                     for index in inside:
                         if heads[index] not in inside and self.pos[index] in ("VERB", "PROPN", "NOUN"):
-                            heads[index], self.deps[index] = opening - 1, "acl" if self.is_verb(index) else "appos"
+                            heads[index], self.deps[index] = name, "acl" if self.is_verb(index) else "appos"
+
+    def _above(self, index: int) -> Iterator[int]:
+        while self.heads[index] != index:
+            yield (index := self.heads[index])

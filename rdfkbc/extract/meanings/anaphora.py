@@ -14,7 +14,7 @@ from rdfkbc.extract.mentions.spots import Spot
 _MEMORY = 6
 """How many sentences back a pronoun or a description reaches."""
 
-_AGE = re.compile(r"^the \d+ - year - old$")
+_AGE = re.compile(r"the \d+ - year - old")
 _FADING = 0.6
 _SALIENCE = {"nsubj": 3, "nsubjpass": 3, "poss": 1.5, "compound": 0.5, "appos": 0.7}
 _TOPIC_SALIENCE = 2.0
@@ -97,7 +97,7 @@ def _fit(word: str, noun: str, chain: Chain, is_subject: bool) -> float:
         return chain.sort != "person"
     if noun in chain.nouns:
         return 1.5
-    if _AGE.search(word):
+    if _AGE.fullmatch(word):
         return chain.sort == "person"
     if chain.sort != NOUN_SORTS.get(noun):
         return 0
@@ -128,15 +128,13 @@ def _anaphors(sentence: Sentence, number: int, spots: list[Spot]) -> Iterator[Sp
             governor = sentence.heads[index]
             is_empty = word == "it" and ((governor, "ccomp") in links or (governor, "acomp") in links)  # "it is clear"
             is_anaphor = not (is_empty and deps[index] in SUBJECTS)
-        elif word == "old" and _AGE.match(" ".join(words[max(0, index - 5) : index + 1]).lower()):
-            first, is_anaphor = (
-                index - 5,
-                not {"NOUN", "PROPN", "ADJ"}.intersection(sentence.pos[index + 1 : index + 2]),
-            )
+        elif word == "old" and _AGE.fullmatch(" ".join(words[max(0, index - 5) : index + 1]).lower()):
+            first = index - 5
+            is_anaphor = {"NOUN", "PROPN", "ADJ"}.isdisjoint(sentence.pos[index + 1 : index + 2])
         elif (
             index
-            and (sentence.pos[index] == "NOUN" or word in NOUN_SORTS)
             and words[index - 1].lower() in ("the", "this")
+            and (sentence.pos[index] == "NOUN" or word in NOUN_SORTS)
         ):
             first = index - 1
             is_bare = words[index + 1 : index + 2] != ("of",) and (index, "appos") not in links

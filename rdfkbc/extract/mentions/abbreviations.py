@@ -29,14 +29,8 @@ def resolve_abbreviations(text: str, sentences: Sequence[Sentence], spots: list[
             start = _long_form_start(text, sentence.span[0], definition.start(), short)
             end = sentence.span[0] + len(text[sentence.span[0] : definition.start()].rstrip())
             if start is None and definition["term"]:
-                start = min(
-                    (
-                        spot.span[0]
-                        for spot in spots[number]
-                        if spot.span[1] == end and not spot.is_common and not spot.value
-                    ),
-                    default=None,
-                )
+                names = (spot for spot in spots[number] if not spot.is_common and not spot.value)
+                start = min((spot.span[0] for spot in names if spot.span[1] == end), default=None)
             if start is not None and (short in meanings or len(meanings) < _MOST_DEFINITIONS):
                 meanings[short] = long = _long_form(text, (start, end), sentence, number, spots[number], lexicon, short)
                 if definition["term"] and (sort := NOUN_SORTS.get(short.lower())):

@@ -5,6 +5,8 @@ from rdfkbc.extract.language.english import NOUN_SORTS, ROLES
 from rdfkbc.extract.language.schema import LABEL_SORTS, SORT_LABELS
 from rdfkbc.extract.mentions.spots import Spot
 
+_SMALL_WORDS = ("ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "PRON", "SCONJ")
+
 
 def is_no_name(sentence: Sentence, spot: Spot) -> bool:
     """Whether unknown capitalised words are a common noun, a job or a field: "the Company", "is SVP", "ISBN: 978"."""
@@ -15,6 +17,8 @@ def is_no_name(sentence: Sentence, spot: Spot) -> bool:
         return True
     if spot.stop - spot.first > 1:
         return False
+    if spot.source == Source.TITLE and sentence.pos[spot.head] in _SMALL_WORDS and not spot.name.isupper():
+        return words[spot.first - 1] != '"'
     if spot.name.isupper():
         return _is_said_of_a_person(sentence, spot.head)
     return spot.first > 0 and words[spot.first - 1].lower() in ("the", "this") and spot.name.lower() in NOUN_SORTS

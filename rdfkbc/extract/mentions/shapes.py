@@ -6,6 +6,7 @@ from itertools import groupby
 
 from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.language import english
+from rdfkbc.extract.language.countries import DEMONYMS
 
 Range = tuple[int, int]
 
@@ -15,6 +16,8 @@ _QUOTES = ('"',)
 _LINKS = (("of",), ("of", "the"), ("for",), ("'s",), ("the",))
 _NO_NAMES = english.ROLES | english.FUNCTION_WORDS | english.CALENDAR | english.LEGAL_FORMS | {"-", "&"}
 _AFTER_COMMA = english.LEGAL_FORMS | english.GENERATIONS
+_TITLES = english.ROLES | {"lady", "lord"}
+_COMMON = english.ROLES.union(english.NOUN_SORTS)
 _ATTRIBUTIVE = ("compound", "nmod", "amod")
 _LONGEST_TITLE = 12
 
@@ -59,9 +62,8 @@ class Shapes:
                     is_role[name - first - 1] = True
                 for start, end in _runs([not flag for flag in is_role]):
                     is_clean = self._words[first + start][0].isalnum() and self._words[first + end - 1][0].isalnum()
-                    if is_clean and not (
-                        end - start == 1 < stop - first and self._bare[first + start] in english.VAGUE_MODIFIERS
-                    ):
+                    is_rank = end - start == 1 < stop - first and self._bare[first + start] in english.VAGUE_MODIFIERS
+                    if is_clean and not is_rank:
                         yield first + start, self._without_honours(first + start, first + end)
 
     def linked_runs(self, offices: bool) -> Iterator[Range]:
@@ -85,10 +87,13 @@ class Shapes:
         """Runs with the number that belongs to them: "11 Diagonal Street", "the 1st Cavalry", "2033 Basilea"."""
         sentence = self._sentence
         for first, stop in self._runs:
-            if first and self._words[first - 1][0].isdigit() and sentence.heads[first - 1] in range(first, stop):
-                is_whole = sentence.tags[stop - 1] == "NNP" and sentence.deps[stop - 1] not in _ATTRIBUTIVE
-                if is_whole and self._is_name(first, stop) and not self._is_dated(first - 1):
-                    yield first - 1, stop
+            if not first or not self._words[number := first - 1][0].isdigit() or self._is_date(number):
+                continue
+            is_attached = number == 0 or first <= sentence.heads[number] < stop
+            is_whole = sentence.tags[stop - 1] == "NNP" and sentence.deps[stop - 1] not in _ATTRIBUTIVE
+            is_person = stop - first > 1 and self._labels[first] == "PERSON"
+            if is_attached and is_whole and not is_person and self._is_name(first, stop):
+                yield number, stop
 
     def bracketed_names(self) -> Iterator[Range]:
         """Two words in brackets after a noun, of which only the first has a capital: "the pear (Pyrus communis)"."""
@@ -100,18 +105,17 @@ class Shapes:
                     yield first, first + 2
 
     def named_kinds(self) -> Iterator[Range]:
-        """A name with the common noun that it qualifies: "Amatriciana sauce", "Conference pear"."""
-        sentence = self._sentence
+        """A common noun with the name that tells which is meant: "Amatriciana sauce", "president of Peru"."""
+        sentence, words = self._sentence, self._words
         for first, stop in self._runs:
-            is_qualifier = sentence.heads[stop - 1] == stop and sentence.deps[stop - 1] == "compound"
-            if (
-                is_qualifier
-                and self._pos[stop] == "NOUN"
-                and sentence.deps[stop] not in (*_ATTRIBUTIVE, "attr", "appos")
-            ):
-                first += self._labels[first] == "NORP"
-                if first < stop and self._is_name(first, stop) and self._bare[stop] not in english.ROLES:
-                    yield first, stop + 1
+            if not self._is_name(first, stop):
+                continue
+            if first > 1 and words[first - 1] == "of" and words[first - 2] in english.ROLES:
+                yield first - 2, stop
+            if sentence.heads[stop - 1] == stop and sentence.tags[stop] == "NN" and words[stop] not in english.ROLES:
+                is_person = self._labels[stop + 1 : stop + 2] == ["PERSON"] or self._describes_a_name(stop)
+                if not is_person and sentence.deps[stop] not in _ATTRIBUTIVE:
+                    yield first + (self._labels[first] == "NORP" != self._labels[stop - 1]), stop + 1
 
     def quoted_titles(self) -> Iterator[Range]:
         marks = [index for index, word in enumerate(self._words) if word in _QUOTES]
@@ -138,7 +142,8 @@ class Shapes:
             or not self._is_name(0, stop)
         ):
             return None
-        if not self._opens_name(0) or words[stop - 1] in english.NAME_LINKS:
+        is_apposed = any(words[index - 1] == "," and words[index] in english.ARTICLES for index in range(1, stop))
+        if not self._opens_name(0) or words[stop - 1] in english.NAME_LINKS or is_apposed:
             return None
         copula = next((index for index in range(stop, len(words) - 1) if words[index] in ("is", "was")), None)
         is_defined = copula is not None and (copula == stop or words[copula - 1] in (")", ","))
@@ -155,11 +160,7 @@ class Shapes:
             "," not in words[:stop]
             and self._sentence.deps[0] != "npadvmod"
             and (pos[0] not in ("ADP", "ADV", "PRON", "AUX") or stop > 4)
-            and not (
-                self._sentence.deps[0] in ("prep", "advcl")
-                and self._sentence.heads[0] >= stop
-                and "nsubj" in " ".join(self._sentence.deps[1:])
-            )
+            and not (self._sentence.deps[0] in ("prep", "advcl") and self._sentence.heads[0] >= stop)
         )
         is_several = "and" in words[:stop] and words[verb] not in ("is", "was")
         is_named = stop > 1 or pos[0] == "PROPN"
@@ -180,7 +181,8 @@ class Shapes:
         is_name = 0 < stop <= _LONGEST_TITLE and self._opens_name(0) and not self._lower_case_words(0, stop)
         is_name = is_name and not {"DATE", "TIME"}.issuperset(self._labels[:stop])
         is_bare = self._words[-1][-1] not in ".!?" and "VERB" not in self._pos and "," not in self._words[:stop]
-        return (0, stop) if is_name and is_bare and _is_wordy(self._words[stop - 1]) else None
+        is_byline = self._bare[0] == "by" and self._labels[1:2] == ["PERSON"]
+        return (0, stop) if is_name and is_bare and not is_byline and _is_wordy(self._words[stop - 1]) else None
 
     def described_subject(self) -> Range | None:
         """A name that runs on in common nouns: "The 2007 Miami season was"."""
@@ -198,7 +200,8 @@ class Shapes:
         for index, word in enumerate(words):
             if pos[index] != "NOUN" and not (pos[index] == "PROPN" and (index == 0 or word.islower())):
                 continue
-            is_part = self._sentence.deps[index] == "compound" or self._is_hyphen(index + 1)
+            is_title = pos[index] == "NOUN" and self._labels[index + 1 : index + 2] == ["PERSON"]  # "striker Ann Lee"
+            is_part = (self._sentence.deps[index] == "compound" and not is_title) or self._is_hyphen(index + 1)
             if not is_part and len(word) > 2 and word[1:].islower():
                 first = index
                 while first:
@@ -221,7 +224,7 @@ class Shapes:
     def _in_names(self, capitalises_nouns: bool) -> list[bool]:
         """Which words are capitalised as names are, or are the numbers, hyphens and particles among such."""
         words, bare = self._words, self._bare
-        inside = [word[0].isalnum() and word.lower() != word and word != "I" for word in words]
+        inside = [word[0].isalnum() and word.lower() != word and word != "I" and "://" not in word for word in words]
         inside.append(False)
         for index in [index for index, flag in enumerate(inside) if flag]:
             is_opening = index == 0 or words[index - 1] in (*_QUOTES, ":", "•")
@@ -269,16 +272,17 @@ class Shapes:
 
     def _after_title(self, first: int, stop: int) -> int | None:
         """Where the person's name starts that follows a title within a stretch: "Ohio Gov. Ann Lee", "Lady Ann Lee"."""
+        words, bare = self._words, self._bare
         for index in range(stop - 2, first - 1, -1):
-            bare, name = self._bare[index], range(index + 1, stop)
-            is_title = bare in english.ROLES or bare in ("lady", "lord")
-            if is_title and self._words[index][0].isupper():
-                is_full = len(name) > 1 or (bare in english.TITLES and self._words[index][-1] == ".")
-                is_person = self._labels[stop - 1] == "PERSON" or self._bare[index + 1] in english.GIVEN_NAMES
-                is_plain = all(self._words[each][0].isupper() for each in name)
-                is_plain = is_plain and self._bare[stop - 1] not in english.NOUN_SORTS.keys() | english.ROLES
-                is_officer = self._words[index].isupper() and index > first and self._words[index + 1].istitle()
-                return index + 1 if is_full and is_plain and (is_person or is_officer) else None
+            is_given = bare[index + 1] in english.GIVEN_NAMES
+            is_nationality = is_given and index <= first + 1 and bare[index] in DEMONYMS
+            if words[index][0].isupper() and (bare[index] in _TITLES or is_nationality):
+                name = words[index + 1 : stop]
+                is_full = len(name) > 1 or (bare[index] in english.TITLES and words[index][-1] == ".")
+                is_plain = all(word[0].isupper() for word in name) and bare[stop - 1] not in _COMMON
+                is_officer = index > first and words[index].isupper() and name[0].istitle()
+                is_person = self._labels[stop - 1] == "PERSON" or (len(name) <= 3 and (is_given or is_officer))
+                return index + 1 if is_full and is_plain and is_person else None
         return None
 
     def _is_affiliation(self, index: int) -> bool:
@@ -286,12 +290,19 @@ class Shapes:
         following = self._pos[index : index + 3]
         return following == ("NOUN", "NOUN", "PROPN") and self._labels[index + 2] == "PERSON"
 
+    def _describes_a_name(self, noun: int) -> bool:
+        """As in "Ann is a French writer", but not in "the currency is the Mexican peso"."""
+        heads, deps = self._sentence.heads, self._sentence.deps
+        subjects = (index for index, dep in enumerate(deps) if dep == "nsubj" and heads[index] == heads[noun])
+        return deps[noun] == "appos" or (deps[noun] == "attr" and any(self._pos[each] != "NOUN" for each in subjects))
+
     def _is_bare_noun(self, first: int, stop: int) -> bool:
         return stop - first == 1 and self._bare[first] in english.NOUN_SORTS
 
-    def _is_dated(self, number: int) -> bool:
-        """Whether it ends a date, as in "the June 11 Times"."""
-        return number > 0 and self._labels[number - 1] == "DATE"
+    def _is_date(self, number: int) -> bool:
+        """As in "the June 11 Times" and "in 1990 Acme", but not in "the 1936 Olympics"."""
+        is_timed = self._labels[number] == "DATE" and self._pos[number - 1] == "ADP"
+        return number > 0 and (is_timed or self._labels[number - 1] == "DATE")
 
     def _is_hyphen(self, index: int) -> bool:
         sentence = self._sentence

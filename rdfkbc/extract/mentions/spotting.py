@@ -81,8 +81,9 @@ class _Search:
             self._add(self._span(tokens), Source.TITLE)
         for tokens in (*shapes.numbered_runs(), *shapes.bracketed_names()) if self._schema.has_things else ():
             self._add(self._span(tokens), Source.TITLE)
+        people = {first for (first, _), label in entities if label == "PERSON"}
         for index, word in enumerate(sentence.words):
-            if word.istitle() and word.lower() in DEMONYMS and sentence.pos[index] == "ADJ":
+            if word.istitle() and word.lower() in DEMONYMS and (sentence.pos[index] == "ADJ" or index + 1 in people):
                 self._add(self._span((index, index + 1)), Source.TITLE)
         wholes = [self._add(self._span(tokens), Source.TITLE) for tokens in shapes.quoted_titles()]
         for tokens in shapes.nicknamed():
@@ -152,12 +153,14 @@ class _Search:
 
     def _add_noun_phrases(self) -> None:
         for first, stop in self._shapes.noun_phrases():
-            is_description = self._sentence.deps[stop - 1] in ("attr", "appos")
+            dep, head = self._sentence.deps[stop - 1], self._sentence.heads[stop - 1]
+            is_description = dep in ("attr", "appos", "compound")
+            is_defined = dep == "nsubj" and self._sentence.lemmas[head] == "be" and self._number == 0
             self._add_split_names(stop - 1, is_description)
             if self._add_reworded_name(first, stop) or "phrase" not in self._schema.kinds:
                 continue
             span = self._span((first, stop))
-            if span in self.spots or self._is_free(self._span((stop - 1, stop))):
+            if span in self.spots or is_defined or self._is_free(self._span((stop - 1, stop))):
                 self._add(span, Source.PHRASE)
             if is_description and stop - first > 1 and self._sentence.pos[stop - 2] == "NOUN":
                 modifiers = self._span((first, stop - 1))  # "tennis" of "a tennis player"
@@ -325,6 +328,10 @@ def _is_sure(spot: Spot) -> bool:
 
 def _is_fragment(spot: Spot, spots: list[Spot]) -> bool:
     """One unknown word of a longer name, on one kind of evidence: the "Notre" of "Notre Dame"."""
+    if spot.source == Source.ENTITY and spot.name[1:3] == ". ":  # the "W. Sibal" of "Abner W. Sibal"
+        return any(
+            other.source == Source.TITLE and (other.first + 1, other.stop) == (spot.first, spot.stop) for other in spots
+        )
     is_weak = spot.stop - spot.first == 1 and spot.source in (Source.ENTITY, Source.TITLE)
     if not is_weak or spot.label in ("GPE", "NORP", "ORG") or spot.name.lower() in DEMONYMS:
         return False
