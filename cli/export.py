@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -38,8 +38,11 @@ def export(
             " Signs in with RDFKBC_USER and RDFKBC_PASSWORD, or RDFKBC_TOKEN.",
         ),
     ] = None,
+    changes: Annotated[
+        bool, typer.Option("--changes", help="With --to: it is a SPARQL Update endpoint; send only what differs there.")
+    ] = False,
     sparql: Annotated[
-        str | None, typer.Option(metavar="PATH", help="With --to: count by a query here, instead of a download.")
+        str | None, typer.Option(metavar="PATH", help="With --to: the query endpoint, to count or compare by.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="With --to: only say what would be replaced.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="With --to: overwrite another store's results.")] = False,
@@ -47,31 +50,28 @@ def export(
     """Write the results as RDF, JSON Lines or a spreadsheet, or load them into a triple store."""
     statuses, properties = status or (), property or ()
     if evidence:
-        if statuses or min_confidence or properties or to or sparql or dry_run or replace:
+        if statuses or min_confidence or properties or to or changes or sparql or dry_run or replace:
             raise typer.BadParameter("--evidence takes only --format and --output.")
         with progress() as show:
             count = KnowledgeBase(store, progress=show).export(output or sys.stdout.buffer, format, evidence=True)
         say(f"documents exported with their evidence: {count:,}")
         return
     if to is None:
-        if sparql or dry_run:
-            raise typer.BadParameter("--sparql, --dry-run and --replace go with --to.")
+        if changes or sparql or dry_run:
+            raise typer.BadParameter("--changes, --sparql, --dry-run and --replace go with --to.")
         count = KnowledgeBase(store).export(
             output or sys.stdout.buffer, format, status=statuses, min_confidence=min_confidence, property=properties
         )
     else:
         if format or output:
             raise typer.BadParameter("--to takes neither --format nor --output.")
+        options: dict[str, Any] = {"sparql": sparql, "dry_run": dry_run, "replace": replace}
+        options |= {"status": statuses, "min_confidence": min_confidence, "property": properties}
+        if changes:
+            _send_changes(store, to, options)
+            return
         with progress() as show:
-            upload = KnowledgeBase(store, progress=show).export_to(
-                to,
-                sparql=sparql,
-                dry_run=dry_run,
-                replace=replace,
-                status=statuses,
-                min_confidence=min_confidence,
-                property=properties,
-            )
+            upload = KnowledgeBase(store, progress=show).export_to(to, **options)
         for graph, size in upload.triples.items():
             found = upload.found[graph]
             counts = f"{size:,} triples would replace {found:,}" if dry_run else f"{size:,} sent, {found:,} read back"
@@ -79,3 +79,11 @@ def export(
         count = upload.facts
     warn_if_out_of_date(KnowledgeBase(store).status(check_folders=False))
     say(f"A dry run: nothing was written. Facts to export: {count:,}" if dry_run else f"facts exported: {count:,}")
+
+
+def _send_changes(store: Path, url: str, options: dict[str, Any]) -> None:
+    with progress() as show:
+        sent = KnowledgeBase(store, progress=show).export_changes_to(url, **options)
+    warn_if_out_of_date(KnowledgeBase(store).status(check_folders=False))
+    counts = f"triples inserted: {sent.inserted:,}, deleted: {sent.deleted:,}"
+    say(f"A dry run: nothing was written. It would have {counts}" if options["dry_run"] else counts)

@@ -1,4 +1,4 @@
-"""The requests of the Graph Store Protocol. Results hold no blank nodes, so each request is safe to repeat."""
+"""The requests of the Graph Store and SPARQL protocols. Results hold no blank nodes, so each is safe to repeat."""
 
 import time
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ import httpx
 import pyoxigraph as ox
 
 from rdfkbc.errors import KbcError
+from rdfkbc.rdf.terms import Term, value_of
 from rdfkbc.remote.access import PASSWORD, TOKEN, USER, Access, shown
 
 PAUSES = (0.5, 2.0, 8.0)
@@ -31,8 +32,8 @@ class RequestFailed(KbcError):
 
 
 class GraphStore:
-    def __init__(self, client: httpx.Client, access: Access, sparql: str | None) -> None:
-        self._client, self._access = client, access
+    def __init__(self, client: httpx.Client, access: Access, sparql: str | None, protocol: str) -> None:
+        self._client, self._access, self._protocol = client, access, protocol
         self._sparql = _on_same_server(access.url, sparql) if sparql else None
 
     def write(self, graph: str, triples: bytes, *, replace: bool) -> None:
@@ -48,14 +49,30 @@ class GraphStore:
         """By a query if there is a SPARQL endpoint, since some stores cut a download short."""
         if self._sparql is None:
             return self.count_download(graph)
-        query = {"query": f"SELECT (COUNT(*) AS ?count) {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}"}
+        match self.select(f"SELECT (COUNT(*) AS ?count) {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}", "count"):
+            case [(count,)] if value_of(count).isdecimal():
+                return int(value_of(count))
+        raise self._no_endpoint()
+
+    def select(self, query: str, *variables: str) -> list[tuple[Term, ...]]:
+        assert self._sparql
         headers = {"Accept": "application/sparql-results+json"}
-        with self._request("POST", self._sparql, data=query, headers=headers) as (_, body):
-            try:
-                [row] = ox.parse_query_results(body, ox.QueryResultsFormat.JSON)  # type: ignore[misc]
-                return int(row["count"].value)
-            except (SyntaxError, ValueError, TypeError, AttributeError):
-                raise RequestFailed(f"{shown(self._sparql)} does not answer as a SPARQL endpoint does.") from None
+        try:
+            with self._request("POST", self._sparql, data={"query": query}, headers=headers) as (_, body):
+                rows = ox.parse_query_results(body, ox.QueryResultsFormat.JSON)
+                return [tuple(_spelled(row[name]) for name in variables) for row in rows]  # type: ignore[union-attr]
+        except (SyntaxError, ValueError, TypeError):
+            raise self._no_endpoint() from None
+        except RequestFailed as failure:
+            hint = " If queries go to another path, give it with --sparql, such as `--sparql /query`."
+            raise RequestFailed(f"{failure}{hint * (self._sparql == self._access.url)}") from None
+
+    def update(self, request: str) -> None:
+        with self._request("POST", self._access.url, data={"update": request}):
+            pass
+
+    def _no_endpoint(self) -> RequestFailed:
+        return RequestFailed(f"{shown(self._sparql or self._access.url)} does not answer as a SPARQL endpoint does.")
 
     def count_download(self, graph: str) -> int:
         return sum(1 for _ in self.download(graph))
@@ -133,15 +150,21 @@ class GraphStore:
         if status in (401, 403):
             return f"{answer}. Set {USER} and {PASSWORD}, or {TOKEN}, to an account that may write."
         if status in (404, 405):
-            return f"{answer}. Check that the URL is the store's Graph Store Protocol endpoint, and that it can write."
+            return f"{answer}. Check that the URL is the store's {self._protocol} endpoint, and that it can write."
         said = " ".join(self._access.without_secrets(body.read(2**16).decode(errors="replace")).split())
         return f"{answer}: “{said[:_EXCERPT]}”." if said else f"{answer}."
 
 
 @contextmanager
-def connect(access: Access, sparql: str | None) -> Iterator[GraphStore]:
+def connect(access: Access, sparql: str | None, protocol: str = "Graph Store Protocol") -> Iterator[GraphStore]:
     with httpx.Client(headers=access.headers, timeout=_TIMEOUT, follow_redirects=False) as client:
-        yield GraphStore(client, access, sparql)
+        yield GraphStore(client, access, sparql, protocol)
+
+
+def _spelled(node: object) -> Term:
+    if not isinstance(node, ox.NamedNode | ox.Literal):
+        raise ValueError("results hold neither blank nodes nor unbound variables")
+    return str(node)
 
 
 def _on_same_server(store: httpx.URL, address: str) -> httpx.URL:

@@ -6,19 +6,17 @@ from pathlib import Path
 
 from rdfkbc.errors import KbcError
 from rdfkbc.progress import Progress
-from rdfkbc.rdf.terms import iri, value_of
+from rdfkbc.rdf.terms import Term, iri, value_of
 from rdfkbc.rdf.vocabulary import RDF
 from rdfkbc.remote.access import Access, shown
 from rdfkbc.remote.graph_store import GraphStore, RequestFailed, connect
-from rdfkbc.remote.ownership import Receipts
+from rdfkbc.remote.ownership import claim
 from rdfkbc.results.selection import Selection
 from rdfkbc.store.layout import ResultGraph, ResultNames
 from rdfkbc.store.manifest import Settings
 from rdfkbc.tables import Tables, quote
 
 BATCH_BYTES = 900_000  # proxies commonly refuse a request above 1 MB
-
-_SHARED_GRAPH = value_of(ResultNames(Settings.base).graph(ResultGraph.PROVENANCE))
 
 
 @dataclass(frozen=True)
@@ -45,8 +43,7 @@ def upload(
             # Some endpoints ignore the graph's name, and would take a PUT as the whole store's new content.
             if store.count_download(f"{next(iter(triples))}/never-written"):
                 raise RequestFailed("It gives triples for a graph that does not exist, so it ignores graphs' names.")
-            if value_of(selection.graph(ResultGraph.PROVENANCE)) == _SHARED_GRAPH:
-                _claim(store, tables, Receipts(root), dry_run=dry_run, replace=replace)
+            claim(_described(store, selection), selection, root, dry_run=dry_run, replace=replace)
             if not dry_run:
                 _replace_graphs(store, tables, triples, state, progress)
             progress("Counting the target's triples")
@@ -62,18 +59,10 @@ def upload(
     return Upload(shown(access.url), selection.size, triples, found)
 
 
-def _claim(store: GraphStore, tables: Tables, receipts: Receipts, *, dry_run: bool, replace: bool) -> None:
-    """Under the default base, the target's graphs are ours only if we have sent every statement that they describe."""
-    sending = {value_of(s) for (s,) in tables.stream(f"SELECT s FROM outgoing WHERE p = {quote(RDF.subject)}")}
-    there = () if replace else store.download(_SHARED_GRAPH)
-    described = {value_of(str(quad.subject)) for quad in there if str(quad.predicate) == RDF.subject}
-    if foreign := described - sending - receipts.statements:
-        raise RequestFailed(
-            f"It holds results that this store did not send ({len(foreign):,} statements), under the same default base."
-            " To keep both, give this store its own with `rdfkbc reason --base IRI`. To overwrite them, pass --replace."
-        )
-    if not dry_run:
-        receipts.add(sending)
+def _described(store: GraphStore, selection: Selection) -> Iterator[Term]:
+    for quad in store.download(value_of(selection.graph(ResultGraph.PROVENANCE))):
+        if str(quad.predicate) == RDF.subject:
+            yield str(quad.subject)
 
 
 @dataclass

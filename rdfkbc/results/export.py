@@ -5,7 +5,7 @@ import io
 import json
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import IO, TYPE_CHECKING
 
@@ -26,10 +26,12 @@ _COLUMNS = (
     *("subject_label", "predicate_label", "object_label", "status", "confidence"),
     *("quote", "document", "title", "date", "page", "url", "sources", "decision", "reviewed"),
     *("subject", "predicate", "object", "datatype", "id", "predicted_by", "rests_on", "tie"),
+    *("reason", "language"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 # Where the list separator is not a comma, spreadsheets split a row at these places instead.
 _INNER_FORMULA = re.compile(r"(?<=[;\t\r\n])(?=[=+\-@])")
+_GUARD = re.compile(rf"^'(?={_FORMULA.pattern})|(?<=[;\t\r\n])'(?=[=+\-@])")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _MAX_CELL = 32_000  # spreadsheets break a longer cell over several rows
 
@@ -38,7 +40,7 @@ def export(selection: Selection, syntax: ExportFormat, prefixes: Mapping[str, st
     if syntax is ExportFormat.JSONL:
         output.writelines(f"{json.dumps(fact.as_json(), ensure_ascii=False)}\n".encode() for fact in selection.facts())
     elif syntax is ExportFormat.CSV:
-        write_spreadsheet(selection.facts(), output)
+        write_spreadsheet(selection.facts(surest_first=True), output)
     else:
         quads = selection.triples() if syntax in TRIPLE_SYNTAXES else selection.quads()
         write_rdf(selection.tables, quads, syntax, prefixes, output)
@@ -73,11 +75,11 @@ def as_dataset(selection: Selection, prefixes: Mapping[str, str]) -> "rdflib.Dat
     return dataset
 
 
-def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:
-    """One row a fact, with its best quote. Without the byte order mark, Excel misreads UTF-8."""
+def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes], **first: Iterator[str]) -> None:
+    """One row a fact, with its best quote, after any `first` columns. Excel needs the byte order mark."""
     text = io.TextIOWrapper(output, "utf-8-sig", newline="", write_through=True)
     writer = csv.writer(text)
-    writer.writerow(_COLUMNS)
+    writer.writerow([*first, *_COLUMNS])
     for fact in facts:
         fields = vars(fact) | {"sources": len({each.document for each in fact.evidence if each.document})}
         # `decision` is the reader's to fill in. Were it filled, an old file would overrule newer decisions.
@@ -88,7 +90,7 @@ def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes]) -> None:
             best = fact.evidence[0]
             fields |= {"quote": " ".join((best.quote or "").split())}
             fields |= {name: getattr(best, name) for name in ("document", "title", "date", "page", "url")}
-        writer.writerow(as_text(fields.get(column)) for column in _COLUMNS)
+        writer.writerow([*map(next, first.values()), *(as_text(fields.get(column)) for column in _COLUMNS)])
     text.detach()
 
 
@@ -96,3 +98,8 @@ def as_text(value: object) -> str:
     """A cell that no spreadsheet takes for a formula."""
     cell = "" if value is None else _INNER_FORMULA.sub("'", str(value))[:_MAX_CELL]
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def from_cell(cell: str) -> str:
+    """The way back from `as_text`."""
+    return _GUARD.sub("", cell)

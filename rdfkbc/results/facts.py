@@ -24,6 +24,8 @@ Description = Mapping[Term, Sequence[Term]]
 Describe = Callable[[Term], Description]
 """The values of a node in the provenance graph, by predicate."""
 
+_ROLES = (RDF.subject, RDF.predicate, RDF.object)
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -108,6 +110,8 @@ class Fact:
     decision: str | None = None
     """`accepted` or `rejected`, if a curator had decided when the results were made."""
     decided_by: tuple[str, ...] = ()
+    reason: str | None = None
+    """Why it was rejected, in a few words. `explain` tells more."""
 
     @property
     def triple(self) -> Triple:
@@ -133,7 +137,7 @@ class Fact:
         rules = [rule for rule in (self.rule, *self.supported_by) if rule]
         fields |= {"evidence": [evidence.as_json() for evidence in self.evidence], "rules": rules}
         fields |= {"predicted": vars(self.predicted)} if self.predicted else {}
-        return fields | {name: value for name in ("violates", "tie", "decision") if (value := getattr(self, name))}
+        return fields | {name: value for name in ("violates", "reason", "tie", "decision") if (value := getattr(self, name))}
 
 
 def model_name(model: str) -> str:
@@ -148,7 +152,7 @@ def label_of(term: Term, describe: Describe) -> str:
 def read_fact(statement: Term, describe: Describe, record: Description | None = None, evidence_count: int = 0) -> Fact:
     """A `record` takes the place of the statement's description, and may leave out some of its evidence."""
     record = describe(statement) if record is None else record
-    subject, predicate, value = (record[role][0] for role in (RDF.subject, RDF.predicate, RDF.object))
+    subject, predicate, value = (record[role][0] for role in _ROLES)
 
     def word(link: Term) -> str | None:
         return short_name(record[link][0]).lower() if link in record else None
@@ -186,7 +190,25 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         tie=_one(record, KBC.tie),
         decision=word(KBC.decision),
         decided_by=many(KBC.decidedBy),
+        reason=_read_reason(record, describe) if word(KBC.status) == "rejected" else None,
     )
+
+
+def _read_reason(record: Description, describe: Describe) -> str:
+    def named(link: Term) -> str:
+        others = map(describe, record.get(link, ()))
+        return "; ".join(sorted(" / ".join(label_of(each[role][0], describe) for role in _ROLES) for each in others))
+
+    if KBC.Rejected in record.get(KBC.decision, ()):
+        return "a curator rejected it"
+    if KBC.violates in record:
+        rule, rivals = label_of(record[KBC.violates][0], describe), named(KBC.rival)
+        return f"it loses to {rivals}: {rule}" if rivals else f"it breaks a rule: {rule}"
+    if KBC.blockedBy in record:
+        return f"its rule makes an exception for {named(KBC.blockedBy)}"
+    if KBC.tie in record:
+        return "it is in an exact tie"
+    return "it would entail what is too unlikely" if KBC.consequence in record else "its evidence is too weak"
 
 
 def _read_guess(record: Description) -> Guess | None:

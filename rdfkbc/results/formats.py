@@ -13,6 +13,12 @@ class ExportFormat(StrEnum):
     CSV = "csv"
 
 
+class ChangeFormat(StrEnum):
+    CSV = "csv"
+    JSONL = "jsonl"
+    RU = "ru"
+
+
 class AnswerFormat(StrEnum):
     TABLE = "table"
     JSON = "json"

@@ -18,9 +18,13 @@ from rdfkbc.tables import Tables, one_of, quote
 
 _BATCH = 50_000
 # From a statement to its names and evidence, and from there to documents and selectors.
-_DETAIL_LINKS = (
+DETAIL_LINKS = (
     (RDF.subject, RDF.predicate, RDF.object, KBC.evidence),
     (OA.hasSource, OA.hasSelector, KBC.subjectSpan, KBC.objectSpan),
+)
+_REASON_LINKS = (
+    (*DETAIL_LINKS[0], KBC.violates, KBC.rival, KBC.blockedBy),
+    (*DETAIL_LINKS[1], RDF.subject, RDF.predicate, RDF.object),
 )
 _MARKS = (RDF.type, RDF.subject, RDF.predicate, RDF.object, KBC.confidence, KBC.predictedBy, KBC.restsOn)
 
@@ -38,11 +42,12 @@ class Filter:
 
 
 class Selection:
-    """Makes the tables `results(g, s, p, o)`, `provenance(s, p, o)` and `chosen(name, s, p, o, status, place)`."""
+    """Makes the tables `results(g, s, p, o)`, `provenance(s, p, o)` and `chosen(name, s, p, o, status, confidence)`."""
 
     def __init__(self, snapshot: Snapshot, tables: Tables, wanted: Filter) -> None:
         self.tables, self.graph, self.filtered = tables, snapshot.names.graph, wanted != Filter()
-        self._read_results(snapshot)
+        results, sources = (read_part(snapshot.generation, part) for part in (Part.RESULTS, Part.SOURCES))
+        create_exported(tables, "results", results, sources)
         tables.run(f"CREATE VIEW provenance AS SELECT s, p, o {self._within(ResultGraph.PROVENANCE)}")
         facts = f"SELECT s FROM provenance WHERE p = {quote(RDF.type)} AND o = {quote(RDF.Statement)}"
         fields = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object, "status": KBC.status}
@@ -50,8 +55,7 @@ class Selection:
         statuses = one_of(KBC[status.title()] for status in wanted.statuses or (FactStatus.ACCEPTED, FactStatus.KNOWN))
         self.size = tables.create(
             "chosen",
-            f"""SELECT name, subject AS s, predicate AS p, object AS o, status,
-                       row_number() OVER (ORDER BY subject, predicate, object) - 1 AS place
+            f"""SELECT name, subject AS s, predicate AS p, object AS o, status, confidence
                 FROM (SELECT s AS name, {columns}, max({NUMBER}) FILTER (p = {quote(KBC.confidence)}) AS confidence
                       FROM provenance WHERE p IN {one_of([*fields.values(), KBC.confidence])}
                       AND s IN ({facts}) GROUP BY s)
@@ -59,42 +63,14 @@ class Selection:
                 {f"AND predicate IN {one_of(wanted.properties)}" if wanted.properties else ""}""",
         )
 
-    def _read_results(self, snapshot: Snapshot) -> None:
-        """Numbers get the datatype of their property's range back, which Oxigraph's normal form drops."""
-        tables = self.tables
-        tables.create("results", f"{read_part(snapshot.generation, Part.RESULTS)} WHERE g <> ''")
-        tables.create(
-            "ranges",
-            f"""SELECT s AS property, min(o) AS datatype FROM ({read_part(snapshot.generation, Part.SOURCES)})
-                WHERE p = {quote(RDFS.range)} AND o IN {one_of(INTEGER_TYPES | FRACTION_TYPES)} GROUP BY s""",
-        )
-        fraction = f"ends_with(o, {quote(XSD.decimal)}) AND datatype IN {one_of(FRACTION_TYPES)}"
-        fits = f"ends_with(o, {quote(XSD.integer)}) OR ({fraction})"
-        retype = "UPDATE results SET o = split_part(o, '^^', 1) || '^^' || datatype FROM ranges"
-        tables.run(f"{retype} WHERE p = property AND o[1] = '\"' AND ({fits})")
-        tables.run(
-            f"""{retype}, (SELECT s AS statement, o AS used FROM results WHERE p = {quote(RDF.predicate)})
-                WHERE p = {quote(RDF.object)} AND s = statement AND used = property AND o[1] = '"' AND ({fits})"""
-        )
-
     def _within(self, graph: ResultGraph) -> str:
         return f"FROM results WHERE g = {quote(self.graph(graph))}"
 
-    def facts(self) -> Iterator[Fact]:
-        """In the order of their triples."""
-        for start in range(0, self.size, _BATCH):
-            batch = f"SELECT name FROM chosen WHERE place >= {start} AND place < {start + _BATCH}"
-            nodes: dict[Term, dict[Term, list[Term]]] = defaultdict(lambda: defaultdict(list))
-            wanted = batch
-            for depth, links in enumerate((*_DETAIL_LINKS, ())):
-                self.tables.create(f"details{depth}", f"FROM provenance WHERE s IN ({wanted})")
-                wanted = f"SELECT o FROM details{depth} WHERE p IN {one_of(links)}"
-            for subject, predicate, value in self.tables.stream(
-                "FROM details0 UNION FROM details1 UNION FROM details2 ORDER BY o"
-            ):
-                nodes[subject][predicate].append(value)
-            for (statement,) in self.tables.rows(f"{batch} ORDER BY place"):
-                yield read_fact(statement, nodes.__getitem__)
+    def facts(self, *, surest_first: bool = False) -> Iterator[Fact]:
+        """Otherwise in the order of their triples."""
+        order = f"{'confidence DESC, ' * surest_first}s, p, o"
+        self.tables.create("ranked", f"SELECT name, row_number() OVER (ORDER BY {order}) - 1 AS place FROM chosen")
+        return read_facts(self.tables, "FROM provenance", "ranked", self.size)
 
     def quads(self) -> str:
         """A query for the result graphs; under a filter, for the chosen statements and all that describes them."""
@@ -122,3 +98,36 @@ class Selection:
         predicted = f"SELECT s FROM provenance WHERE p = {quote(KBC.predictedBy)} AND s IN (SELECT name FROM chosen)"
         return f"""SELECT DISTINCT '' AS g, s, p, o FROM ({self.quads()})
                    WHERE g IN {one_of(map(self.graph, graphs))} OR (s IN ({predicted}) AND p IN {one_of(_MARKS)})"""
+
+
+def create_exported(tables: Tables, name: str, results: str, sources: str) -> None:
+    """Results as they leave: numbers get the datatype of their property's range back, which Oxigraph drops."""
+    tables.create(name, f"FROM ({results}) WHERE g <> ''")
+    tables.create(
+        "ranges",
+        f"""SELECT s AS property, min(o) AS datatype FROM ({sources})
+            WHERE p = {quote(RDFS.range)} AND o IN {one_of(INTEGER_TYPES | FRACTION_TYPES)} GROUP BY s""",
+    )
+    fraction = f"ends_with(o, {quote(XSD.decimal)}) AND datatype IN {one_of(FRACTION_TYPES)}"
+    fits = f"ends_with(o, {quote(XSD.integer)}) OR ({fraction})"
+    retype = f"UPDATE {name} SET o = split_part(o, '^^', 1) || '^^' || datatype FROM ranges"
+    tables.run(f"{retype} WHERE p = property AND o[1] = '\"' AND ({fits})")
+    tables.run(
+        f"""{retype}, (SELECT s AS statement, o AS used FROM {name} WHERE p = {quote(RDF.predicate)})
+            WHERE p = {quote(RDF.object)} AND s = statement AND used = property AND o[1] = '"' AND ({fits})"""
+    )
+
+
+def read_facts(tables: Tables, provenance: str, chosen: str, size: int) -> Iterator[Fact]:
+    """From a query for triples, the first statements of the table `chosen(name, place)`."""
+    for start in range(0, size, _BATCH):
+        batch = f"SELECT name FROM {chosen} WHERE place >= {start} AND place < {min(start + _BATCH, size)}"
+        nodes: dict[Term, dict[Term, list[Term]]] = defaultdict(lambda: defaultdict(list))
+        wanted = batch
+        for depth, links in enumerate((*_REASON_LINKS, ())):
+            tables.create(f"details{depth}", f"FROM ({provenance}) WHERE s IN ({wanted})")
+            wanted = f"SELECT o FROM details{depth} WHERE p IN {one_of(links)}"
+        for subject, predicate, value in tables.stream("FROM details0 UNION FROM details1 UNION FROM details2 ORDER BY o"):
+            nodes[subject][predicate].append(value)
+        for (statement,) in tables.rows(f"{batch} ORDER BY place"):
+            yield read_fact(statement, nodes.__getitem__)
