@@ -93,7 +93,7 @@ def summarise(report: Report, next_steps: str | None = None) -> None:
     say(counted(report, TEXT_STAGES))
     if not report.out_of_date:
         say(counted(report, REASONING_STAGES))
-    for line in filter(None, [*remarks(report), next_steps]):
+    for line in filter(None, [*report.changes, *remarks(report), next_steps]):
         say(line)
     if (seconds := report.estimated_seconds) is not None:
         amount = f"{seconds / 3600:.1f} hours" if seconds > 7200 else f"{max(seconds / 60, 0.1):.1f} minutes"

@@ -12,6 +12,7 @@ import typer
 from rdfkbc import KbcError
 
 from . import reading, writing
+from .changes import changes
 from .check import check
 from .complete import complete
 from .demo import demo
@@ -44,6 +45,7 @@ for command in (
     reading.status,
     reading.query,
     reading.explain,
+    changes,
     export,
     serve,
     evaluate,

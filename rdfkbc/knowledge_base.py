@@ -127,8 +127,8 @@ class KnowledgeBase(StoreView):
     ) -> Report:
         """Select the best consistent world and write it back. `wcnf` also gets the ground problem."""
         with self._writing(create=False, property=property, fast=fast) as transaction:
-            steps.reason(transaction, self._progress, time_limit, seed, wcnf)
-        return Report.of(transaction.manifest)
+            changes = steps.reason(transaction, self._progress, time_limit, seed, wcnf)
+        return dataclasses.replace(Report.of(transaction.manifest), changes=changes)
 
     def build(
         self,
@@ -157,8 +157,8 @@ class KnowledgeBase(StoreView):
         with decoding(encoding) as decoded, self._writing(property=property, fast=fast) as transaction:
             loaded = steps.load(transaction, self._progress, self.store, [load])
             intake, corpus = steps.extract(transaction, self._progress, paths, options, workers, scheduler)
-            steps.reason(transaction, self._progress, time_limit, seed, None, corpus)
-        return steps.report(transaction, decoded, loaded, intake)
+            changes = steps.reason(transaction, self._progress, time_limit, seed, None, corpus)
+        return dataclasses.replace(steps.report(transaction, decoded, loaded, intake), changes=changes)
 
     def train(self, kind: str, *, encoder: str | None = None, seed: int = 0) -> Report:
         """Train the `reader`, `tagger` or `completer` on the store's content, and keep it with the store.

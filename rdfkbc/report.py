@@ -47,6 +47,8 @@ class Report:
     """How this step understood the files that it loaded: which columns are unused, or stand for which property."""
     remarks: list[str] = field(default_factory=list)
     """What else this step has to say: guessed encodings, documents that are gone, decisions that outlast them."""
+    changes: list[str] = field(default_factory=list, compare=False)
+    """From `reason` and `build`: lines on how the facts differ from the results before, if there were any."""
     missing: list[str] = field(default_factory=list)
     """From `status`: the ids of the documents that have left an extracted folder."""
     estimated_seconds: float | None = None

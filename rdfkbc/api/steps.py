@@ -65,12 +65,12 @@ def reason(
     seed: int,
     wcnf: StrPath | None,
     corpus: "StoredCorpus | None" = None,
-) -> None:
+) -> list[str]:
     from rdfkbc.pipeline.reasoning import reason
     from rdfkbc.workers import WorkerPool
 
     problem_file = Path(wcnf) if wcnf else None
-    reason(
+    return reason(
         transaction,
         seed=seed,
         time_limit=time_limit,

@@ -15,7 +15,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.files import kind_of, replacing
 from rdfkbc.progress import Progress
 from rdfkbc.report import Report
-from rdfkbc.results.formats import ExportFormat
+from rdfkbc.results.formats import ChangeFormat, ExportFormat
 from rdfkbc.results.query import Results, answering
 from rdfkbc.store import snapshot
 from rdfkbc.store.origins import Origins
@@ -24,11 +24,15 @@ from rdfkbc.store.snapshot import Snapshot
 if TYPE_CHECKING:
     import rdflib
 
+    from rdfkbc.remote.synchronising import Synchronised
     from rdfkbc.remote.upload import Upload
+    from rdfkbc.results.changes import Changes
+    from rdfkbc.results.earlier import Sides
     from rdfkbc.results.explanation import Explanation
     from rdfkbc.results.facts import Fact
     from rdfkbc.results.patterns import LearnedPattern
     from rdfkbc.results.selection import Selection
+    from rdfkbc.tables import Tables
 
 
 class StoreView:
@@ -134,6 +138,55 @@ class StoreView:
         with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
             return upload(selection, url, sparql, self.store, dry_run=dry_run, replace=replace, progress=self._progress)
 
+    def changes(self, since: StrPath | None = None) -> "Changes":
+        """The facts that the last `reason` added and removed, or those that differ from an earlier export."""
+        from rdfkbc.results.changes import Changes, Comparison
+
+        with self._comparing(since) as (tables, sides):
+            comparison = Comparison(tables, *sides.described)
+            return Changes(list(comparison.facts("added")), list(comparison.facts("removed")))
+
+    def export_changes(
+        self, output: StrPath | IO[bytes], format: str | None = None, *, since: StrPath | None = None
+    ) -> tuple[int, int]:
+        """Write the `changes` as csv, jsonl or ru (SPARQL Update). Returns how many facts were added and removed."""
+        from rdfkbc.results.changes import Comparison
+        from rdfkbc.results.update import Update
+
+        if isinstance(output, str | os.PathLike):
+            with replacing(Path(output)) as file:
+                return self.export_changes(file, format or kind_of(Path(output)), since=since)
+        if format not in list(ChangeFormat):
+            raise KbcError(f"Changes have no format {format!r}. Choose one of {', '.join(ChangeFormat)}.")
+        with self._comparing(since) as (tables, sides):
+            comparison = Comparison(tables, *sides.described)
+            if format == ChangeFormat.RU:
+                Update(tables, *sides.stored).write(output)
+            elif format == ChangeFormat.CSV:
+                comparison.write_spreadsheet(output)
+            else:
+                comparison.write_lines(output)
+            return comparison.counts["added"], comparison.counts["removed"]
+
+    def export_changes_to(
+        self,
+        url: str,
+        *,
+        sparql: str | None = None,
+        dry_run: bool = False,
+        replace: bool = False,
+        status: str | Sequence[str] = (),
+        min_confidence: float = 0,
+        property: str | Sequence[str] = (),
+    ) -> "Synchronised":
+        """As `export_to`, but send only what differs, to a SPARQL Update endpoint. Queries go to `sparql` if given."""
+        from rdfkbc.remote.synchronising import synchronise
+
+        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+            return synchronise(
+                selection, url, sparql, self.store, dry_run=dry_run, replace=replace, progress=self._progress
+            )
+
     def dataset(
         self, *, status: str | Sequence[str] = (), min_confidence: float = 0, property: str | Sequence[str] = ()
     ) -> "rdflib.Dataset":
@@ -149,6 +202,13 @@ class StoreView:
 
         with self._results() as current:
             return learned_patterns(current, property)
+
+    @contextmanager
+    def _comparing(self, since: StrPath | None) -> Iterator[tuple["Tables", "Sides"]]:
+        from rdfkbc.results.earlier import sides
+
+        with self._results() as current, _selecting(current, (), 0, ()) as selection:
+            yield selection.tables, sides(current, selection, None if since is None else Path(since))
 
     @contextmanager
     def _results(self) -> Iterator[Snapshot]:

@@ -15,6 +15,7 @@ from rdfkbc.logic.program import complete_program
 from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
 from rdfkbc.pipeline.corpus import StoredCorpus
+from rdfkbc.pipeline.publishing import publish
 from rdfkbc.pretrained.vector_cache import keeping_only_used
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.vocabulary import KBC
@@ -25,7 +26,6 @@ from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import rules_of
 from rdfkbc.sources.predictions import predicted_atoms
 from rdfkbc.store.documents import text_counts
-from rdfkbc.store.layout import Part
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.store.transaction import Transaction
 from rdfkbc.workers import WorkerPool
@@ -43,7 +43,8 @@ def reason(
     pool: WorkerPool,
     progress: Progress,
     corpus: StoredCorpus | None = None,
-) -> None:
+) -> list[str]:
+    """Returns what changed, in words."""
     tables, manifest = transaction.tables, transaction.manifest
     progress("Reading the store")
     corpus = corpus or StoredCorpus(transaction, pool, progress)
@@ -84,11 +85,12 @@ def reason(
 
     progress("Recording the reasons")
     records = Records(tables, manifest.settings, inference, proposals, documents, cited)
-    transaction.replace(Part.RESULTS, records.quads(curation.records()))
+    changes = publish(transaction, records.quads(curation.records()))
     manifest.counts = counts | records.counts()
     manifest.notes = [*proposals.notes, *records.notes()]
     manifest.optimal, manifest.decisions = inference.world.optimal, curation.fingerprint
     manifest.reasoned_base, manifest.out_of_date = manifest.settings.base, False
+    return changes
 
 
 def _propose(

@@ -25,7 +25,9 @@ def claim(described: Iterable[Term], selection: Selection, root: Path, *, dry_ru
     if selection.graph(ResultGraph.PROVENANCE) != ResultNames(Settings.base).graph(ResultGraph.PROVENANCE):
         return
     receipts = Receipts(root)
-    sending = {value_of(s) for (s,) in selection.tables.stream(f"SELECT s FROM outgoing WHERE p = {quote(RDF.subject)}")}
+    sending = {
+        value_of(s) for (s,) in selection.tables.stream(f"SELECT s FROM outgoing WHERE p = {quote(RDF.subject)}")
+    }
     if not replace and (foreign := set(map(value_of, described)) - sending - receipts.statements):
         raise RequestFailed(
             f"It holds results that this store did not send ({len(foreign):,} statements), under the same default base."

@@ -12,8 +12,7 @@ from rdfkbc.remote.access import Access, shown
 from rdfkbc.remote.graph_store import GraphStore, RequestFailed, connect
 from rdfkbc.remote.ownership import claim
 from rdfkbc.results.selection import Selection
-from rdfkbc.store.layout import ResultGraph, ResultNames
-from rdfkbc.store.manifest import Settings
+from rdfkbc.store.layout import ResultGraph
 from rdfkbc.tables import Tables, quote
 
 BATCH_BYTES = 900_000  # proxies commonly refuse a request above 1 MB

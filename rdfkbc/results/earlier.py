@@ -107,7 +107,11 @@ def _table_quads(path: Path, selection: Selection, names: ResultNames) -> Iterat
     for line, row in _rows(path):
         try:
             row = json.loads(row) if isinstance(row, str) else row
-            triple = _checked(iri(row["subject"])), _checked(iri(row["predicate"])), values.get(row.get("id")) or _object(row)
+            triple = (
+                _checked(iri(row["subject"])),
+                _checked(iri(row["predicate"])),
+                values.get(row.get("id")) or _object(row),
+            )
             status = _checked(KBC[row["status"].title()])
             confidence = float(str(row["confidence"]).replace(",", ".")) if row.get("confidence") else None
             labels = [row.get(f"{part}_label") and literal(row[f"{part}_label"]) for part in _PARTS]

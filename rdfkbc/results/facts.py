@@ -137,7 +137,9 @@ class Fact:
         rules = [rule for rule in (self.rule, *self.supported_by) if rule]
         fields |= {"evidence": [evidence.as_json() for evidence in self.evidence], "rules": rules}
         fields |= {"predicted": vars(self.predicted)} if self.predicted else {}
-        return fields | {name: value for name in ("violates", "reason", "tie", "decision") if (value := getattr(self, name))}
+        return fields | {
+            name: value for name in ("violates", "reason", "tie", "decision") if (value := getattr(self, name))
+        }
 
 
 def model_name(model: str) -> str:

@@ -127,7 +127,9 @@ def read_facts(tables: Tables, provenance: str, chosen: str, size: int) -> Itera
         for depth, links in enumerate((*_REASON_LINKS, ())):
             tables.create(f"details{depth}", f"FROM ({provenance}) WHERE s IN ({wanted})")
             wanted = f"SELECT o FROM details{depth} WHERE p IN {one_of(links)}"
-        for subject, predicate, value in tables.stream("FROM details0 UNION FROM details1 UNION FROM details2 ORDER BY o"):
+        for subject, predicate, value in tables.stream(
+            "FROM details0 UNION FROM details1 UNION FROM details2 ORDER BY o"
+        ):
             nodes[subject][predicate].append(value)
         for (statement,) in tables.rows(f"{batch} ORDER BY place"):
             yield read_fact(statement, nodes.__getitem__)

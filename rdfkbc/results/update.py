@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from operator import itemgetter
+from typing import IO
 
 from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import KBC, RDF
@@ -36,8 +37,15 @@ class Update:
         tables.create("stale", f"SELECT DISTINCT g, s FROM (({before} EXCEPT {after}) UNION ({after} EXCEPT {before}))")
         wanted = "FROM stale"
         for depth, links in enumerate((*DETAIL_LINKS, ())):
-            tables.create(f"described{depth}", f"FROM ({later}) SEMI JOIN ({wanted}) USING (g, s) WHERE {IS_PROVENANCE}")
+            tables.create(
+                f"described{depth}", f"FROM ({later}) SEMI JOIN ({wanted}) USING (g, s) WHERE {IS_PROVENANCE}"
+            )
             wanted = f"SELECT g, o AS s FROM described{depth} WHERE p IN {one_of(links)}"
+
+    def write(self, output: IO[bytes]) -> None:
+        """As one request, which is empty if nothing changed."""
+        for number, request in enumerate(self.requests()):
+            output.write(f"{'; ' * bool(number)}{request}\n".encode())
 
     def requests(self) -> Iterator[str]:
         stream = self._tables.stream

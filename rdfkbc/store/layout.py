@@ -6,6 +6,8 @@ from enum import StrEnum
 from rdfkbc.rdf.terms import Term, Triple, digest, iri
 
 DEFAULT_GRAPH = ""
+EARLIER = "earlier.parquet"
+"""The facts before the last `reason`, without their evidence."""
 
 
 class Part(StrEnum):

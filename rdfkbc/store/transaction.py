@@ -12,13 +12,13 @@ from rdfkbc.progress import Progress
 from rdfkbc.store import generations
 from rdfkbc.store.database import share, write_database
 from rdfkbc.store.indexing import keep_index, write_index
-from rdfkbc.store.layout import QUERIED_PARTS, Part
+from rdfkbc.store.layout import EARLIER, QUERIED_PARTS, Part
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.store.models import Models
 from rdfkbc.store.origins import ORIGINS, Origins
 from rdfkbc.store.parts import part_file, read_part, write_quads
 from rdfkbc.store.snapshot import MANIFEST, open_database
-from rdfkbc.tables import Tables, scratch_tables
+from rdfkbc.tables import Tables, quote, scratch_tables
 
 
 class Transaction:
@@ -36,8 +36,9 @@ class Transaction:
         self.models = Models(draft, self.manifest)
         if previous:
             self.models.inherit(previous)
-            if (previous / ORIGINS).exists():
-                share(previous / ORIGINS, draft / ORIGINS)
+            for name in (ORIGINS, EARLIER):
+                if (previous / name).exists():
+                    share(previous / name, draft / name)
         has_context = bool(previous and part_file(previous, Part.CONTEXT).exists())
         if not has_context:  # as in format 1, whose documents are extracted again before their evidence is read
             self.manifest.extractor = ""
@@ -61,6 +62,10 @@ class Transaction:
         write_quads(self.tables, quads, staged)
         staged.replace(part_file(self._draft, part))
         self.replaced.add(part)
+
+    def keep_earlier(self, quads: str) -> None:
+        (file := self._draft / EARLIER).unlink(missing_ok=True)  # it is a link to a published file
+        self.tables.run(f"COPY ({quads}) TO {quote(file)} (COMPRESSION zstd)")
 
 
 @contextmanager

@@ -29,7 +29,9 @@ def reason(write):
     return reason
 
 
-@pytest.mark.parametrize(("name", "path", "sparql"), [("oxigraph", "/update", "/query"), ("virtuoso", "/sparql-auth", None)])
+@pytest.mark.parametrize(
+    ("name", "path", "sparql"), [("oxigraph", "/update", "/query"), ("virtuoso", "/sparql-auth", None)]
+)
 def test_the_target_catches_up_with_several_reasons(request, monkeypatch, tmp_path, reason, name, path, sparql):
     store, kb = request.getfixturevalue(name), KnowledgeBase(tmp_path / "kb", base="urn:sync:")
     for variable, value in zip(("RDFKBC_USER", "RDFKBC_PASSWORD"), store.account or (), strict=False):
@@ -41,7 +43,9 @@ def test_the_target_catches_up_with_several_reasons(request, monkeypatch, tmp_pa
         return sent.inserted, sent.deleted
 
     def values(pattern, graph="facts"):
-        return sorted(row["x"] for row in store.select(f"SELECT ?x {{ GRAPH <urn:sync:graph/{graph}> {{ {pattern} }} }}"))
+        return sorted(
+            row["x"] for row in store.select(f"SELECT ?x {{ GRAPH <urn:sync:graph/{graph}> {{ {pattern} }} }}")
+        )
 
     store.put("urn:theirs", "@prefix : <urn:> . :a :b :c .")
     reason(kb, knowing(range(1100)))  # more than Virtuoso gives in one answer
@@ -57,7 +61,10 @@ def test_the_target_catches_up_with_several_reasons(request, monkeypatch, tmp_pa
     people = ["urn:ex:p1100", "urn:ex:p5"]
     assert values("?x ?p ?o") == values("?x a ?class", "entailed") == people
     accepted = "?s rdf:subject ?x ; <https://w3id.org/rdfkbc#status> <https://w3id.org/rdfkbc#Accepted>"
-    assert values(accepted.replace("rdf:subject", "<http://www.w3.org/1999/02/22-rdf-syntax-ns#subject>"), "provenance") == people
+    assert (
+        values(accepted.replace("rdf:subject", "<http://www.w3.org/1999/02/22-rdf-syntax-ns#subject>"), "provenance")
+        == people
+    )
     assert "p7" not in values("?s <https://w3id.org/rdfkbc#displayName> ?x", "provenance")
     assert len(store.select("SELECT * { GRAPH <urn:theirs> { ?s ?p ?o } }")) == 1
 

@@ -13,7 +13,8 @@ from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.cli.main import app
 
 TEXT = 'x\\u0022 } } ; DROP ALL # "\\\n\x1f0000 \\U00000022 Zoë 🙂'
-SCHEMA = """@prefix : <urn:ex:> . @prefix kbc: <https://w3id.org/rdfkbc#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+SCHEMA = """@prefix : <urn:ex:> . @prefix kbc: <https://w3id.org/rdfkbc#> .
+    @prefix owl: <http://www.w3.org/2002/07/owl#> .
     @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
     :born a owl:FunctionalProperty ; rdfs:domain :Person .  :height rdfs:range xsd:float .  :ada rdfs:label "Ada" ."""
 BEFORE = """<< :ada :born :tarn >> kbc:confidence 0.8 .  << :bob :born :york >> kbc:confidence 0.9 .
@@ -50,7 +51,9 @@ def triples(lines):
 @pytest.mark.parametrize("syntax", [None, *FORMATS])
 def test_the_changes_are_the_difference_of_the_exports(changed, syntax):
     kb, folder, _ = changed
-    before, after = (triples(map(json.loads, (folder / f"{n}.jsonl").open(encoding="utf-8"))) for n in ("before", "after"))
+    before, after = (
+        triples(map(json.loads, (folder / f"{n}.jsonl").open(encoding="utf-8"))) for n in ("before", "after")
+    )
     lines = [json.loads(line) for line in io.StringIO(written(kb, "jsonl", syntax and folder / f"before.{syntax}"))]
     assert triples(line for line in lines if line["change"] == "added") == after - before
     assert triples(line for line in lines if line["change"] == "removed") == before - after and len(lines) == 7
@@ -67,17 +70,15 @@ def test_the_update_turns_the_earlier_export_into_the_new_one(changed, syntax):
     for store, name in zip(stores, ("before", "after"), strict=True):
         store.load(path=folder / f"{name}.{'nt' if syntax == 'nt' else 'nq'}")
     stores[0].update(update)
-    is_table = syntax in ("jsonl", "csv")
-    updated, expected = (
-        {
-            quad
-            for quad in store
-            if str(quad.graph_name).endswith("/facts>") or not (is_table or quad.predicate.value.endswith("#confidence"))
-        }
-        for store in stores
-    )
-    # Bob's weight is the shift that is no change.
-    assert {quad.predicate.value.rpartition("#")[2] for quad in updated ^ expected} <= {"givenWeight"} and expected
+
+    def compared(quad):
+        graph = str(quad.graph_name)
+        if syntax in ("jsonl", "csv"):
+            return graph.endswith("/facts>")
+        return not graph.endswith("/provenance>") or quad.predicate.value.endswith("#status")
+
+    updated, expected = (set(filter(compared, store)) for store in stores)
+    assert updated == expected and len(expected) >= 4
 
     other = rdflib.Dataset(default_union=True)
     other.update(update) if syntax != "nt" else other.default_context.update(update)
