@@ -98,7 +98,7 @@ class Encoder(nn.Module):
 
 def rounded(length: int) -> int:
     """To one of few lengths, because the CPU's kernels are compiled anew for each shape."""
-    return length + -length % (4 if length <= 64 else 8)
+    return length + -length % (4 if length <= 64 else 8 if length <= 128 else 16)
 
 
 def padded(texts: Sequence[Pieces], shape: tuple[int, int] | None = None) -> tuple[Tensor, Tensor]:

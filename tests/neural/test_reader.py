@@ -150,3 +150,23 @@ def test_it_learns_from_seed_facts_alone(kb, write, encoder_folder):
     first, again = (kb.train("reader", encoder=encoder_folder).models["reader"] for _ in range(2))
     assert "for 2 of the properties" in first.summary
     assert first == again
+
+
+def test_it_learns_facts_across_sentences_with_a_heading_as_subject(kb, write, encoder_folder, monkeypatch):
+    rows, facts = [], []
+    for document, labels, fact in STORIES:
+        person, wording = (" ".join(part) for part in (document["text"].split()[:2], document["text"].split()[2:]))
+        text, town = f"# {person}\n\nOmar visited Lima.\n\nIn 1990 {wording}", wording.split()[-1][:-1]
+        spans = {"subject": (2, 2 + len(person)), "object": (len(text) - 1 - len(town), len(text) - 1)}
+        labelled = {
+            "facts": [each | spans for each in labels["facts"]],
+            "complete": [labels["complete"][0] | {"span": [0, len(text)]}],
+        }
+        rows.append(document | {"text": text} | (labelled if len(rows) < len(LABELLED) else {}))
+        facts.append((document, labels, fact and (*fact[:2], *spans.values())))
+    kb.load(write("ontology.ttl", ONTOLOGY))
+    kb.extract(lines(kb.store.with_name("documents.jsonl"), rows), fast=True)
+    monkeypatch.setattr(fitting, "_ENCODER_RATE", 3e-3)
+    assert "passages" in kb.train("reader", encoder=encoder_folder).models["reader"].summary
+    kb.reason()
+    assert_reads(kb, facts[len(LABELLED) :])

@@ -1,6 +1,7 @@
-"""The reader: a fine-tuned encoder that finds a sentence's mentions and scores all their pairs in one pass."""
+"""The reader: a fine-tuned encoder that finds a passage's mentions and scores all their pairs in one pass."""
 
 from pathlib import Path
+from typing import Any
 
 from rdfkbc.errors import KbcError
 from rdfkbc.extract.predictions import Predict
@@ -29,9 +30,15 @@ def train(material: Material) -> Trained:
         encoder = Encoder.pretrained(name := material.encoder or DEFAULT_ENCODER, progress)
         network = Network(encoder, len(dataset.properties), len(dataset.classes))
         f1 = fine_tune(network, examples, progress)
-    settings = {"encoder": encoder.description(), "properties": dataset.properties, "classes": dataset.classes}
+    settings: dict[str, Any] = {
+        "encoder": encoder.description(),
+        "properties": dataset.properties,
+        "classes": dataset.classes,
+    }
+    settings["width"] = dataset.width
     write_model(material.file, network.half().state_dict(), settings)
-    summary = f"{Path(name).name} on {len(examples):,} sentences, for {len(dataset.properties):,} of the properties"
+    read = f"{len(examples):,} {'passages' if dataset.width else 'sentences'}"
+    summary = f"{Path(name).name} on {read}, for {len(dataset.properties):,} of the properties"
     seen = [document for document in material.documents if document.id in by_document]
     return Trained(f"{summary}; {'too few to score it' if f1 is None else f'F1 {f1:.2f} on those held out'}.", seen)
 
@@ -42,4 +49,4 @@ def predictor(file: Path) -> Predict:
     network = Network(Encoder.described(settings["encoder"]), len(properties), len(classes))
     network.load_state_dict(tensors)
     network.freeze()
-    return Model(network, properties, classes)
+    return Model(network, properties, classes, settings.get("width", 0))

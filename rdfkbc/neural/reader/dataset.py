@@ -2,13 +2,16 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from math import inf
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.evidence.reading import Reading
-from rdfkbc.extract.predictions import segments_of
+from rdfkbc.extract.predictions import Segment, segments_of, windows_of
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.neural.reader.example import Example
 from rdfkbc.neural.reader.labelled import with_all_pairs
@@ -17,10 +20,13 @@ from rdfkbc.rdf.terms import Term, digest
 from rdfkbc.score.corpus import Corpus, is_held_out
 from rdfkbc.score.scorer import Scorer
 from rdfkbc.score.statements import Statements
-from rdfkbc.score.supervision.alignment import align_labels
+from rdfkbc.score.supervision.alignment import Labels, align_labels
 
 _FEWEST_FACTS = 3
 _MOST_CHARACTERS = 1_600_000
+_WIDEST = 1600
+"""The characters that fit in an encoder's 512 word pieces."""
+_NEARLY_ALL = 0.9
 _BACKGROUND = 0.3
 """Sentences without a known fact, for each with one. Else the reader would think that every sentence states one."""
 
@@ -44,6 +50,8 @@ class Dataset:
 
         corpus = Corpus(with_all_pairs(reading) for reading in readings if reading.document.is_labelled)
         labels = align_labels(knowledge, corpus)
+        self.width = _width(corpus, labels)
+        """Of the windows that the reader sees, in characters. At 0 they are single sentences."""
         for document, stated in _stated(corpus, Statements.union(labels.exact, labels.somewhere), terms).items():
             self._known[document] |= stated
 
@@ -69,7 +77,7 @@ class Dataset:
 
     def _examples(self, reading: Reading) -> list[Example]:
         coverage = [0 if self._is_exhaustive[term] else _FAR_FROM_FACTS for term in self.properties]
-        sheet = _Sheet(reading.document, coverage)
+        sheet = _Sheet(reading.document, coverage, self.width)
         for mention in reading.mentions:
             for example, spans in sheet.holding(mention.span):
                 example.guesses.extend(spans)
@@ -103,29 +111,56 @@ class Dataset:
 
 
 class _Sheet:
-    """A document's examples while they are filled in, one for each segment."""
+    """A document's examples while they are filled in, one for each window."""
 
-    def __init__(self, document: Document, coverage: list[float]) -> None:
-        self._segments = list(segments_of(document.text))
-        self._starts = [segment.offsets[0] for segment in self._segments]
-        self.examples = [
-            Example(each.text, {}, [], {}, [], coverage.copy(), is_held_out(document.text, each.offsets[0]))
-            for each in self._segments
-        ]
+    def __init__(self, document: Document, coverage: list[float], width: int) -> None:
+        is_unseen = partial(is_held_out, document.text)
+        self.examples: list[Example] = []
+        self._holders: dict[int, list[tuple[Example, Segment]]] = defaultdict(list)
+        """By the offset of a segment."""
+        for window in windows_of(document.text, width, is_unseen):
+            starts = [window.offsets[start] for start in window.starts]
+            example = Example(window.text, {}, [], {}, [], coverage.copy(), is_unseen(starts[-1]), len(starts))
+            self.examples.append(example)
+            for start in starts:
+                self._holders[start].append((example, window))
+        self._starts = sorted(self._holders)
 
     def holding(self, *spans: Span) -> Iterator[tuple[Example, list[Span]]]:
-        """The example that holds all these spans of the document, if there is one, and their places in it."""
-        index = bisect_right(self._starts, spans[0][0]) - 1
-        inner = [each for each in map(self._segments[index].within, spans) if each] if index >= 0 else []
-        if len(inner) == len(spans):
-            yield self.examples[index], inner
+        """The examples that hold all these spans of the document, and their places in each."""
+        for example, window in self._touching(max(spans)):
+            if len(inner := [each for each in map(window.within, spans) if each]) == len(spans):
+                yield example, inner
 
     def parts_of(self, region: Span) -> Iterator[tuple[Example, Span]]:
-        for index in range(max(bisect_right(self._starts, region[0]) - 1, 0), bisect_right(self._starts, region[1])):
-            segment = self._segments[index]
-            start, end = max(region[0], segment.offsets[0]), min(region[1], segment.offsets[-1] + 1)
-            if start < end and (span := segment.within((start, end))):
-                yield self.examples[index], span
+        for example, window in self._touching(region):
+            if span := window.within((max(region[0], window.offsets[0]), min(region[1], window.offsets[-1] + 1))):
+                yield example, span
+
+    def _touching(self, span: Span) -> Iterable[tuple[Example, Segment]]:
+        starts = self._starts[max(bisect_right(self._starts, span[0]) - 1, 0) : bisect_right(self._starts, span[1])]
+        return {id(each[0]): each for start in starts for each in self._holders[start]}.values()
+
+
+def _width(corpus: Corpus, labels: Labels) -> int:
+    """Thrice the stretch of text that holds both sides of nearly every labelled fact. One segment counts as none.
+
+    So where facts are labelled sentence by sentence, no time goes into the text around them.
+    """
+    stretches: dict[object, int] = {}
+    spans_of = cache(lambda text: [(each.offsets[0], each.offsets[-1]) for each in segments_of(text)])
+    for statements, has_spans in ((labels.exact, True), (labels.somewhere, False)):
+        for row, number in zip(statements.occurrence.tolist(), statements.property.tolist(), strict=True):
+            reading, (left, right, *_) = corpus.locate(row)
+            spans = spans_of(reading.document.text)
+            first, last = sorted(
+                bisect_right(spans, (reading.mentions[side].span[0], inf)) - 1 for side in (left, right)
+            )
+            stretch = spans[last][1] - spans[first][0] if first < last else 0
+            meanings = (reading.referent_of(side).meanings[0].term for side in (left, right))
+            fact = (row, number) if has_spans else (reading.document.id, number, *meanings)
+            stretches[fact] = min(stretch, stretches.get(fact, stretch))
+    return min(3 * round(np.quantile([*stretches.values()] or [0], _NEARLY_ALL)), _WIDEST)
 
 
 def _stated(corpus: Corpus, statements: Statements, properties: list[Term]) -> _Stated:

@@ -1,4 +1,4 @@
-"""One training sentence of the reader. Offsets count in the sentence."""
+"""One training example of the reader: a sentence, or a window of several. Offsets count in its text."""
 
 from typing import NamedTuple
 
@@ -12,9 +12,10 @@ class Example(NamedTuple):
     guesses: list[Span]
     """What may be a mention as well. Any other span is none."""
     statements: dict[tuple[Span, Span, int], float]
-    """By subject, object and property number, the probability that the sentence states it. Any other has 0."""
+    """By subject, object and property number, the probability that the text states it. Any other has 0."""
     complete: list[tuple[Span, int]]
     """The regions in which all of a property's statements are known."""
     coverage: list[float]
     """By property, the share of the true statements elsewhere that are listed; 0 if the classifier guessed them."""
     is_held_out: bool
+    sentences: int

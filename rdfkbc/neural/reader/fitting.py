@@ -1,16 +1,19 @@
 """Fine-tuning the reader's network on examples."""
 
+import math
 from collections.abc import Sequence
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, logsigmoid
 
 from rdfkbc.neural.encoder import rounded
 from rdfkbc.neural.reader.example import Example
-from rdfkbc.neural.reader.network import Encoded, Line, Network, Range, best_spans, range_tensor
+from rdfkbc.neural.reader.network import Encoded, Line, Network, Range, best_spans, most_spans, range_tensor
 from rdfkbc.neural.training import DEVICE, Plan, batches_by_length, fit
 from rdfkbc.progress import Progress
 
@@ -24,7 +27,6 @@ _GUESSED_MENTION, _GUESSED_MENTION_WEIGHT = 0.3, 0.2
 _GUESS_WEIGHT = 0.3
 _DISGUISE = 0.15
 _LIKELY = 0.2
-_MOST_GIVEN = 24
 _SPAN_WEIGHT = 0.5
 _FEWEST_HELD_OUT = 20
 
@@ -59,6 +61,8 @@ def fine_tune(network: Network, examples: Sequence[Example], progress: Progress)
         return _best_f1(network, dealt(held_out, batch_size, Random(0)))
 
     network.encoder.lighten()
+    # Pairs grow with the square of the sentences, and facts do not, so each pair starts out less likely.
+    network.properties.bias.data -= math.log(fmean(example.sentences for example in examples))
     names = [each.line.pieces.ids[at] for each in taught for at in _in_names(each)]
     size = sum(len(each.line.cases) for each in taught)
     work = min(max(_USUAL_EPOCHS * size, _LEAST_WORK), _USUAL_WORK)
@@ -94,7 +98,7 @@ def _tokenised(example: Example, line: Line) -> _Tokenised:
         statements,
         [(range_, property_) for span, property_ in example.complete if (range_ := line.range_of(span))],
         example.coverage,
-        given[:_MOST_GIVEN],
+        given[: 3 * most_spans(len(line.cases)) // 2],
     )
 
 
@@ -117,7 +121,7 @@ def _overlap(one: Range, other: Range) -> bool:
 
 def _loss(network: Network, batch: list[_Tokenised]) -> Tensor:
     encoded = network.encode([each.line for each in batch])
-    spans = best_spans(encoded.span_odds, [each.given for each in batch])
+    spans = best_spans(encoded, [each.given for each in batch])
     classes, odds = network(encoded.states, encoded.mask, range_tensor(spans))
     truth, weight, coverage = _statement_targets(batch, spans, odds.shape)
     # A statement goes unlisted if it is false, or true and missed.
@@ -155,8 +159,8 @@ def _statement_targets(batch: list[_Tokenised], spans: list[list[Range]], shape:
         coverage[row] = [each or 1 for each in example.coverage]
         for (first, last), property_ in example.complete:
             inside = [index for index, span in enumerate(chosen) if first <= span[0] and span[1] <= last]
-            for subject in inside:
-                weight[row, subject, inside, property_] = coverage[row, subject, inside, property_] = 1
+            pairs = row, np.array(inside, int)[:, None], inside, property_
+            weight[pairs] = coverage[pairs] = 1
         for left, right, property_, probability in sorted(example.statements, key=lambda each: each[3]):
             for subject in places(left):
                 truth[row, subject, places(right), property_] = probability
@@ -171,7 +175,7 @@ def _best_f1(network: Network, batches: list[list[_Tokenised]]) -> float:
     scores, truths, wanted = [], [], 0.0
     for batch in batches:
         encoded = network.encode([each.line for each in batch])
-        spans = best_spans(encoded.span_odds, [[] for _ in batch])
+        spans = best_spans(encoded, [[] for _ in batch])
         _, odds = network(encoded.states, encoded.mask, range_tensor(spans))
         truth, weight, coverage = _statement_targets(batch, spans, odds.shape)
         is_known = (weight == 1) & (coverage > 0.5)

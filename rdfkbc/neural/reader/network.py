@@ -14,7 +14,7 @@ Range = tuple[int, int]
 """The first and the last word piece of a span."""
 
 _LONGEST_SPAN = 24
-_MOST_SPANS = 16
+_SENTENCE_SPANS, _PIECES_PER_SPAN = 16, 7
 _LEAST_SPAN_ODDS = -3.0
 _DISTANCES = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45)
 _BOUND_WIDTH, _PAIR_WIDTH, _HEADS = 64, 192, 4
@@ -23,7 +23,7 @@ _NEVER = -30.0
 
 
 class Line(NamedTuple):
-    """A sentence in word pieces."""
+    """A sentence or a window in word pieces."""
 
     pieces: Pieces
     cases: list[int]
@@ -134,15 +134,21 @@ class Network(nn.Module):
         return self.classes(spans), self.properties(self.dropout(silu(self.pairs(features)))).float()
 
 
-def best_spans(span_odds: Tensor, given: Sequence[Sequence[Range]]) -> list[list[Range]]:
+def most_spans(pieces: int) -> int:
+    """That are paired in a line of this length."""
+    return max(_SENTENCE_SPANS, pieces // _PIECES_PER_SPAN)
+
+
+def best_spans(encoded: Encoded, given: Sequence[Sequence[Range]]) -> list[list[Range]]:
     """For each line, the given spans and then the likeliest that overlap none before them."""
-    odds, places = span_odds.detach().flatten(1).topk(min(3 * _MOST_SPANS, span_odds[0].numel()))
+    length, limits = encoded.mask.shape[1], map(most_spans, encoded.mask.sum(1).tolist())
+    odds, places = encoded.span_odds.detach().flatten(1).topk(min(3 * most_spans(length), length**2))
     chosen = [list(each) for each in given]
-    for spans, scores, row in zip(chosen, odds.tolist(), places.tolist(), strict=False):
+    for spans, most, scores, row in zip(chosen, limits, odds.tolist(), places.tolist(), strict=False):
         for score, place in zip(scores, row, strict=True):
-            if score < _LEAST_SPAN_ODDS or len(spans) >= _MOST_SPANS:
+            if score < _LEAST_SPAN_ODDS or len(spans) >= most:
                 break
-            first, last = divmod(place, span_odds.shape[-1])
+            first, last = divmod(place, length)
             if all(last < other[0] or other[1] < first for other in spans):
                 spans.append((first, last))
     return chosen

@@ -1,4 +1,4 @@
-"""Applying the reader's network to sentences."""
+"""Applying the reader's network to sentences, or windows of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ class Model:
     network: Network
     properties: list[Term]
     classes: list[Term]
+    width: int
 
     def __call__(self, texts: Sequence[str]) -> list[Predictions]:
         lines = list(map(Line.of, texts, self.network.encoder.pieces(texts)))
@@ -25,7 +26,7 @@ class Model:
 
     def _read(self, lines: list[Line], shape: tuple[int, int]) -> list[Predictions]:
         encoded = self.network.encode(lines, shape)
-        chosen = best_spans(encoded.span_odds, [[] for _ in lines])
+        chosen = best_spans(encoded, [[] for _ in lines])
         # Line by line, so that a line's shapes do not depend on how many spans the others have.
         return [
             self._pair(line, ranges, Encoded(*(each[row : row + 1] for each in encoded)))

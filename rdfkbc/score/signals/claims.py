@@ -69,7 +69,10 @@ class Claims:
             opinion = self._overlapping(statements, claimed)
             say, floor = (opinion > 0) * 1.0, np.where(opinion > 0, _NO_OPINION, -np.inf)
             if extractor.startswith(_READER):
-                is_read = np.isin(statements.property, claimed.property) & ~corpus.crosses_sentences(rows)
+                kinds = (
+                    2 * each.property + corpus.crosses_sentences(each.occurrence) for each in (statements, claimed)
+                )
+                is_read = np.isin(*kinds)  # not across sentences, unless it has learned to read there
                 is_read &= corpus.is_unseen[rows] | (not self._held_out)
                 say = np.maximum(say, is_read * supervised[statements.property] ** 2)
                 floor += np.where(corpus.occurrences.claimed_only[rows], logit(opinion), -np.inf)
