@@ -56,7 +56,7 @@ def query(
 
 
 def explain(subject: str, predicate: str, object: str, store: Store = DEFAULT_STORE) -> None:
-    """Say why a fact was accepted or rejected. Takes IRIs, prefixed names or labels."""
+    """Say why a fact was accepted, rejected or never proposed. Takes IRIs, prefixed names or labels."""
     kb = KnowledgeBase(store)
     typer.echo(printable(kb.explain(subject, predicate, object)))
     warn_if_out_of_date(kb.status(check_folders=False))

@@ -25,9 +25,10 @@ from rdfkbc.neural.completer import Completer
 from rdfkbc.neural.completer.catalogue import Catalogue
 from rdfkbc.neural.completer.known import Known
 from rdfkbc.neural.completer.words import Ints
-from rdfkbc.pipeline.completion import loaded_knowledge, open_completer
+from rdfkbc.pipeline.completion import open_completer
 from rdfkbc.progress import silent
 from rdfkbc.rdf.terms import iri
+from rdfkbc.sources.stored_knowledge import loaded_knowledge
 from rdfkbc.store import snapshot
 
 Rows = Iterator[NDArray[np.floating]]

@@ -69,12 +69,11 @@ class StoreView:
             yield results
 
     def explain(self, subject: str, predicate: str, object: str) -> "Explanation":
-        """Why a fact was accepted or rejected. Takes IRIs, prefixed names or labels."""
+        """Why a fact was accepted, rejected or never proposed. Takes IRIs, prefixed names or labels."""
         from rdfkbc.results.explanation import explain
-        from rdfkbc.results.lookup import Detail, Lookup
 
         with self._results() as current:
-            return explain(Lookup(current, Detail.BEST), subject, predicate, object)
+            return explain(current, subject, predicate, object)
 
     def facts(
         self, *, status: str | Sequence[str] = (), min_confidence: float = 0, property: str | Sequence[str] = ()

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from rdfkbc.errors import KbcError, require_utf8
+from rdfkbc.knowledge.knowledge import Knowledge
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.terms import Term, folded, iri, short_name
 
@@ -14,6 +15,10 @@ class Directory:
 
     def __init__(self, kind: str, names: Mapping[Term, Sequence[str]], namespaces: Sequence[tuple[str, str]]) -> None:
         self._kind, self._names, self._namespaces = kind, names, namespaces
+
+    @classmethod
+    def of_properties(cls, knowledge: Knowledge, namespaces: Sequence[tuple[str, str]]) -> "Directory":
+        return cls("property", {term: each.labels for term, each in knowledge.properties.items()}, namespaces)
 
     def find(self, name: str) -> list[Term]:
         require_utf8(name, "Set your terminal to it")

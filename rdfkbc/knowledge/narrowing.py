@@ -13,7 +13,7 @@ def narrowed(knowledge: Knowledge, names: Sequence[str], namespaces: Sequence[tu
     """To the properties of these names and their seed facts, if any are named. All names and types stay."""
     if not names:
         return knowledge
-    directory = Directory("property", {term: each.labels for term, each in knowledge.properties.items()}, namespaces)
+    directory = Directory.of_properties(knowledge, namespaces)
     try:
         chosen = {term for name in names for term in directory.find(name)}
     except KbcError as error:

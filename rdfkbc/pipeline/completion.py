@@ -8,18 +8,14 @@ from rdfkbc.errors import KbcError
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.directory import Directory
 from rdfkbc.knowledge.entities import entities_of
-from rdfkbc.logic.atoms import Origin
 from rdfkbc.neural import require_extra
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term
-from rdfkbc.sources.loaded import create_loaded
 from rdfkbc.sources.predictions import Prediction
-from rdfkbc.store.layout import Part
+from rdfkbc.sources.stored_knowledge import loaded_knowledge
 from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.models import Models
-from rdfkbc.store.parts import read_part
 from rdfkbc.store.snapshot import Snapshot
-from rdfkbc.tables import scratch_tables
 
 if TYPE_CHECKING:
     from rdfkbc.neural.completer import Completer
@@ -57,17 +53,8 @@ def open_completer(current: Snapshot, knowledge: Knowledge, progress: Progress) 
     return Completer(file, knowledge, current.generation.with_name("cache"), progress)
 
 
-def loaded_knowledge(current: Snapshot) -> Knowledge:
-    with scratch_tables() as tables:
-        tables.run(f"CREATE VIEW sources AS {read_part(current.generation, Part.SOURCES)}")
-        create_loaded(tables, current.manifest)
-        triples = tables.stream(f"SELECT s, p, o FROM loaded WHERE origin >= {Origin.SEED}")
-        return Knowledge.build(triples, (), current.manifest.settings.language)
-
-
 def _property(knowledge: Knowledge, name: str, namespaces: Sequence[tuple[str, str]]) -> Term:
-    labels = {term: each.labels for term, each in knowledge.properties.items()}
-    found = Directory("property", labels, namespaces).find(name)
+    found = Directory.of_properties(knowledge, namespaces).find(name)
     if len(found) > 1:
         raise KbcError(f"The property {name!r} could be {' or '.join(found[:5])}. Give its IRI or its prefixed name.")
     if (kind := knowledge.properties[found[0]].kind) not in ("entity", "any"):

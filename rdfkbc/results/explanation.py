@@ -1,4 +1,4 @@
-"""Why a fact was accepted or rejected."""
+"""Why a fact was accepted, rejected or never proposed."""
 
 import math
 from collections.abc import Iterator
@@ -9,7 +9,11 @@ from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, KBC
 from rdfkbc.results.facts import Evidence, Fact, model_name
-from rdfkbc.results.lookup import Lookup
+from rdfkbc.results.lookup import Detail, Lookup
+from rdfkbc.results.stages import Trace
+from rdfkbc.store.layout import Part
+from rdfkbc.store.parts import part_file
+from rdfkbc.store.snapshot import Snapshot
 
 _MAX_STATEMENTS = 400
 _SHOWN_EVIDENCE = 5
@@ -32,24 +36,39 @@ class Explanation:
     facts: tuple[Fact, ...]
     """The statements that were asked about: more than one if a label is ambiguous, none if nothing proposed it."""
     reasons: tuple[Reason, ...]
+    trace: Trace | None = None
+    """If nothing proposed it, and the store has documents: how far it got."""
 
     def __str__(self) -> str:
         return "\n".join("  " * min(reason.depth, _MAX_INDENT) + reason.text for reason in self.reasons)
 
 
-def explain(lookup: Lookup, subject: str, predicate: str, value: str) -> Explanation:
-    if facts := lookup.find(subject, predicate, value):
-        return Explanation(tuple(facts), tuple(reason for fact in facts for reason in reasons_for(lookup, fact)))
+def explain(current: Snapshot, subject: str, predicate: str, value: str) -> Explanation:
+    lookup = Lookup(current, Detail.BEST)
+    # A store of format 1 does not say where its mentions stand.
+    has_text = current.manifest.counts.get("documents") and part_file(current.generation, Part.CONTEXT).exists()
+    # The text may name what nothing in the store is called.
+    things = lookup.terms(subject) if has_text else lookup.things(subject)
+    facts, found = tuple(lookup.find(subject, predicate, value) if things else ()), None
+    if has_text and not facts:
+        from rdfkbc.results.tracing import (
+            trace,  # slow to import, since it brings in the extractors
+        )
+
+        found = trace(current, lookup, subject, predicate, value)
+        facts = found.facts
+    if facts:
+        return Explanation(facts, tuple(reason for fact in facts for reason in reasons_for(lookup, fact)))
+
     absent = "was never proposed: no loaded file, passage or rule that applies gives it."
     reasons = [Reason(0, f"{subject} / {predicate} / {value} {absent}")]
-    near = (
-        lookup.fact(triple)
-        for thing in lookup.things(subject)
-        for triple in sorted(lookup.triples_about(thing))[:_SHOWN_NEIGHBOURS]
-    )
+    if found:
+        reasons.append(Reason(1, f"{found.stage.capitalize()}: {found.cause}"))
+        reasons += [Reason(2, f"“{found.quote}” ({found.document})")] if found.quote else []
+    near = (lookup.fact(each) for thing in things for each in sorted(lookup.triples_about(thing))[:_SHOWN_NEIGHBOURS])
     if shown := [Reason(1, _headline(fact), fact) for fact in near if fact]:
         reasons += [Reason(0, f"About {subject}:"), *shown]
-    return Explanation((), tuple(reasons))
+    return Explanation((), tuple(reasons), found)
 
 
 def reasons_for(lookup: Lookup, fact: Fact) -> Iterator[Reason]:

@@ -67,10 +67,10 @@ class Lookup:
 
     def find(self, subject: str, predicate: str, value: str) -> list[Fact]:
         """Every statement that the three could mean."""
-        subjects, predicates, values = self.things(subject), self._terms(predicate), self._terms(value)
+        subjects, predicates, values = self.things(subject), self.terms(predicate), self.terms(value)
         literals = {parse_date(value), parse_number(value), literal(value), *self._literals(value)}
         triples = product(subjects, predicates, values + sorted(filter(None, literals)))
-        if exact := [fact for triple in triples if (fact := self._either_way(triple))]:
+        if exact := [fact for triple in triples if (fact := self.either_way(triple))]:
             return exact
         near = sorted(triple for thing in subjects for triple in self.triples_about(thing))
         fitting = (t for t in near if self._fits(t[1], predicate, predicates) and self._fits(t[2], value, values))
@@ -87,7 +87,7 @@ class Lookup:
         return {*self.triples(RDF.subject, subject), *self._snapshot.match(subject, None, None, DEFAULT_GRAPH)}
 
     def things(self, name: str) -> list[Term]:
-        if found := self._terms(name):
+        if found := self.terms(name):
             return found
         raise KbcError(f"Nothing is called {name!r} in this store. Give an IRI, a prefixed name or a whole label.")
 
@@ -104,7 +104,7 @@ class Lookup:
             return found
         raise KbcError(f"Nothing is called {name!r} in this store. Check its spelling, or give a whole label.")
 
-    def _either_way(self, triple: Triple) -> Fact | None:
+    def either_way(self, triple: Triple) -> Fact | None:
         """A symmetric fact that was rejected is described in one direction only."""
         fact = self.fact(triple)
         if (fact and (fact.status or fact.holds)) or not is_symmetric(self._snapshot, triple[1]):
@@ -124,7 +124,7 @@ class Lookup:
         shown = record | {KBC.evidence: []} if self._detail is Detail.COUNT else record
         return read_fact(statement, self.describe, shown, count)
 
-    def _terms(self, name: str) -> list[Term]:
+    def terms(self, name: str) -> list[Term]:
         """Letter case counts only where something has the name exactly."""
         require_utf8(name, "Set your terminal to it")
         name, match = name.strip(), self._snapshot.match
