@@ -10,7 +10,8 @@ import httpx
 import pyoxigraph as ox
 
 from rdfkbc.errors import KbcError
-from rdfkbc.rdf.terms import Term, value_of
+from rdfkbc.rdf.terms import Term, literal, value_of
+from rdfkbc.rdf.vocabulary import XSD
 from rdfkbc.remote.access import PASSWORD, TOKEN, USER, Access, shown
 
 PAUSES = (0.5, 2.0, 8.0)
@@ -20,6 +21,8 @@ _PASSING = (408, 429, 500, 502, 503, 504)
 _TIMEOUT = httpx.Timeout(300, connect=10)
 _LONGEST_PAUSE = 60
 _EXCERPT = 200
+_TRUTHS = {literal(digit, XSD.boolean): literal(word, XSD.boolean) for digit, word in (("0", "false"), ("1", "true"))}
+"""Virtuoso answers with digits."""
 # Virtuoso takes a text for Turtle only if it looks the part.
 _TURTLE_OPENING = b"@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .\n"
 
@@ -164,7 +167,7 @@ def connect(access: Access, sparql: str | None, protocol: str = "Graph Store Pro
 def _spelled(node: object) -> Term:
     if not isinstance(node, ox.NamedNode | ox.Literal):
         raise ValueError("results hold neither blank nodes nor unbound variables")
-    return str(node)
+    return _TRUTHS.get(str(node), str(node))
 
 
 def _on_same_server(store: httpx.URL, address: str) -> httpx.URL:

@@ -11,13 +11,15 @@ from operator import itemgetter
 from typing import IO
 
 from rdfkbc.rdf.terms import Term
-from rdfkbc.rdf.vocabulary import KBC, RDF
+from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
 from rdfkbc.results.changes import HOLDING, IS_FACT, IS_PROVENANCE, VALUE
 from rdfkbc.results.selection import DETAIL_LINKS
 from rdfkbc.tables import Tables, one_of, quote
 
 _TRIPLES = 250
 """To a request. Virtuoso cannot compile many more."""
+_FLOATS = (XSD.float, XSD.double)
+_IS_FLOAT = f"split_part(o, '^^', -1) IN {one_of(_FLOATS)}"
 _ESCAPE = re.compile(r"\\(?:u([0-9A-F]{4})|\\([uU])|.)")
 
 
@@ -33,6 +35,11 @@ class Update:
             tables.create(name, f"SELECT g, s, p, o FROM {facts[one]} ANTI JOIN {facts[other]} USING (g, s, p, value)")
             for name, one, other in (("deleted", "earlier", "later"), ("inserted", "later", "earlier"))
         )
+        # Virtuoso answers with rounded floats, which delete nothing. So all of a property's floats are replaced.
+        tables.create("rounded", f"SELECT DISTINCT g, s, p FROM deleted WHERE g <> '' AND {_IS_FLOAT}")
+        tables.run(f"DELETE FROM deleted WHERE g <> '' AND {_IS_FLOAT}")
+        floats = f"SELECT g, s, p, o FROM ({later}) SEMI JOIN rounded USING (g, s, p) WHERE {_IS_FLOAT}"
+        tables.create("inserted", f"FROM inserted UNION {floats}")
         before, after = map(_statuses, (earlier, later))
         tables.create("stale", f"SELECT DISTINCT g, s FROM (({before} EXCEPT {after}) UNION ({after} EXCEPT {before}))")
         wanted = "FROM stale"
@@ -60,12 +67,15 @@ class Update:
         ):
             nodes, last = sorted({row[0] for row in rows} - {last}), rows[-1][0]
             yield " ;\n".join([_cleared(graph, nodes)] * bool(nodes) + [_data("INSERT", graph, rows)])
+        for graph, rows in _batches(stream("FROM rounded ORDER BY ALL")):
+            pairs, is_float = " ".join(f"({s} {p})" for s, p in rows), f"datatype(?o) IN ({', '.join(_FLOATS)})"
+            yield _deleted(graph, f"VALUES (?s ?p) {{ {pairs} }} ?s ?p ?o FILTER ({is_float})")
         for verb, table in (("DELETE", "deleted"), ("INSERT", "inserted")):
             yield from (_data(verb, graph, rows) for graph, rows in _batches(stream(f"FROM {table} ORDER BY ALL")))
         for (graph,) in self._tables.rows("SELECT DISTINCT g FROM stale ORDER BY g"):
             # First the evidence and names that no statement refers to any more, then that evidence's quotes.
             unused = f"FILTER NOT EXISTS {{ ?x ?y ?s }} FILTER NOT EXISTS {{ ?s {RDF.subject} ?z }}"
-            yield from [f"DELETE {_within(graph, '?s ?p ?o')} WHERE {_within(graph, f'?s ?p ?o {unused}')}"] * 2
+            yield from [_deleted(graph, f"?s ?p ?o {unused}")] * 2
 
 
 def _statuses(quads: str) -> str:
@@ -82,8 +92,11 @@ def _batches(rows: Iterable[Sequence[Term]]) -> Iterator[tuple[Term, list[Sequen
 
 
 def _cleared(graph: Term, nodes: Sequence[Term]) -> str:
-    pattern = _within(graph, "?s ?p ?o")
-    return f"DELETE {pattern} WHERE {{ VALUES ?s {{ {' '.join(nodes)} }} {pattern[2:-2]} }}"
+    return _deleted(graph, f"VALUES ?s {{ {' '.join(nodes)} }} ?s ?p ?o")
+
+
+def _deleted(graph: Term, pattern: str) -> str:
+    return f"DELETE {_within(graph, '?s ?p ?o')} WHERE {_within(graph, pattern)}"
 
 
 def _data(verb: str, graph: Term, triples: Iterable[Sequence[Term]]) -> str:

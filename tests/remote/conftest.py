@@ -25,7 +25,7 @@ NumberOfBuffers = 2000
 ServerPort = 127.0.0.1:{port}
 ServerThreads = 4
 [SPARQL]
-ResultSetMaxRows = 1000
+ResultSetMaxRows = 600
 """
 
 

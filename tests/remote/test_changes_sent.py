@@ -23,7 +23,7 @@ def knowing(numbers, confidence=0.9):
 @pytest.fixture
 def reason(write):
     def reason(kb, turtle):
-        kb.load(write("input.n3", PREFIXES + turtle))
+        kb.load(write("input.ttl", PREFIXES + turtle))
         kb.reason()
 
     return reason
@@ -48,17 +48,19 @@ def test_the_target_catches_up_with_several_reasons(request, monkeypatch, tmp_pa
         )
 
     store.put("urn:theirs", "@prefix : <urn:> . :a :b :c .")
-    reason(kb, knowing(range(1100)))  # more than Virtuoso gives in one answer
+    reason(kb, knowing(range(340)))
     kb.export_to(store.url, sparql=store.sparql)
-    reason(kb, knowing(range(1, 1100)) + knowing([2000]))
-    reason(kb, knowing(range(2, 1101), 0.85) + LITERALS)
+    reason(kb, knowing(range(1, 340)) + knowing([2000]))
+    reason(kb, knowing(range(2, 341), 0.85) + LITERALS)
     assert send(dry_run=True) == send() == (2 + len(VALUES) + 1, 4)
     assert send() == (0, 0)
     assert values("?s <urn:ex:v0> ?x") == [TEXT]
 
-    reason(kb, knowing([5, 1100]))
-    assert send() == (0, 2 * 1097 + len(VALUES) + 1)
-    people = ["urn:ex:p1100", "urn:ex:p5"]
+    reason(kb, knowing([5, 340]) + "<< :zoë :height 1.2345678 >> kbc:confidence 0.9 .")
+    assert send() == (1, 2 * 337 + len(VALUES) + 1)
+    reason(kb, knowing([5, 340]))
+    assert send() == (0, 1)
+    people = ["urn:ex:p340", "urn:ex:p5"]
     assert values("?x ?p ?o") == values("?x a ?class", "entailed") == people
     accepted = "?s rdf:subject ?x ; <https://w3id.org/rdfkbc#status> <https://w3id.org/rdfkbc#Accepted>"
     assert (
