@@ -4,6 +4,7 @@ import io
 import json
 import random
 
+import duckdb
 import pytest
 from fpdf import FPDF
 
@@ -81,12 +82,20 @@ def test_a_removed_document_takes_its_facts_along_and_leaves_the_disk(kb, write)
     def traces():
         return [path for path in kb.store.rglob("*") if path.is_file() and b"Zyxwvu" in path.read_bytes()]
 
+    def earlier():
+        return str(duckdb.read_parquet(str(max(kb.store.glob("*/earlier.parquet")))).fetchall())
+
     assert traces() and b"Zyxwvu" in exported(kb)
     with pytest.raises(KbcError, match="leak: is neither"):
         kb.remove("a", "leak")
     assert kb.remove("leaks/").counts["documents"] == len(texts) - 1
     kb.reason()
     assert not traces() and b"Zyxwvu" not in exported(kb)
+    # The compressed outline of the earlier results has the removed facts, without quotes, until the next `reason`.
+    [removed] = kb.changes().removed
+    assert removed.subject_label == "Zyxwvu Oakes" and "Zyxwvu" in earlier() and "was born" not in earlier()
+    kb.reason()
+    assert "zyxwvu" not in earlier().lower()
 
 
 def test_an_interrupted_extraction_resumes_from_what_was_parsed(kb, write, parsed):
