@@ -106,9 +106,10 @@ def _application(site: Site, pool: Pool) -> ASGIApp:
         refusal = Refusal(HTTPStatus(error.status_code), "") if isinstance(error, HTTPException) else Refusal.of(error)
         return site.render("refusal", None, refusal.status, refusal=refusal)
 
+    pages = Pages(site, pool)
     routes = [
-        *Pages(site, pool).routes(),
-        *(ReviewPages(site).routes() if site.settings.review else ()),
+        *pages.routes(),
+        *(ReviewPages(site, pages).routes() if site.settings.review else ()),
         Mount("/static", StaticFiles(packages=[("rdfkbc.server.browser", "static")])),
     ]
     browser = Starlette(routes=routes, exception_handlers=dict.fromkeys((Refusal, KbcError, HTTPException), refuse))

@@ -2,8 +2,10 @@ import shutil
 from urllib.parse import urlencode
 
 import pytest
+from playwright.sync_api import expect
 
 from rdfkbc import KnowledgeBase
+from rdfkbc.store import generations
 
 FORM = "application/x-www-form-urlencoded"
 ADA, PETRA = "https://example.org/orrowan/AdaQuill", "https://example.org/kb/petra_lindow"
@@ -35,6 +37,31 @@ def press(page, key):
     return page.locator("h1").inner_text()
 
 
+def click(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).first.click()
+
+
+def at_once(page, keys):
+    """All of them before any answer can come."""
+    pressing = "key => document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))"
+    page.evaluate(f"keys => [...keys].forEach({pressing})", keys)
+    page.wait_for_function("() => steps.length == 0")
+
+
+def page_of(server, fact):
+    return f"{server.url}/fact?{urlencode(dict(zip('spo', fact.triple, strict=True)))}"
+
+
+def kinds(review):
+    return [each.kind for each in review.decisions()]
+
+
+@pytest.fixture(scope="module")
+def other_tab(chromium):
+    return chromium.new_page()
+
+
 def test_the_calibration_plot_is_that_of_evaluate(server, copy):
     evaluation, text = copy.evaluate(copy.store.with_name("gold.nt")), server.get("/calibration").text
     assert text.count("<circle") == len(evaluation.calibration) > 0
@@ -57,6 +84,120 @@ def test_the_queue_by_keyboard(server, review, page):
     assert review.decisions() == []
 
 
+def test_a_second_tab_overwrites_nothing_and_undoes_only_its_own_steps(server, review, page, other_tab):
+    first = review.queue().items[0].fact
+    for tab in (page, other_tab):
+        tab.goto(f"{server.url}/review")
+    press(page, "a")
+    assert press(other_tab, "r") == page.locator("h1").inner_text()
+    assert f"{first} is already decided, and stays accepted" in other_tab.get_by_role("alert").inner_text()
+    press(other_tab, "u")
+    assert "no step to undo" in other_tab.get_by_role("alert").inner_text()
+    press(other_tab, "r")
+    assert kinds(review) == ["accept", "reject"]
+    page.get_by_role("link", name="Decisions").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Review").click()
+    assert f"Last step: accept {first}" in page.locator("main").inner_text()
+    press(page, "u")
+    assert kinds(review) == ["reject"]
+
+
+def test_keys_that_are_quicker_than_the_page(server, review, page):
+    page.goto(f"{server.url}/review")
+    first = page.locator("h1").inner_text()
+    at_once(page, "au")
+    assert (kinds(review), page.locator("h1").inner_text()) == ([], first)
+    at_once(page, "ar")
+    assert kinds(review) == ["accept"]
+    assert "already decided" in page.get_by_role("alert").inner_text()
+    assert press(page, "u") == first
+
+
+def test_a_fact_whose_decision_is_undone_elsewhere_waits_again(server, review, page, other_tab):
+    page.goto(f"{server.url}/review")
+    first = page.locator("h1").inner_text()
+    press(page, "a")
+    other_tab.goto(f"{server.url}/decisions")
+    click(other_tab, "Undo")
+    page.reload()
+    assert page.locator("h1").inner_text() == first
+    assert "Last step" not in page.locator("main").inner_text()
+
+
+def test_a_pending_decision_shows_on_every_page_of_its_fact(server, copy, review, page, other_tab):
+    [fact] = copy.explain("Saltmarsh Glassworks", "founding date", "1926").facts
+    page.goto(f"{server.url}/entity?iri={fact.subject}")
+    page.get_by_role("row").filter(has_text="1926").get_by_role("link", name="quote").click()
+    other_tab.goto(page.url)
+    click(page, "Accept")
+    click(other_tab, "Reject")
+    assert "already decided" in other_tab.get_by_role("alert").inner_text()
+    for tab in (page, other_tab):
+        assert tab.locator(".pending").all_inner_texts() == ["pending: accept"]
+    while "/fact" in page.url:
+        page.go_back()
+    assert "pending: accept" in page.get_by_role("row").filter(has_text="1926").inner_text()
+
+
+def test_accepting_a_rival_value_warns(server, copy, review, page):
+    [old], [new] = (copy.explain("Saltmarsh Glassworks", "founding date", year).facts for year in ("1926", "1962"))
+    review.accept(old)
+    page.goto(page_of(server, new))
+    click(page, "Accept")
+    warning = page.get_by_role("alert").inner_text()
+    assert "has one value" in warning and str(old) in warning
+    assert [each.triple for each in review.decisions()] == [old.triple]
+    click(page, "Replace that decision")
+    assert [each.triple for each in review.decisions()] == [new.triple]
+
+
+def test_a_fact_is_corrected_on_its_page(server, copy, review, page):
+    [fact] = copy.explain("Saltmarsh Glassworks", "founding date", "1962").facts
+    page.goto(page_of(server, fact))
+    page.get_by_text("Correct it").click()
+    page.get_by_label("Value").fill("soon")
+    click(page, "Save the correction")
+    assert "soon" in page.get_by_role("alert").inner_text() and page.get_by_label("Value").input_value() == "soon"
+    page.get_by_label("Value").fill("1963")
+    click(page, "Save the correction")
+    assert "corrected it to Saltmarsh Glassworks / founding date / 1963" in page.locator(".decided").inner_text()
+    assert kinds(review) == ["correct", "reject"]
+    click(page, "Undo")
+    assert kinds(review) == []
+
+
+def test_a_fact_is_added_by_selecting_its_mentions(kb, write, serving, page):
+    text = "😀 One line.\r\nAnn Marsh was born in Tarn.\r\nAnn Marsh admires 😀 the old mill."
+    facts = [{"subject": "http://ex/ann", "predicate": "http://ex/born", "object": "http://ex/tarn"}]
+    names = ':ann rdfs:label "Ann Marsh" . :tarn rdfs:label "Tarn" . :admires a owl:ObjectProperty .'
+    kb.build([{"id": "ann", "text": text, "facts": facts}], load=write("names.ttl", names), workers=1, fast=True)
+    with serving(kb.store, "--review") as server:
+        page.goto(f"{server.url}/document?id=ann")
+        page.get_by_text("Add a fact").click()
+        page.locator("mark", has_text="Ann Marsh").last.click()
+        expect(page.get_by_label("Subject")).to_have_value("Ann Marsh")
+        assert page.evaluate("find('old mill')")
+        expect(page.get_by_label("Value")).to_have_value("old mill")
+        page.get_by_label("Property").select_option(label="admires")
+        click(page, "Add")
+        assert "Ann Marsh / admires / old mill" in page.locator(".added").inner_text()
+    [decision] = kb.review.decisions()
+    assert decision.triple[0] == "<http://ex/ann>"
+    assert [decision.citation.subject[0], decision.citation.object[0]] == [text.rindex("Ann"), text.index("old")]
+
+
+def test_a_failed_run_is_forgotten_once_another_succeeds(server, copy, review, page):
+    page.goto(f"{server.url}/decisions")
+    with pytest.raises(InterruptedError), generations.writing(copy.store):
+        click(page, "Apply decisions")
+        page.get_by_text("another command is writing").wait_for()
+        raise InterruptedError  # or the empty draft would be published
+    copy.reason()
+    page.reload()
+    assert "failed" not in page.locator("main").inner_text()
+
+
 def test_skipped_facts_can_be_revisited(server, review):
     def post(action, **form):
         assert (
@@ -75,23 +216,35 @@ def test_skipped_facts_can_be_revisited(server, review):
     assert f"{len(items)} waiting." in server.get("/review").text
 
 
-def test_merging_separating_and_splitting(server, review, page):
-    for other, button in (
-        ("Nora Pellam", "Keep separate"),
-        ("Ada Quill", "Merge into it"),
-        ("Nobody", "Merge into it"),
-    ):
-        page.goto(f"{server.url}/entity?iri={PETRA}")
-        page.get_by_label("Another entity").fill(other)
-        page.get_by_role("button", name=button).click()
-    assert "Nothing is called 'Nobody'" in page.locator("main").inner_text()
-    page.go_back()
-    page.get_by_role("checkbox").first.check()
-    page.get_by_role("button", name="namesake").click()
-    assert page.locator(".status").all_inner_texts() == ["merge", "separate", "split"]
-    with page.expect_navigation():
-        page.get_by_role("button", name="Undo").first.click()
-    assert [each.kind for each in review.decisions()] == ["separate", "split"]
+def compare(page, server, name):
+    page.goto(f"{server.url}/entity?iri={PETRA}")
+    page.get_by_role("link", name="Merge or split").click()
+    page.get_by_label("Another entity").fill(name)
+    click(page, "Compare")
+
+
+@pytest.mark.parametrize(
+    ("name", "error"), [("Nobody", "No other entity"), ("founded by", "is a property"), (":Person", "or a class")]
+)
+def test_a_merge_with_no_entity_is_refused_in_its_form(server, page, name, error):
+    compare(page, server, name)
+    assert error in page.get_by_role("alert").inner_text()
+    assert page.get_by_label("Another entity").input_value() == name
+    assert page.get_by_role("button", name="Merge").count() == 0
+
+
+def test_a_merge_is_suggested_and_previewed(server, review, page):
+    compare(page, server, "Nora Pellam")
+    click(page, "Keep separate")
+    compare(page, server, "thra")
+    assert {"Oscar Thrale", "Ingrid Thrale"} <= set(page.locator(".profile h3").all_inner_texts())
+    page.get_by_label("Another entity").fill("ada q")
+    expect(page.locator("#names option")).to_have_text(["Ada Quill"])
+    click(page, "Compare")
+    assert page.locator(".profile h3").all_inner_texts() == ["Petra Lindow", "Ada Quill"]
+    assert "Lindow" in page.locator(".profile blockquote").first.inner_text()
+    click(page, "Merge into Ada Quill")
+    assert page.locator(".status").all_inner_texts() == kinds(review) == ["merge", "separate"]
 
 
 def test_another_site_cannot_decide_or_read(server, review, page, listener):
@@ -128,5 +281,8 @@ def test_a_decision_on_a_facts_page_is_applied_without_a_restart(kb, reasoned, s
         page.get_by_role("button", name="Reject").click()
         page.get_by_text("out of date").wait_for()
         page.get_by_role("button", name="Apply decisions").click()
-        page.get_by_text("out of date").wait_for(state="detached", timeout=120_000)
+        page.get_by_text("0 added, 1 removed").wait_for(timeout=120_000)
+        assert page.locator("#changes td").all_inner_texts() == ["removed", "Ada / born / Tarn"]
+        assert "removed,Ada,born,Tarn" in server.get("/changes").text
+        assert "out of date" not in page.locator("main").inner_text()
         eventually(lambda: not server.rows(places))

@@ -21,7 +21,7 @@ LIMIT 100""",
     "What each rule rejected": """\
 # A rule stands against the fact itself, or against a premise such as the meaning of a name.
 SELECT ?rule (COUNT(*) AS ?rejected) {
-  SELECT ?fact (MIN(COALESCE(?own, ?premises, "none: too little speaks for it")) AS ?rule) {
+  SELECT ?fact (MIN(COALESCE(?own, ?premises, "no rule: too little speaks for it")) AS ?rule) {
     GRAPH ?provenance {
       ?fact a rdf:Statement ; kbc:status kbc:Rejected .
       OPTIONAL { ?fact kbc:violates ?own }

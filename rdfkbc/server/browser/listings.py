@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from http import HTTPStatus
-from itertools import chain, islice
+from itertools import chain, compress, count, islice
 
 from starlette.requests import Request
 
@@ -13,16 +13,18 @@ from rdfkbc.rdf.terms import iri, is_literal, value_of
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.facts import Fact, label_of
 from rdfkbc.results.lookup import Detail, Lookup
+from rdfkbc.results.selection import read_facts
 from rdfkbc.server.browser.fact_table import Criteria, FactTable
 from rdfkbc.server.browser.things import is_term
 from rdfkbc.server.refusal import Refusal
-from rdfkbc.store.layout import ResultGraph
+from rdfkbc.store.layout import Part, ResultGraph
+from rdfkbc.store.parts import read_part
 from rdfkbc.store.snapshot import Snapshot
+from rdfkbc.tables import quote, scratch_tables
 
 PAGE_SIZE = 25
 
 _SHOWN_RIVALS = 5
-_BATCH = 5000  # a `Lookup` keeps all that it has read
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,20 @@ class Listings:
         return Listing(list(filter(None, map(self.lookup.fact, triples))), number, len(rows))
 
     def whole(self, criteria: Criteria) -> Iterator[Fact]:
-        """With all their evidence."""
-        rows = self.table.rows(criteria)
-        for start in range(0, len(rows), _BATCH):
-            yield from filter(None, map(Lookup(self._snapshot).fact, self.table.triples(rows[start : start + _BATCH])))
+        """With all their evidence, read in bulk. What was only loaded has no description to read."""
+        rows, names = self.table.rows(criteria), self._snapshot.names
+        triples, is_loaded = self.table.triples(rows), self.table.is_loaded(rows)
+        judged = (names.statement(triple) for triple in compress(triples, ~is_loaded))
+        results = read_part(self._snapshot.generation, Part.RESULTS)
+        with scratch_tables() as tables:
+            size = tables.create_from_rows(
+                "chosen", "name VARCHAR, place INTEGER", zip(judged, map(str, count()), strict=False)
+            )
+            described = read_facts(
+                tables, f"SELECT s, p, o {results} WHERE g = {quote(self._provenance)}", "chosen", size
+            )
+            for triple, loaded in zip(triples, is_loaded, strict=True):
+                yield self.fact(*triple) if loaded else next(described)
 
     def fact(self, s: str, p: str, o: str) -> Fact:
         """Takes the terms as a request gave them."""

@@ -27,7 +27,7 @@ from rdfkbc.server.browser.lists import facts_page
 from rdfkbc.server.browser.neighbourhood import neighbourhood
 from rdfkbc.server.browser.passages import located, marked_document
 from rdfkbc.server.browser.site import Site, download
-from rdfkbc.server.browser.things import document_details, is_term, values
+from rdfkbc.server.browser.things import document_details, document_text, is_entity, is_term, values
 from rdfkbc.server.pool import Pool
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.documents import DETAILS
@@ -84,6 +84,7 @@ class Pages:
             if listings.lookup.describe(thing) or not names
             else names[0],
             names=names,
+            is_entity=is_entity(snapshot, thing),
             descriptions=list(map(value_of, values(snapshot, thing, DESCRIPTION_PROPERTIES))),
             about=about,
             pointing=pointing,
@@ -91,32 +92,28 @@ class Pages:
             picture=neighbourhood(address, about.facts + pointing.facts),
         )
 
-    def fact(self, request: Request) -> Response:
+    def fact(self, request: Request, **more: object) -> Response:
         snapshot = self._current()
         fact = self._site.listings(snapshot, Detail.ALL).fact(*(request.query_params.get(role, "") for role in "spo"))
         reasons = list(reasons_for(Lookup(snapshot, Detail.BEST), fact))[1:]
-        return self._site.render("fact", snapshot, fact=fact, reasons=reasons)
+        return self._site.render("fact", snapshot, fact=fact, reasons=reasons, **more)
 
-    def document(self, request: Request) -> Response:
+    def document(self, request: Request, **more: object) -> Response:
         snapshot, name = self._current(), request.query_params.get("id", "")
         document, listings = document_graph(name), self._site.listings(snapshot, Detail.BEST)
-        if not (details := document_details(snapshot, document)):
-            raise Refusal(HTTPStatus.NOT_FOUND, f"No document has the id {name}.")
-        text, quote = (
-            value_of(snapshot.describe(document, document)[KBC.text][0]),
-            request.query_params.get("quote", ""),
-        )
+        text, quote = document_text(snapshot, name), request.query_params.get("quote", "")
         stated = listings.page(Criteria(document=document), whole_number(request, "page"))
         quoted = located(text, quote, whole_number(request, "start", 0))
         pieces = marked_document(snapshot, document, text, stated.facts, quoted or (0, 0))
         return self._site.render(
             "document",
             snapshot,
-            **dict.fromkeys(DETAILS) | details,
+            **dict.fromkeys(DETAILS) | document_details(snapshot, document),
             pieces=pieces,
             labels={piece.mark: listings.lookup.label(piece.mark) for piece in pieces if piece.mark},
             stated=stated,
             lost_quote=None if quoted else quote,
+            **more,
         )
 
     def facts(self, request: Request) -> Response:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from markupsafe import Markup, escape
+
 from rdfkbc.documents.document import Span
 from rdfkbc.rdf.terms import Term, is_literal, value_of
 from rdfkbc.rdf.vocabulary import KBC, RDF
@@ -24,6 +26,11 @@ def marked_quote(evidence: Evidence) -> list[Piece]:
     start = evidence.quote_start or 0
     roles = (("subject", evidence.subject), ("object", evidence.object))
     return _pieces(evidence.quote or "", [((span[0] - start, span[1] - start), role) for role, span in roles if span])
+
+
+def verbatim(text: str) -> Markup:
+    """HTML that has a character for each of the text's. A parser would drop a NUL, and a CR before a line feed."""
+    return escape(text.replace("\0", "\N{REPLACEMENT CHARACTER}")).replace("\r", Markup("&#13;"))
 
 
 def located(text: str, quote: str, start: int) -> Span | None:

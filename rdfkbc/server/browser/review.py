@@ -1,94 +1,122 @@
-"""The pages that record a curator's decisions. Only `serve --review` has them."""
+"""The queue, the list of decisions, and the routes of all forms that record one. Only `serve --review` has them."""
 
+import io
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent.futures import Future
-from http import HTTPStatus
+from functools import partial
+from pathlib import Path
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from rdfkbc.errors import KbcError
-from rdfkbc.results.facts import Fact
+from rdfkbc.results.changes import Changes
+from rdfkbc.results.lookup import Lookup
+from rdfkbc.server.browser import links
+from rdfkbc.server.browser.edits import Edits
+from rdfkbc.server.browser.identity import IdentityPages
+from rdfkbc.server.browser.pages import Pages
+from rdfkbc.server.browser.posting import Action, posting
 from rdfkbc.server.browser.review_state import ReviewState
-from rdfkbc.server.browser.site import Site, in_background
-from rdfkbc.server.forms import Parameters, one, parameters
-from rdfkbc.server.refusal import Refusal
+from rdfkbc.server.browser.site import Site, Version, download, in_background
+from rdfkbc.server.forms import Parameters, one
 
 _QUEUE, _DECISIONS = "/review", "/decisions"
 
 
 class ReviewPages:
-    def __init__(self, site: Site) -> None:
-        self._site, self._review, self._state = site, site.kb.review, ReviewState(site.kb.review)
-        self._reasoning: Future[object] | None = None
+    def __init__(self, site: Site, pages: Pages) -> None:
+        self._site, self._pages, self._review = site, pages, site.kb.review
+        self._state, self._edits = ReviewState(site), Edits(site)
+        site.share(edits=self._edits)
+        self._reasoning: tuple[Future[tuple[Path, Changes]], Version] | None = None
+        """The last run that was started here, and the version of the store that it started from."""
         self._lock = threading.Lock()
 
     def routes(self) -> list[Route]:
-        review, state = self._review, self._state
-        actions: dict[str, Callable[[Parameters], object]] = {
-            f"{_QUEUE}/accept": lambda form: state.decide(one(form, "fact"), review.accept),
-            f"{_QUEUE}/reject": lambda form: state.decide(one(form, "fact"), review.reject),
-            f"{_QUEUE}/skip": lambda form: state.skip(one(form, "fact")),
-            f"{_QUEUE}/undo": lambda form: state.undo(one(form, "fact")),
-            f"{_QUEUE}/revisit": lambda _: state.revisit(),
-            f"{_DECISIONS}/accept": lambda form: review.accept(self._fact(form)),
-            f"{_DECISIONS}/reject": lambda form: review.reject(self._fact(form)),
-            f"{_DECISIONS}/merge": lambda form: review.merge(one(form, "entity"), one(form, "other")),
-            f"{_DECISIONS}/separate": lambda form: review.separate(one(form, "entity"), one(form, "other")),
-            f"{_DECISIONS}/split": lambda form: review.split(one(form, "entity"), _documents(form)),
-            f"{_DECISIONS}/undo": lambda form: review.undo(one(form, "decision")),
-            f"{_DECISIONS}/apply": lambda _: self._apply(),
+        edits, identity = self._edits, IdentityPages(self._site)
+        forms: dict[Callable[..., Response], dict[str, Action]] = {
+            self.queue: {
+                f"{_QUEUE}/accept": partial(self._leave, accepted=True),
+                f"{_QUEUE}/reject": partial(self._leave, accepted=False),
+                f"{_QUEUE}/skip": partial(self._leave, accepted=None),
+                f"{_QUEUE}/undo": lambda form: _queue_after(self._state.undo(_last_step(form))),
+                f"{_QUEUE}/revisit": lambda form: _queue_after(self._state.revisit(_last_step(form))),
+            },
+            self.decisions: {f"{_DECISIONS}/undo": self._undo, f"{_DECISIONS}/apply": self._apply},
+            self._pages.fact: {"/fact": edits.judge},
+            self._pages.document: {"/document": edits.add},
+            identity.identity: {"/identity": identity.decide},
         }
-        posts = (Route(path, self._performing(action), methods=["POST"]) for path, action in actions.items())
-        return [Route(_QUEUE, self.queue), Route(_DECISIONS, self.decisions), *posts]
+        return [
+            Route(_QUEUE, self.queue),
+            Route(_DECISIONS, self.decisions),
+            Route("/changes", self.changes),
+            *identity.routes(),
+            *(posting(path, action, page, self._lock) for page in forms for path, action in forms[page].items()),
+        ]
 
-    def queue(self, _: Request) -> Response:
+    def queue(self, request: Request, **more: object) -> Response:
         snapshot = self._site.published.current()
         with self._lock:
-            place = self._state.place(snapshot.generation)
+            place = self._state.place(request.query_params.get("step", ""))
         rivals = self._site.listings(snapshot).rivals(place.item.fact) if place.item else []
-        return self._site.render("review", snapshot, place=place, rivals=rivals)
+        return self._site.render("review", snapshot, place=place, rivals=rivals, **more)
 
-    def decisions(self, _: Request) -> Response:
+    def decisions(self, _: Request, **more: object) -> Response:
         # Asked first, so that a run that has ended is shown with its results.
-        run = self._reasoning
+        run, version = self._reasoning or (None, None)
         is_running = run is not None and not run.done()
         failure = run.exception() if run and not is_running else None
-        values = {"decisions": self._review.decisions(), "is_running": is_running, "failure": failure}
-        response = self._site.render("decisions", self._site.published.current(), **values)
+        generation, changes = run.result() if run and not is_running and not failure else (None, None)
+        snapshot = self._site.published.current()
+        lookup = self._site.listings(snapshot).lookup
+        response = self._site.render(
+            "decisions",
+            snapshot,
+            decisions=[(each, lookup.fact(each.triple)) for each in self._review.decisions()],
+            is_running=is_running,
+            failure=failure if version == self._site.version() else None,
+            changes=changes if generation == snapshot.generation else None,
+            **more,
+        )
         if is_running:
-            response.headers["refresh"] = "1"
+            response.headers["refresh"] = f"1; url={_DECISIONS}"
         return response
 
-    def _fact(self, form: Parameters) -> Fact:
-        return self._site.listings(self._site.published.current()).fact(one(form, "s"), one(form, "p"), one(form, "o"))
+    def changes(self, _: Request) -> Response:
+        self._site.kb.export_changes(sheet := io.BytesIO(), "csv")
+        return download("changes.csv", sheet.getvalue())
 
-    def _apply(self) -> None:
-        if self._reasoning is None or self._reasoning.done():
-            self._reasoning = in_background(self._site.kb.reason)
+    def _leave(self, form: Parameters, *, accepted: bool | None) -> str:
+        if not (fact := Lookup(self._site.published.current()).statement(one(form, "fact"))):
+            raise KbcError("That fact is no longer among the results.")
+        verdict = None if accepted is None else partial(self._edits.decide, form, fact, accepted=accepted)
+        step = self._state.leave(_last_step(form), fact, verdict)
+        if "overruled" in form:
+            self._state.forget_the_order()
+        return _queue_after(step)
 
-    def _performing(self, action: Callable[[Parameters], object]) -> Callable[[Request], Awaitable[Response]]:
-        def perform(form: Parameters) -> None:
-            with self._lock:
-                action(form)
+    def _undo(self, form: Parameters) -> str:
+        self._review.undo(one(form, "decision"))
+        return _DECISIONS
 
-        async def respond(request: Request) -> Response:
-            # Browsers name the origin of each form, and `Access` has refused every other one.
-            if "origin" not in request.headers:
-                raise Refusal(HTTPStatus.FORBIDDEN, "Decisions come from these pages, or from `rdfkbc review`.")
-            try:
-                await run_in_threadpool(perform, await parameters(request))
-            except KbcError as error:
-                raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from None
-            return RedirectResponse(request.url.path.rpartition("/")[0], HTTPStatus.SEE_OTHER)
+    def _apply(self, _: Parameters) -> str:
+        if self._reasoning is None or self._reasoning[0].done():
+            version = self._site.version()
+            self._reasoning = in_background(self._reason), version
+        return _DECISIONS
 
-        return respond
+    def _reason(self) -> tuple[Path, Changes]:
+        self._site.kb.reason()
+        return self._site.version().generation, self._site.kb.changes()
 
 
-def _documents(form: Parameters) -> list[str]:
-    if "document" not in form:
-        raise KbcError("Tick the documents that speak of the namesake.")
-    return form["document"]
+def _last_step(form: Parameters) -> str:
+    return form.get("step", [""])[0]
+
+
+def _queue_after(step: str) -> str:
+    return links.page(_QUEUE, step=step or None)

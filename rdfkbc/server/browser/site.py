@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import IO, Any, NamedTuple, Protocol, TypeVar
 
 import jinja2
 from starlette.responses import HTMLResponse, Response
@@ -13,14 +13,16 @@ from starlette.responses import HTMLResponse, Response
 from rdfkbc.evaluation.scores import Evaluation
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import iri, is_literal, short_name, value_of
+from rdfkbc.results.changes import Changes
 from rdfkbc.results.lookup import Detail
 from rdfkbc.review.api import Review
 from rdfkbc.server.browser import links
 from rdfkbc.server.browser.fact_table import FactTable
 from rdfkbc.server.browser.listings import Listings
-from rdfkbc.server.browser.passages import marked_quote
+from rdfkbc.server.browser.passages import marked_quote, verbatim
 from rdfkbc.server.published import Published
 from rdfkbc.server.settings import ServerSettings
+from rdfkbc.store.decisions import fingerprint, read_decisions
 from rdfkbc.store.snapshot import Snapshot
 
 Value = TypeVar("Value")
@@ -37,6 +39,17 @@ class Served(Protocol):
     def evaluate(self, gold: Path) -> Evaluation: ...
 
     def reason(self) -> object: ...
+
+    def changes(self) -> Changes: ...
+
+    def export_changes(self, output: IO[bytes], format: str) -> object: ...
+
+
+class Version(NamedTuple):
+    """It changes with each generation and each decision, whoever makes them."""
+
+    generation: Path
+    decisions: str
 
 
 def in_background(work: Callable[[], Value]) -> Future[Value]:
@@ -72,10 +85,11 @@ class Site:
         )
         self._templates.globals |= {
             "links": links,
+            "problem": None,
             "reviewing": settings.review,
             "store": kb.store.resolve().name,
         }
-        functions = abbreviate, iri, is_literal, marked_quote, short_name, value_of
+        functions = abbreviate, iri, is_literal, marked_quote, short_name, value_of, verbatim
         self._templates.filters |= {each.__name__: each for each in functions} | {"thousands": "{:,}".format}
 
     def once(self, compute: Callable[[Snapshot], Value], snapshot: Snapshot) -> Future[Value]:
@@ -88,6 +102,13 @@ class Site:
     def listings(self, snapshot: Snapshot, detail: Detail = Detail.COUNT) -> Listings:
         return Listings(snapshot, self.once(FactTable, snapshot), detail)
 
+    def version(self) -> Version:
+        return Version(self.published.current().generation, fingerprint(read_decisions(self.kb.store)))
+
+    def share(self, **values: object) -> None:
+        """With all templates."""
+        self._templates.globals |= values
+
     def follow(self) -> None:
         """Let go of an outdated generation."""
         with self._lock:
@@ -99,4 +120,5 @@ class Site:
     ) -> HTMLResponse:
         # Read anew, since a decision puts the results out of date without making a generation.
         values |= {"page": template, "manifest": snapshot and Snapshot(snapshot.generation).manifest}
-        return HTMLResponse(self._templates.get_template(f"{template}.html").render(values), status)
+        text = self._templates.get_template(f"{template}.html").render(values)
+        return HTMLResponse(text, status, {"cache-control": "no-store"} if self.settings.review else None)

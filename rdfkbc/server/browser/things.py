@@ -1,11 +1,13 @@
 """What the store says of one thing, besides its facts."""
 
+from http import HTTPStatus
 from itertools import islice
 
 from rdfkbc.rdf.terms import Term, is_literal, language_of, node_of, value_of
-from rdfkbc.rdf.vocabulary import RDF
+from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS
+from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.documents import DETAILS
-from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
+from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, document_graph
 from rdfkbc.store.snapshot import Snapshot
 
 _SHOWN_VALUES = 8
@@ -29,6 +31,15 @@ def has_page(snapshot: Snapshot, thing: Term) -> bool:
     )
 
 
+def is_entity(snapshot: Snapshot, thing: Term) -> bool:
+    """Rather than a property or a class."""
+    kinds = values(snapshot, thing, (RDF.type,))
+    uses = (None, thing, None), (None, RDF.predicate, thing), (None, RDF.type, thing), (thing, RDFS.subClassOf, None)
+    return not any(kind.endswith("Property>") or kind in (OWL.Class, RDFS.Class) for kind in kinds) and not any(
+        any(snapshot.match(*use, None)) for use in uses
+    )
+
+
 def values(snapshot: Snapshot, thing: Term, properties: tuple[Term, ...]) -> list[Term]:
     """A few of them. Text in other languages is left out."""
     languages = "", "mul", snapshot.manifest.settings.language
@@ -44,3 +55,9 @@ def document_details(snapshot: Snapshot, document: Term) -> dict[str, str]:
         for field, link in DETAILS.items()
         for _, _, value in snapshot.match(document, link, None, document)
     }
+
+
+def document_text(snapshot: Snapshot, name: str) -> str:
+    for _, _, text in snapshot.match(document_graph(name), KBC.text, None, document_graph(name)):
+        return value_of(text)
+    raise Refusal(HTTPStatus.NOT_FOUND, f"No document has the id {name}.")

@@ -1,0 +1,44 @@
+"""Whether the curators' decisions can all hold, found without a whole `reason`.
+
+Seed facts and evidence give way to decisions, so only the axioms and the rules are grounded with them.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from rdfkbc.logic.atoms import Origin
+from rdfkbc.logic.given import create_given
+from rdfkbc.logic.grounding import ground
+from rdfkbc.logic.problem import pose
+from rdfkbc.logic.program import complete_program
+from rdfkbc.logic.selection import Contradiction, select
+from rdfkbc.progress import silent
+from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES
+from rdfkbc.review.curation import Curation
+from rdfkbc.sources.loaded import create_loaded
+from rdfkbc.sources.loading import rules_of
+from rdfkbc.store.transaction import rehearse
+from rdfkbc.tables import one_of
+
+
+class Conflict(NamedTuple):
+    subjects: set[Term]
+    """They include the decisions that are involved."""
+    rules: list[str]
+
+
+def conflict_among_decisions(root: Path) -> Conflict | None:
+    with rehearse(root) as transaction:
+        tables, manifest = transaction.tables, transaction.manifest
+        create_loaded(tables, manifest)
+        curation = Curation(root, tables, manifest.settings.base)
+        axioms = f"""FROM ({curation.loaded_atoms()}) atoms(s, p, o, origin, weight) WHERE origin = {Origin.CERTAIN}
+                     AND p NOT IN {one_of((*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES))}"""
+        program = complete_program(create_given(tables, axioms, curation.decided_atoms()), rules_of(tables, manifest))
+        try:
+            select(pose(ground(tables, program, silent)), tables)
+        except Contradiction as error:
+            broken = (rule for rule in error.rules if rule.name not in (KBC.curatorAccepts, KBC.curatorRejects))
+            return Conflict(error.subjects, sorted({rule.label or rule.name for rule in broken}))
+    return None
