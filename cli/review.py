@@ -1,5 +1,6 @@
 """`rdfkbc review`: the queue, and the curator's decisions."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -106,10 +107,37 @@ def separate(entity: str, other: str, store: Store = DEFAULT_STORE) -> None:
 def split(
     entity: str,
     documents: Annotated[list[str], typer.Argument(metavar="DOCUMENT...", help="Document ids.")],
+    at: Annotated[
+        list[int] | None,
+        typer.Option(min=0, metavar="OFFSET", help="Only the mention that starts here, with its pronouns. Repeatable."),
+    ] = None,
     store: Store = DEFAULT_STORE,
 ) -> None:
-    """Say that these documents speak of a namesake of the entity."""
-    _confirm(KnowledgeBase(store).review.split(entity, documents))
+    """Say that these documents, or some mentions in one, speak of a namesake of the entity."""
+    if at and len(documents) > 1:
+        raise typer.BadParameter("Offsets are those of one document. Give one.", param_hint="--at")
+    mentions = [(documents[0], start) for start in at or ()]
+    _confirm(KnowledgeBase(store).review.split(entity, () if mentions else documents, mentions))
+
+
+def duplicates(
+    entity: Annotated[str | None, typer.Argument(metavar="[ENTITY]", help="Only the duplicates of this one.")] = None,
+    limit: Annotated[int, typer.Option(min=1, metavar="N")] = _SHOWN,
+    store: Store = DEFAULT_STORE,
+) -> None:
+    """List the entities that may be one, with the reasons and a quote for each."""
+    kb = KnowledgeBase(store)
+    found = kb.review.duplicates(limit, entity)
+    for pair in found:
+        lines = [f"{pair.entity_label} / {pair.other_label}: score {pair.score:.2f}"]
+        lines += [f"  {reason}" for reason in pair.reasons]
+        lines += [
+            f"  “{' '.join(each.quote.split())}” ({each.document})" for each in pair.evidence if each and each.quote
+        ]
+        lines.append(f"  rdfkbc review merge {shlex.join((pair.entity, pair.other))}")
+        typer.echo("\n".join(map(printable, lines)))
+    warn_if_out_of_date(kb.status(check_folders=False))
+    say(f"likely duplicates: {len(found):,}" + ". `review separate` takes a pair off the list." * bool(found))
 
 
 def apply(file: Path, store: Store = DEFAULT_STORE) -> None:
@@ -137,6 +165,6 @@ def _confirm(made: Sequence[object], undone: Sequence[object] = ()) -> None:
     say(f"decisions recorded: {len(made):,}, taken back: {len(undone):,}{hint}")
 
 
-for command in (queue, accept, reject, add, correct, merge, separate, split, apply, undo):
+for command in (queue, accept, reject, add, correct, merge, separate, split, duplicates, apply, undo):
     add_command(review, command)
 add_command(review, list_decisions, "list")

@@ -5,8 +5,8 @@ for an occurrence that a rule refutes, so that its fact is on record as rejected
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, repeat
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, product, repeat
 
 from rdfkbc.claims.checking import Check, ClaimChecker
 from rdfkbc.claims.extractor import LoadedClaims
@@ -30,16 +30,14 @@ _SOURCE_COLUMNS = "node VARCHAR, chance DOUBLE, flaw VARCHAR, document VARCHAR, 
 class ClaimCandidates:
     """Needs the documents' graphs. It makes the table `claim_sources`, of what is known of each candidate's source."""
 
-    def __init__(
-        self, tables: Tables, claims: LoadedClaims, readings: Sequence[Reading], current: Callable[[Term], Term]
-    ) -> None:
-        """`current` tells what a thing is called after a curator's merges."""
+    def __init__(self, tables: Tables, claims: LoadedClaims, readings: Sequence[Reading]) -> None:
+        self._tables = tables
         certain: list[Triple] = []
         weighted: dict[Term, tuple[Triple, float]] = {}
         sources = []
         unplaced = chain(claims.unplaced, loaded_claims(tables, about_texts=False))
         for claim, check in chain(_unlocated(tables, claims, readings), zip(unplaced, repeat(Check()))):
-            subject, predicate, value = map(current, claims.terms.triple_of(claim, check.subject, check.object))
+            subject, predicate, value = claims.terms.triple_of(claim, check.subject, check.object)
             chance = _UNSCORED if claim.confidence is None else claim.confidence
             flaw = claims.terms.flaw_of(claim) or (KBC.MissingSide if check.lacks_side else "")
             is_denied = check.modality != Modality.ASSERTED
@@ -56,8 +54,15 @@ class ClaimCandidates:
                 sources.append((subject, predicate, value, node, "" if doubt else str(chance), flaw, *texts, extractor))
         tables.create_from_rows("claim_sources", f"{TRIPLE_COLUMNS}, {_SOURCE_COLUMNS}", sources)
         self.new_names = claims.terms.new_names if weighted else {}
+        self.aliases = claims.terms.aliases if weighted else {}
         self.atoms = atoms_query(tables, "claimed", certain, weighted.values())
         """A query."""
+
+    def rename(self, entities: Mapping[Term, Term]) -> None:
+        """Once identity is resolved."""
+        self._tables.create_from_rows("resolved", "old VARCHAR, new VARCHAR", entities.items())
+        for table, place in product(("claimed", "claim_sources"), "spo"):
+            self._tables.run(f"UPDATE {table} SET {place} = new FROM resolved WHERE {place} = old")
 
 
 def _unlocated(

@@ -23,12 +23,12 @@ _NO_DOCUMENT = ("\U0010ffff",)
 
 
 class Statement(NamedTuple):
-    """That a document asserts a fact between two of its referents."""
+    """That a document likely asserts a fact between two of its referents."""
 
     subject: Term
     property: Term
     object: Term
-    probability: float
+    log_odds: float
 
 
 class Pin(NamedTuple):
@@ -84,25 +84,23 @@ class Resolution:
             for index, referent in enumerate(reading.referents)
         }
         self._stated: dict[Term, list[Statement]] = defaultdict(list)
-        for statement in sorted(statements, key=lambda each: (-each.probability, each)):
-            if statement.probability > 0.5 and statement.property in knowledge.properties:
+        for statement in sorted(statements, key=lambda each: (-each.log_odds, each)):
+            if statement.property in knowledge.properties:
                 self._stated[statement.subject].append(statement)
                 self._stated[statement.object].append(statement)
 
         new, known = self._blocks()
+        self._known = knowledge.names.keys() | known.keys()
         for key, text in loose_names.items():
             new[parse_name(text).block].append(Record(key, text, parse_name(text), key, _NO_DOCUMENT))
         for block in sorted(new):
             if any(each.key in wanted or each.key in loose_names for each in new[block]):
-                self._resolve(self._parsed(new[block]), loose_names)
+                self._resolve(self._parsed(new[block]))
         for entity, uses in sorted(known.items()):
             self._resolve_bearers(entity, uses)
-        in_use = {self.referent(term).meanings[0].term for term in wanted if term in self._uses}
-        for old in self.aliases.keys() & {*in_use, *self.names, *knowledge.names}:
-            del self.aliases[old]
-
-    def referent(self, term: Term) -> Referent:
-        return self.referents.get(term) or self._uses[term].referent
+        meant = (self.referents.get(term) or self._uses[term].referent for term in wanted if term in self._uses)
+        self.in_use = {*(referent.meanings[0].term for referent in meant), *self.names, *self._known}
+        """The IRIs that entities have now. An alias of such an IRI does not count."""
 
     def _blocks(self) -> tuple[dict[str, list[Record]], dict[Term, list[_Use]]]:
         """The records of new entities by the last word of their names, and the uses of each known entity."""
@@ -168,15 +166,15 @@ class Resolution:
             votes[name_key(record.text)] += 2 * ("person" in record.sorts) - bool(record.sorts)
         return [replace(each, name=parse_name(each.text, votes[name_key(each.text)] >= 0)) for each in records]
 
-    def _resolve(self, records: list[Record], loose: Collection[Term] = ()) -> None:
-        block = Block(records, self._knowledge.names.__contains__, self._constraints.closed)
+    def _resolve(self, records: list[Record]) -> None:
+        block = Block(records, self._known.__contains__, self._constraints.closed)
         for cluster in block.clusters:
-            if cluster.iri and cluster.iri not in self._knowledge.names:
+            if cluster.iri and cluster.iri not in self._known:
                 self.names[cluster.iri] = spellings(cluster, self._wanted)
         for record, entities in sorted(block.meanings(), key=lambda each: (each[0].source, each[0].key)):
             entity = next(iter(entities))
             self.aliases.setdefault(record.iri, entity)
-            if record.key in loose:
+            if record.key not in self._uses:
                 self.loose[record.key] = entity
                 continue
             self._replace_meaning(self._uses[record.key].referent, entities)
@@ -189,9 +187,7 @@ class Resolution:
         if list(entities) != [old.term]:
             self.aliases.setdefault(old.term, next(iter(entities)))
             meanings = [meaning for meaning in referent.meanings if meaning != old]
-            meanings += [
-                Meaning(term, old.prior * share, term not in self._knowledge.names) for term, share in entities.items()
-            ]
+            meanings += [Meaning(term, old.prior * share, term not in self._known) for term, share in entities.items()]
             self.referents[referent.term] = with_meanings(referent, meanings)
 
     def _resolve_bearers(self, entity: Term, uses: list[_Use]) -> None:
@@ -208,7 +204,7 @@ class Resolution:
             is_doubted = not all(are_same(date, dates.get(property_, date)) for property_, date in record.dates.items())
             own = record.dates if not is_doubted or self._is_stranger(record, use, entity) else {}
             records.append(replace(record, name=name, is_local=False, is_typed=False, dates=own))
-        self._resolve(records, [entity])
+        self._resolve(records)
 
     def _is_stranger(self, record: Record, use: _Use, entity: Term) -> bool:
         """A date alone against the seed is a conflict. It takes other facts too, and nothing that the seed knows."""

@@ -6,6 +6,7 @@ Seed facts and evidence give way to decisions, so only the axioms and the rules 
 from pathlib import Path
 from typing import NamedTuple
 
+from rdfkbc.link.minting import Minter
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import ground
@@ -32,7 +33,7 @@ def conflict_among_decisions(root: Path) -> Conflict | None:
     with rehearse(root) as transaction:
         tables, manifest = transaction.tables, transaction.manifest
         create_loaded(tables, manifest)
-        curation = Curation(root, tables, manifest.settings.base)
+        curation = Curation(root, tables, Minter.of(manifest))
         axioms = f"""FROM ({curation.loaded_atoms()}) atoms(s, p, o, origin, weight) WHERE origin = {Origin.CERTAIN}
                      AND p NOT IN {one_of((*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES))}"""
         program = complete_program(create_given(tables, axioms, curation.decided_atoms()), rules_of(tables, manifest))

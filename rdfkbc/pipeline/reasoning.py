@@ -6,6 +6,7 @@ from pathlib import Path
 from rdfkbc.claims.candidates import ClaimCandidates
 from rdfkbc.collector import uncollected
 from rdfkbc.evidence.reading import Reading
+from rdfkbc.link.minting import Minter
 from rdfkbc.logic.atoms import atoms_query
 from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import ground
@@ -15,6 +16,7 @@ from rdfkbc.logic.program import complete_program
 from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
 from rdfkbc.pipeline.corpus import StoredCorpus
+from rdfkbc.pipeline.identity import settle_identities
 from rdfkbc.pipeline.publishing import publish
 from rdfkbc.pretrained.vector_cache import keeping_only_used
 from rdfkbc.progress import Progress
@@ -50,7 +52,8 @@ def reason(
     corpus = corpus or StoredCorpus(transaction, pool, progress)
     corpus.refresh()  # extraction catches up with what was loaded since; all that follows reads the evidence graph
     own_rules = rules_of(tables, manifest)
-    curation = Curation(transaction.root, tables, manifest.settings.base)
+    minter = Minter.of(manifest)
+    curation = Curation(transaction.root, tables, minter)
     documents = {document.id: document for document in corpus.documents}
     readings = curation.relinked(corpus.readings(curation.cite(documents))) if documents else []
     with keeping_only_used(corpus.cache) if manifest.erasure_due else nullcontext():
@@ -60,10 +63,10 @@ def reason(
     if manifest.erasure_due:
         corpus.forget_other_documents()
         transaction.start_afresh, manifest.erasure_due = True, False
-    claimed = ClaimCandidates(tables, corpus.claims, readings, curation.current)
+    claimed = ClaimCandidates(tables, corpus.claims, readings)
+    settle_identities(tables, corpus, minter, readings, proposals, claimed, curation)
     cited = curation.passages(readings)
-    del readings
-    proposals.new_names = curation.new_names() | claimed.new_names | proposals.new_names | corpus.named_in_tables
+    del readings, curation.parted
     counts = text_counts(tables)
     axiom_rules = create_given(
         tables,

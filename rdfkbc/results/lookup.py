@@ -6,11 +6,12 @@ from functools import cache
 from itertools import chain, product
 
 from rdfkbc.errors import KbcError, require_utf8
+from rdfkbc.knowledge.index import is_built_in
 from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, Triple, folded, iri, literal, node_of, short_name
-from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, XSD
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
 from rdfkbc.results.facts import Fact, label_of, read_fact
 from rdfkbc.store.index import Index, Summary
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
@@ -86,6 +87,20 @@ class Lookup:
         """Those that hold, and those that were rejected."""
         return {*self.triples(RDF.subject, subject), *self._snapshot.match(subject, None, None, DEFAULT_GRAPH)}
 
+    def current(self, term: Term) -> Term:
+        """The entity that a former IRI leads to. Any other term is itself."""
+        aliases = self._snapshot.match(term, OWL.sameAs, None, self._snapshot.names.graph(ResultGraph.ALIASES))
+        return next((new for _, _, new in aliases), term)
+
+    def is_vocabulary(self, term: Term) -> bool:
+        """Whether it is used or declared as a property or a class."""
+        match = self._snapshot.match
+        kinds = (kind for _, _, kind in match(term, RDF.type, None, DEFAULT_GRAPH))
+        uses = [(None, term, None), (None, RDF.type, term)]
+        uses += [each for link in (RDFS.domain, RDFS.range) for each in ((term, link, None), (None, link, term))]
+        is_used = any(any(match(*use, DEFAULT_GRAPH)) for use in uses)
+        return is_used or any(is_built_in(kind) and kind.endswith(("Property>", "Class>")) for kind in kinds)
+
     def things(self, name: str) -> list[Term]:
         if found := self.terms(name):
             return found
@@ -125,7 +140,10 @@ class Lookup:
         return read_fact(statement, self.describe, shown, count)
 
     def terms(self, name: str) -> list[Term]:
-        """Letter case counts only where something has the name exactly."""
+        return sorted(set(map(self.current, self.called(name))))
+
+    def called(self, name: str) -> list[Term]:
+        """A former IRI stays as it is. Letter case counts only where something has the name exactly."""
         require_utf8(name, "Set your terminal to it")
         name, match = name.strip(), self._snapshot.match
         found = {RDF.type} if name == "a" else set()

@@ -27,8 +27,9 @@ from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote, within
 _NAMED_FACTS = 5
 _DECISION_PARTS = {"s": KBC.onSubject, "p": KBC.onPredicate, "o": KBC.onObject, "verdict": KBC.decision}
 _DECIDED = f"""
-    SELECT s AS node, {", ".join(f"min(o) FILTER (p = {quote(p)}) AS {name}" for name, p in _DECISION_PARTS.items())}
-    FROM given WHERE p IN {one_of(_DECISION_PARTS.values())} GROUP BY node"""
+    SELECT regexp_replace(s, '#\\d+>$', '>') AS node, -- a split may have carried it to several namesakes
+           {", ".join(f"min(o) FILTER (p = {quote(p)}) AS {name}" for name, p in _DECISION_PARTS.items())}
+    FROM given WHERE p IN {one_of(_DECISION_PARTS.values())} GROUP BY given.s"""
 
 
 class Records:
@@ -175,6 +176,10 @@ class Records:
             things = f"SELECT s FROM ({triples}) UNION SELECT o FROM ({triples})"
             return f"SELECT s, {quote(RDFS.label)}, name FROM new_names WHERE s IN ({things})"
 
+        # A former IRI may still be a mention's rival meaning, and have won.
+        things = "SELECT unnest([s, o]) FROM spelled WHERE is_fact"
+        aliases = f"""FROM aliases WHERE if(p = {quote(OWL.sameAs)}, o, s) IN ({things})
+                      AND (p <> {quote(OWL.sameAs)} OR s NOT IN ({things} AND asserted))"""
         graph = self._names.graph
         return {
             DEFAULT_GRAPH: f"{true} UNION {names_in(f'{true} AND is_fact')}",
@@ -182,6 +187,7 @@ class Records:
             graph(ResultGraph.PREDICTED): f"{facts} AND id IN (SELECT id FROM ({PREDICTED}))",
             graph(ResultGraph.ENTAILED): f"{entailed} AND NOT ({new_types})",
             graph(ResultGraph.ENTITIES): f"{entailed} AND {new_types} UNION ALL {names_in(facts)}",
+            graph(ResultGraph.ALIASES): aliases,
             graph(ResultGraph.LANGUAGE): f"{true} AND NOT is_fact AND status = {Status.ACCEPTED}",
         }
 

@@ -84,6 +84,8 @@ class Selection:
         asserting = map(self._within, (ResultGraph.FACTS, ResultGraph.PREDICTED, ResultGraph.ENTAILED))
         return f"""FROM ({" UNION ALL ".join(asserting)}) SEMI JOIN chosen USING (s, p, o)
                    UNION ALL {self._within(ResultGraph.ENTITIES)} AND s IN (SELECT unnest([s, o]) {true})
+                   UNION ALL {self._within(ResultGraph.ALIASES)}
+                             AND if(o[1] = '<', o, s) IN (SELECT unnest([s, o]) FROM chosen)
                    UNION ALL {self._within(ResultGraph.PROVENANCE)} AND s IN ({described})"""
 
     def triples(self) -> str:

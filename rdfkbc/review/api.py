@@ -4,24 +4,25 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from urllib.parse import quote
 
 from rdfkbc.errors import KbcError
-from rdfkbc.rdf.terms import Term, digest, iri, literal, short_name
-from rdfkbc.rdf.vocabulary import KBC, OWL
+from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.vocabulary import OWL
 from rdfkbc.results.facts import Fact
 from rdfkbc.results.formats import QueueOrder
 from rdfkbc.results.lookup import Lookup
 from rdfkbc.review.addition import Side
 from rdfkbc.review.decision import DECISION, ID_LENGTH, Decision
+from rdfkbc.review.duplicates import Duplicate, duplicates
 from rdfkbc.review.journal import Journal, record
 from rdfkbc.review.queue import Queue, undecided
 from rdfkbc.review.recorder import nodes_about, recording, with_counterparts
 from rdfkbc.review.sheet import follow_sheet
+from rdfkbc.review.splitting import Place, Split, SplitPreview
 from rdfkbc.review.terms import SHOWN_CHOICES, only
 from rdfkbc.store import generations
-from rdfkbc.store.layout import document_graph
 from rdfkbc.store.snapshot import Snapshot
+from rdfkbc.tables import scratch_tables
 
 FactName = Fact | str | tuple[str, str, str]
 """A fact; its `iri`; or its subject, predicate and object as `explain` takes them."""
@@ -74,24 +75,25 @@ class Review:
         """The two are not the same, whatever an earlier merge or the seed says."""
         return self._identify(entity, other, same=False)
 
-    def split(self, entity: str, documents: str | Iterable[str]) -> list[Decision]:
-        """These documents speak of a namesake, which becomes one new entity."""
-        ids = sorted({documents} if isinstance(documents, str) else set(documents))
-        with self._results() as current:
-            lookup, base = Lookup(current), current.names.base
-            term = _entity(lookup, entity)
-            name, citing = lookup.label(term), _citing(lookup, term)
-            for id_ in ids:
-                if id_ not in citing and not any(current.match(None, KBC.means, term, document_graph(id_))):
-                    hint = f" Its facts come from {', '.join(sorted(citing)[:SHOWN_CHOICES])}." if citing else ""
-                    raise KbcError(f"No document with the id {id_!r} speaks of {name}.{hint}")
-        namesake = iri(f"{base}{quote(short_name(term), safe='')}_{digest(term.removeprefix(f'<{base}'), *ids)[:6]}")
-        decisions = [
-            Decision((term, KBC.notMeantIn, literal(id_)), True, f"{name} in {id_}", base, namesake=namesake)
-            for id_ in ids
-        ]
+    def split(self, entity: str, documents: str | Iterable[str] = (), mentions: Iterable[Place] = ()) -> list[Decision]:
+        """These documents, and these mentions (a document's id and an offset), speak of a namesake: one new entity."""
+        decisions = self._split(entity, documents, mentions).decisions()
         record(self._root, decisions)
         return decisions
+
+    def preview_split(
+        self, entity: str, documents: str | Iterable[str] = (), mentions: Iterable[Place] = ()
+    ) -> SplitPreview:
+        """What `split` would do to the entity's facts."""
+        return self._split(entity, documents, mentions).preview()
+
+    def duplicates(self, limit: int | None = 50, entity: str | None = None) -> list[Duplicate]:
+        """The likeliest merges, of all entities or of one."""
+        if (limit or 0) < 0:
+            raise KbcError("A list of duplicates needs a limit of 0 or more.")
+        with self._results() as current, scratch_tables() as tables:
+            term = None if entity is None else _entity(Lookup(current), entity)
+            return duplicates(current, tables, self.decisions(), limit, term)
 
     def undo(self, decision: FactName) -> Decision:
         """Take a decision back. Takes its `id`, or the fact that it is about."""
@@ -130,6 +132,11 @@ class Review:
             raise generations.missing(self._root)
         return Journal(self._root)
 
+    def _split(self, entity: str, documents: str | Iterable[str], mentions: Iterable[Place]) -> Split:
+        with self._results() as current:
+            ids = [documents] if isinstance(documents, str) else documents
+            return Split(current, _entity(Lookup(current), entity), ids, mentions)
+
     def _decide(self, name: FactName, *, accepted: bool) -> Decision:
         with self._results() as current, recording(self._root, current) as recorder:
             return recorder.decide(_fact(current, name), accepted=accepted)
@@ -138,6 +145,8 @@ class Review:
         with self._results() as current:
             lookup = Lookup(current)
             first, second = (_entity(lookup, name) for name in (one, other))
+            if first == second and not same:  # an IRI that a merge has replaced may be given back
+                first, second = (only(name, lookup.called(name)) for name in (one, other))
             if first == second:
                 raise KbcError(f"Both names mean {first}. Give two entities, or split this one by document.")
             label = f"{lookup.label(first)} / {lookup.label(second)}"
@@ -164,9 +173,6 @@ def _fact(current: Snapshot, name: FactName) -> Fact:
 
 
 def _entity(lookup: Lookup, name: str) -> Term:
-    return only(name, lookup.present(name))
-
-
-def _citing(lookup: Lookup, entity: Term) -> set[str]:
-    """The documents that are evidence for a statement about the entity."""
-    return {each.document for fact in lookup.statements_about(entity) for each in fact.evidence if each.document}
+    if found := [term for term in lookup.present(name) if not lookup.is_vocabulary(term)]:
+        return only(name, found)
+    raise KbcError(f"{name!r} is a class or a property. Only entities can be merged, separated or split.")

@@ -1,6 +1,7 @@
 """A decision: one triple that a curator affirms or denies."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,8 @@ from rdfkbc.review.citations import Citation
 
 DECISION = Namespace("urn:rdfkbc:decision:")
 ID_LENGTH = 10
+AT_OFFSET = "#char="
+"""As in RFC 5147."""
 
 _ROLES = (KBC.onSubject, KBC.onPredicate, KBC.onObject)
 _NAMES = (KBC.subjectName, KBC.objectName)
@@ -25,6 +28,15 @@ def node_for(triple: Triple) -> Term:
     return DECISION[digest(subject, predicate, value)]
 
 
+def copy_of(node: Term, number: int) -> Term:
+    """The rules read one triple of a node, and a decision may be about several namesakes."""
+    return f"{node[:-1]}#{number}>" if number else node
+
+
+def decision_of(copy: Term) -> Term:
+    return re.sub(r"#\d+>$", ">", copy)
+
+
 def premises(node: Term, triple: Triple, *, accepted: bool) -> Iterator[Triple]:
     """What `rules/review.ttl` reads."""
     yield node, KBC.decision, KBC.Accepted if accepted else KBC.Rejected
@@ -35,7 +47,7 @@ def premises(node: Term, triple: Triple, *, accepted: bool) -> Iterator[Triple]:
 @dataclass(frozen=True)
 class Decision:
     triple: Triple
-    """A fact; `entity owl:sameAs entity`; or `entity kbc:notMeantIn "document id"`."""
+    """A fact; `entity owl:sameAs entity`; `entity kbc:notMeantIn "ID"`; or `entity kbc:notMeantAt "ID#char=9"`."""
     accepted: bool
     label: str
     """The triple in words."""
@@ -49,6 +61,10 @@ class Decision:
     citation: Citation | None = None
     replaces: tuple[Term, ...] = ()
     """Of a correction: the decisions that reject what it corrects."""
+    meanings: tuple[Term, ...] = ()
+    """Of a split: what the documents' graphs call the entity."""
+    kept: tuple[str, ...] = ()
+    """Of one decision of a split: the documents that the curator left with the entity."""
 
     @cached_property
     def node(self) -> Term:
@@ -68,6 +84,14 @@ class Decision:
         yes, no = ("merge", "separate") if self.triple[1] == OWL.sameAs else ("accept", "reject")
         return yes if self.accepted else no
 
+    @property
+    def place(self) -> tuple[str, int | None]:
+        """Of a split: the id of its document, and the offset of its mention unless it moves all."""
+        if self.triple[1] == KBC.notMeantIn:
+            return value_of(self.triple[2]), None
+        document, _, start = value_of(self.triple[2]).rpartition(AT_OFFSET)
+        return document, int(start)
+
     def __str__(self) -> str:
         return f"{self.id}  {self.kind}  {self.label}"
 
@@ -85,6 +109,8 @@ class Decision:
             yield self.node, KBC.cites, literal(json.dumps(self.citation, ensure_ascii=False), RDF.JSON)
         for rejection in self.replaces:
             yield self.node, KBC.replaces, rejection
+        yield from ((self.node, KBC.formerMeaning, meaning) for meaning in self.meanings)
+        yield from ((self.node, KBC.stillMeantIn, literal(document)) for document in self.kept)
 
     @classmethod
     def read(cls, graph: Graph, node: Term) -> "Decision":
@@ -104,4 +130,6 @@ class Decision:
             names=(names[0], names[1]) if len(names) == len(_NAMES) else None,
             citation=min((Citation.read(value_of(each)) for each in graph.objects(node, KBC.cites)), default=None),
             replaces=tuple(sorted(graph.objects(node, KBC.replaces))),
+            meanings=tuple(sorted(graph.objects(node, KBC.formerMeaning))),
+            kept=tuple(sorted(map(value_of, graph.objects(node, KBC.stillMeantIn)))),
         )

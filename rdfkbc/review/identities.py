@@ -1,41 +1,40 @@
-"""Merges and splits of new entities, which are only names for groups of mentions and so can be renamed.
+"""Merges of new entities, which are only names for groups of mentions and so can be renamed.
 
 A loaded entity keeps its IRI: two of those are merged by `owl:sameAs`, which is the reasoner's business.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from rdfkbc.evidence.reading import Meaning, Reading, Referent
-from rdfkbc.rdf.terms import Term, value_of
+from rdfkbc.link.resolution import with_meanings
+from rdfkbc.rdf.terms import Term
 from rdfkbc.review.decision import Decision
 
 
 class Identities:
-    def __init__(self, decisions: Sequence[Decision], loaded: Collection[Term]) -> None:
-        """`loaded` has those of the decisions' terms that some loaded file uses."""
-        self._loaded = loaded
-        self._namesakes: dict[str, dict[Term, Term]] = defaultdict(dict)
-        for split in decisions:
-            if split.namesake:
-                self._namesakes[value_of(split.triple[2])][split.triple[0]] = split.namesake
-
+    def __init__(self, decisions: Sequence[Decision], loaded: Collection[Term], aliases: Mapping[Term, Term]) -> None:
+        """`loaded` has those of the terms that some loaded file uses. `aliases` lead from former IRIs to entities."""
+        self.loaded, self._aliases = loaded, aliases
         self._merges = [decision for decision in decisions if decision.kind == "merge"]
+        pairs = [(self._unaliased(merge.triple[0]), self._unaliased(merge.triple[2])) for merge in self._merges]
         groups: dict[Term, set[Term]] = {}
-        for one, _, other in (merge.triple for merge in self._merges):
+        for one, other in pairs:
             joined = groups.get(one, {one}) | groups.get(other, {other})
             groups |= dict.fromkeys(joined, joined)
-        absorbed = {merge.triple[0] for merge in self._merges}
-        self._renamed = {
+        absorbed = {one for one, _ in pairs}
+        self.renamed = {
             entity: min(group, key=lambda each: (each not in loaded, each in absorbed, each))
             for entity, group in groups.items()
             if entity not in loaded
         }
 
     def current(self, term: Term) -> Term:
-        """What the term is called after all merges."""
-        return self._renamed.get(term, term)
+        """What the term is called now."""
+        return self.merged(self._unaliased(term))
+
+    def merged(self, term: Term) -> Term:
+        return self.renamed.get(term, term)
 
     def merges_behind(self, decision: Decision) -> list[Decision]:
         """Those that rename something which the decision speaks of."""
@@ -43,22 +42,19 @@ class Identities:
         return [merge for merge in self._merges if not targets.isdisjoint(map(self.current, merge.triple))]
 
     def relinked(self, reading: Reading) -> Reading:
-        namesakes = self._namesakes.get(reading.document.id, {})
-        if not namesakes and not self._renamed:
-            return reading
-        return replace(reading, referents=tuple(self._referent(each, namesakes) for each in reading.referents))
+        return replace(reading, referents=tuple(map(self.referent, reading.referents))) if self.renamed else reading
 
-    def _referent(self, referent: Referent, namesakes: dict[Term, Term]) -> Referent:
-        meanings: dict[Term, Meaning] = {}
-        for old, prior, is_new in referent.meanings:
-            term = self._meant(old, namesakes)
-            earlier = meanings[term].prior if term in meanings else 0
-            meanings[term] = Meaning(term, earlier + prior, is_new if term == old else term not in self._loaded)
-        return referent._replace(meanings=tuple(sorted(meanings.values(), key=lambda meaning: -meaning.prior)))
+    def referent(self, referent: Referent) -> Referent:
+        if all(self.merged(meaning.term) == meaning.term for meaning in referent.meanings):
+            return referent
+        meanings = ((self.merged(old), old, prior, is_new) for old, prior, is_new in referent.meanings)
+        return with_meanings(
+            referent,
+            (
+                Meaning(new, prior, is_new if new == old else new not in self.loaded)
+                for new, old, prior, is_new in meanings
+            ),
+        )
 
-    def _meant(self, term: Term, namesakes: dict[Term, Term]) -> Term:
-        # A namesake may have been merged or split in its turn. Each split counts once.
-        left = dict(namesakes)
-        while split := next((each for each in left if self.current(each) == self.current(term)), None):
-            term = left.pop(split)
-        return self.current(term)
+    def _unaliased(self, term: Term) -> Term:
+        return term if term in self.loaded else self._aliases.get(term, term)

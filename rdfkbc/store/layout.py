@@ -32,6 +32,8 @@ class ResultGraph(StrEnum):
     """What the ontology's axioms add to them and to the seed."""
     ENTITIES = "entities"
     """The names and types of new entities."""
+    ALIASES = "aliases"
+    """Entities' former IRIs, each `owl:sameAs` the present one, and their other names."""
     LANGUAGE = "language"
     """The accepted patterns, and the chosen meanings of ambiguous mentions."""
     PROVENANCE = "provenance"

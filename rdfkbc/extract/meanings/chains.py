@@ -28,8 +28,8 @@ class Chain:
     known_sort: str = ""
     is_thing: bool = False
     """Whether its name ends in a word that the document also uses as a common noun, as "El Sur Ranch" does."""
-    is_namesake: bool = False
-    """Whether an earlier chain has its name, but for the legal form."""
+    has_namesake: bool = False
+    """Whether only its legal form tells it from another chain."""
     gender: frozenset[str] | None = None
     """The pronouns that it takes."""
     nouns: set[str] = field(default_factory=set)
@@ -111,14 +111,17 @@ class Chains:
         is_certain = len(spot.matches) == 1 and min(spot.matches.values()) >= REWORDED
         entity = next(iter(spot.matches)) if is_certain else None
         chain = self._by_key.get(key) or self._by_key.get(entity or key)
-        if is_namesake := bool(chain and is_proper and self._are_namesakes(chain.spots[0], spot)):
+        namesake = chain if chain and is_proper and self._are_namesakes(chain.spots[0], spot) else None
+        if namesake:
             key, entity = " ".join([key, *(parse_name(spot.name).legal_form or ["(place)"])]), None
             chain = self._by_key.get(key)
         if chain is None:
-            self._chains.append(chain := Chain(known_sort=self._sort_of(spot.matches), is_namesake=is_namesake))
+            self._chains.append(chain := Chain(known_sort=self._sort_of(spot.matches)))
+            if namesake:
+                (chain if parse_name(spot.name).legal_form else namesake).has_namesake = True
             if entity:
                 self._by_key[entity] = chain
-            if is_proper and not is_namesake:
+            if is_proper and not namesake:
                 words = key.split()
                 chain.is_thing = len(words) > 1 and words[-1] in self._nouns and words[0] not in english.GIVEN_NAMES
                 self._index(spot, key, chain)
@@ -175,6 +178,8 @@ class Chains:
                 chain.sort == "person" or (seems_person and (chain is self.topic or not chain.sort))
             ):
                 return False
+            if len(words) > 1 and last.sentence == spot.sentence and last.source != Source.ANAPHOR:
+                return False  # a sentence that spells two names out speaks of two people
             if is_place and (Source.NAME in spot.source or last.sentence == spot.sentence):
                 return False
             return not gender or chain.gender in (None, gender)

@@ -138,7 +138,7 @@ class Linker:
         spot = chain.spots[0]
         is_local = chain.sort == "person" and " " not in core_key(spot.name)
         new = self._minter.provisional(spot.name, sentences[spot.sentence].words if is_local else ())
-        return self._minter.in_full(spot.name) if chain.is_namesake or new in self._knowledge.names else new
+        return self._minter.in_full(spot.name) if chain.has_namesake or new in self._knowledge.names else new
 
 
 def _ranked(scores: dict[Term, float], new: Term | None) -> tuple[Meaning, ...]:
