@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from typing import IO
 
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES
-from rdfkbc.rdf.vocabulary import KBC, RDF
+from rdfkbc.rdf.vocabulary import KBC, RDF, Namespace
 from rdfkbc.results.export import write_spreadsheet
 from rdfkbc.results.facts import Fact
 from rdfkbc.results.selection import read_facts
@@ -25,6 +25,9 @@ HOLDING = one_of([KBC.Accepted, KBC.Known, KBC.Entailed])
 VALUE = f"""coalesce(if(o[1] = '"' AND split_part(o, '^^', -1) IN {one_of(INTEGER_TYPES | FRACTION_TYPES)},
                         try_cast(split_part(o, '"', 2) AS DECIMAL(38, 18))::VARCHAR, NULL), o)"""
 """SQL for the object `o`, equal for equal numbers: triple stores respell them."""
+
+ERASED = Namespace("urn:rdfkbc:erased:")
+"""Followed by the MD5 hash of an IRI or a text that the store has had to forget."""
 
 _ROLES = {"s": RDF.subject, "p": RDF.predicate, "o": RDF.object}
 _NAMED = 5

@@ -197,17 +197,18 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
 
 
 def _read_reason(record: Description, describe: Describe) -> str:
-    def named(link: Term) -> str:
-        others = map(describe, record.get(link, ()))
+    def named(loser: Description, link: Term) -> str:
+        others = map(describe, loser.get(link, ()))
         return "; ".join(sorted(" / ".join(label_of(each[role][0], describe) for role in _ROLES) for each in others))
 
     if KBC.Rejected in record.get(KBC.decision, ()):
         return "a curator rejected it"
-    if KBC.violates in record:
-        rule, rivals = label_of(record[KBC.violates][0], describe), named(KBC.rival)
-        return f"it loses to {rivals}: {rule}" if rivals else f"it breaks a rule: {rule}"
+    for loser in (record, *map(describe, record.get(KBC.premise, ()))):
+        if KBC.violates in loser:
+            rule, rivals = label_of(loser[KBC.violates][0], describe), named(loser, KBC.rival)
+            return f"it loses to {rivals}: {rule}" if rivals else f"it breaks a rule: {rule}"
     if KBC.blockedBy in record:
-        return f"its rule makes an exception for {named(KBC.blockedBy)}"
+        return f"its rule makes an exception for {named(record, KBC.blockedBy)}"
     if KBC.tie in record:
         return "it is in an exact tie"
     return "it would entail what is too unlikely" if KBC.consequence in record else "its evidence is too weak"

@@ -22,9 +22,11 @@ DETAIL_LINKS = (
     (RDF.subject, RDF.predicate, RDF.object, KBC.evidence),
     (OA.hasSource, OA.hasSelector, KBC.subjectSpan, KBC.objectSpan),
 )
+# For the reason of a rejection, also to premises, broken rules and rivals, and on to their names.
 _REASON_LINKS = (
-    (*DETAIL_LINKS[0], KBC.violates, KBC.rival, KBC.blockedBy),
-    (*DETAIL_LINKS[1], RDF.subject, RDF.predicate, RDF.object),
+    (*DETAIL_LINKS[0], KBC.violates, KBC.rival, KBC.blockedBy, KBC.premise),
+    (*DETAIL_LINKS[1], KBC.violates, KBC.rival, RDF.subject, RDF.predicate, RDF.object),
+    (RDF.subject, RDF.predicate, RDF.object),
 )
 _MARKS = (RDF.type, RDF.subject, RDF.predicate, RDF.object, KBC.confidence, KBC.predictedBy, KBC.restsOn)
 
@@ -130,7 +132,7 @@ def read_facts(tables: Tables, provenance: str, chosen: str, size: int) -> Itera
             tables.create(f"details{depth}", f"FROM ({provenance}) WHERE s IN ({wanted})")
             wanted = f"SELECT o FROM details{depth} WHERE p IN {one_of(links)}"
         for subject, predicate, value in tables.stream(
-            "FROM details0 UNION FROM details1 UNION FROM details2 ORDER BY o"
+            "FROM details0 UNION FROM details1 UNION FROM details2 UNION FROM details3 ORDER BY o"
         ):
             nodes[subject][predicate].append(value)
         for (statement,) in tables.rows(f"{batch} ORDER BY place"):

@@ -10,11 +10,11 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import IO
 
-from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.terms import Term, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
-from rdfkbc.results.changes import HOLDING, IS_FACT, IS_PROVENANCE, VALUE
+from rdfkbc.results.changes import ERASED, HOLDING, IS_FACT, IS_PROVENANCE, VALUE
 from rdfkbc.results.selection import DETAIL_LINKS
-from rdfkbc.tables import Tables, one_of, quote
+from rdfkbc.tables import Tables, one_of, quote, within
 
 _TRIPLES = 250
 """To a request. Virtuoso cannot compile many more."""
@@ -35,6 +35,13 @@ class Update:
             tables.create(name, f"SELECT g, s, p, o FROM {facts[one]} ANTI JOIN {facts[other]} USING (g, s, p, value)")
             for name, one, other in (("deleted", "earlier", "later"), ("inserted", "later", "earlier"))
         )
+        is_erased = {place: within(place, ERASED) for place in "so"}
+        tables.create(
+            "hashes",
+            f"""SELECT DISTINCT g, if({is_erased["s"]}, s, o)[-33:-2] FROM deleted
+                WHERE {" OR ".join(is_erased.values())}""",
+        )
+        tables.run(f"DELETE FROM deleted WHERE {' OR '.join(is_erased.values())}")
         # Virtuoso answers with rounded floats, which delete nothing. So all of a property's floats are replaced.
         tables.create("rounded", f"SELECT DISTINCT g, s, p FROM deleted WHERE g <> '' AND {_IS_FLOAT}")
         tables.run(f"DELETE FROM deleted WHERE g <> '' AND {_IS_FLOAT}")
@@ -67,6 +74,9 @@ class Update:
         ):
             nodes, last = sorted({row[0] for row in rows} - {last}), rows[-1][0]
             yield " ;\n".join([_cleared(graph, nodes)] * bool(nodes) + [_data("INSERT", graph, rows)])
+        for graph, rows in _batches(stream("FROM hashes ORDER BY ALL")):
+            hashes = ", ".join(literal(each) for (each,) in rows)
+            yield _deleted(graph, f"?s ?p ?o FILTER (MD5(STR(?s)) IN ({hashes}) || MD5(STR(?o)) IN ({hashes}))")
         for graph, rows in _batches(stream("FROM rounded ORDER BY ALL")):
             pairs, is_float = " ".join(f"({s} {p})" for s, p in rows), f"datatype(?o) IN ({', '.join(_FLOATS)})"
             yield _deleted(graph, f"VALUES (?s ?p) {{ {pairs} }} ?s ?p ?o FILTER ({is_float})")

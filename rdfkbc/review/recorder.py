@@ -47,9 +47,9 @@ class Recorder:
         if node_for(triple) in nodes_about(self._snapshot, fact):
             raise KbcError(f"That leaves {fact} as it is. Give another subject, predicate or object, or accept it.")
         rejection = self.decide(fact, accepted=False)
-        if citation and triple[1] == fact.triple[1]:  # those words do state the property
-            refuted = tuple(each for each in rejection.occurrences if each != citation.occurrence)
-            self.made[rejection.node] = replace(rejection, occurrences=refuted)
+        # Where the same words are cited, they were misprinted or linked wrongly, and their wording is not at fault.
+        if citation and triple[1] == fact.triple[1] and citation.occurrence in rejection.occurrences:
+            self.made[rejection.node] = replace(rejection, occurrences=())
         return self._add(triple, citation, rejection.node)
 
     def _add(self, triple: Triple, citation: Citation | None, *rejections: Term) -> Decision:

@@ -5,6 +5,7 @@ import json
 import random
 
 import duckdb
+import pyoxigraph as ox
 import pytest
 from fpdf import FPDF
 
@@ -89,13 +90,17 @@ def test_a_removed_document_takes_its_facts_along_and_leaves_the_disk(kb, write)
     with pytest.raises(KbcError, match="leak: is neither"):
         kb.remove("a", "leak")
     assert kb.remove("leaks/").counts["documents"] == len(texts) - 1
-    kb.reason()
+    kb.export(quads := io.BytesIO(), "nq")
+    (target := ox.Store()).load(quads.getvalue(), ox.RdfFormat.N_QUADS)
+    report = kb.reason()
     assert not traces() and b"Zyxwvu" not in exported(kb)
-    # The compressed outline of the earlier results has the removed facts, without quotes, until the next `reason`.
-    [removed] = kb.changes().removed
-    assert removed.subject_label == "Zyxwvu Oakes" and "Zyxwvu" in earlier() and "was born" not in earlier()
-    kb.reason()
-    assert "zyxwvu" not in earlier().lower()
+    assert "zyxwvu" not in earlier().lower() and "  - Zyxwvu Oakes / " in str(report.changes)
+    assert [fact.subject_label for fact in kb.changes().removed] == ["(erased)"]
+    kb.export_changes(update := io.BytesIO(), "ru")
+    target.update(update.getvalue().decode())
+    facts = "SELECT ?s { GRAPH ?g { ?s ?p ?o } FILTER (STRENDS(STR(?g), '/facts')) }"
+    assert len(list(target.query(facts))) == len(list(kb.facts(status="accepted")))
+    assert "zyxwvu" not in str(list(target)).lower()
 
 
 def test_an_interrupted_extraction_resumes_from_what_was_parsed(kb, write, parsed):
