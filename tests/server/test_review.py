@@ -247,6 +247,55 @@ def test_a_merge_is_suggested_and_previewed(server, review, page):
     assert page.locator(".status").all_inner_texts() == kinds(review) == ["merge", "separate"]
 
 
+def test_duplicates_are_merged_and_a_namesake_is_split_off(kb, write, serving, page):
+    texts = {
+        "Harbour news": "Petra Lindow was born in Tarn.",
+        "A voyage": "Petra Lindow was born in Brindle.",
+        "Misprints": "Petra Lindowe was born in Tarn.",
+    }
+    documents = [
+        {
+            "id": f"d{number}",
+            "title": title,
+            "text": text,
+            "facts": [
+                {
+                    "subject": [0, text.index(" was")],
+                    "predicate": "http://ex/born",
+                    "object": [text.index(" in ") + 4, len(text) - 1],
+                }
+            ],
+        }
+        for number, (title, text) in enumerate(texts.items())
+    ]
+    kb.build(documents, load=write("born.ttl", ':born a owl:ObjectProperty ; rdfs:label "born in" .'), fast=True)
+    [pair] = kb.review.duplicates()
+    with serving(kb.store, "--review") as server:
+        page.goto(f"{server.url}/search?q=Petra+Lindow")
+        page.get_by_role("link", name="Petra Lindow", exact=True).click()
+        page.get_by_role("link", name="Merge or split").click()
+        click(page, "Preview the split")
+        assert "Tick the documents" in page.get_by_role("alert").inner_text()
+        page.get_by_label(texts["A voyage"]).check()
+        click(page, "Preview the split")
+        assert [table.count("Brindle") for table in page.locator("table").all_inner_texts()] == [1, 0]
+        page.get_by_label(texts["A voyage"]).uncheck()
+        page.get_by_label("A voyage").check()
+        click(page, "Preview the split")
+        click(page, "Split off the namesake")
+        assert kinds(kb.review) == ["split"]
+        click(page, "Undo")
+
+        page.get_by_role("link", name="Duplicates").click()
+        assert texts["Misprints"] in page.locator("blockquote").all_inner_texts()
+        click(page, "Merge into")
+        assert "No two entities" in page.locator("main").inner_text()
+        kb.reason()
+        page.goto(f"{server.url}/entity?{urlencode({'iri': pair.entity})}")
+        assert page.url == f"{server.url}/entity?{urlencode({'iri': pair.other})}"
+        assert "2 quotes" in page.locator("table").first.inner_text()
+
+
 def test_another_site_cannot_decide_or_read(server, review, page, listener):
     fact = review.queue().items[0].fact.iri
     listener.page = f'<form method=post action="{server.url}/review/accept"><button name=fact value="{fact}">'

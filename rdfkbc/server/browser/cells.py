@@ -63,4 +63,5 @@ def cell(snapshot: Snapshot, lookup: Lookup, term: Term) -> Cell:
         return Cell(str(fact), address, links.reasons(fact))
     if details := document_details(snapshot, term):
         return Cell(details.get("title") or details["id"], address, links.document(details["id"]))
-    return Cell(lookup.label(term), address, links.entity(address) if has_page(snapshot, term) else None)
+    entity = lookup.current(term)
+    return Cell(lookup.label(entity), address, links.entity(value_of(entity)) if has_page(snapshot, entity) else None)

@@ -14,7 +14,7 @@ from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.facts import Fact, label_of
 from rdfkbc.results.lookup import Detail, Lookup
 from rdfkbc.results.selection import read_facts
-from rdfkbc.server.browser.fact_table import Criteria, FactTable
+from rdfkbc.server.browser.fact_table import Criteria, FactTable, Rows
 from rdfkbc.server.browser.things import is_term
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.layout import Part, ResultGraph
@@ -62,8 +62,10 @@ class Listings:
         """A list may have shrunk since its link was made, so any later page is the last."""
         rows = self.table.rows(criteria)
         number = min(number, _pages(len(rows)))
-        triples = self.table.triples(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE])
-        return Listing(list(filter(None, map(self.lookup.fact, triples))), number, len(rows))
+        return Listing(self.read(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]), number, len(rows))
+
+    def read(self, rows: Rows) -> list[Fact]:
+        return list(filter(None, map(self.lookup.fact, self.table.triples(rows))))
 
     def whole(self, criteria: Criteria) -> Iterator[Fact]:
         """With all their evidence, read in bulk. What was only loaded has no description to read."""
@@ -82,9 +84,10 @@ class Listings:
                 yield self.fact(*triple) if loaded else next(described)
 
     def fact(self, s: str, p: str, o: str) -> Fact:
-        """Takes the terms as a request gave them."""
+        """Takes the terms as a request gave them, and follows former IRIs."""
         is_triple = all(map(is_term, (s, p, o))) and not is_literal(s) and not is_literal(p)
-        if is_triple and (fact := self.lookup.fact((s, p, o))):
+        current = self.lookup.current
+        if is_triple and (fact := self.lookup.fact((current(s), p, o if is_literal(o) else current(o)))):
             return fact
         raise Refusal(HTTPStatus.NOT_FOUND, "This fact is not among the results. It may be from an earlier run.")
 

@@ -10,6 +10,7 @@ from starlette.responses import Response
 from rdfkbc.rdf.terms import Term, folded, iri, value_of
 from rdfkbc.results.export import write_spreadsheet
 from rdfkbc.results.formats import FactStatus
+from rdfkbc.results.lookup import Lookup
 from rdfkbc.server.browser.fact_table import ORDERS, STATUSES, Criteria
 from rdfkbc.server.browser.listings import PAGE_SIZE, whole_number
 from rdfkbc.server.browser.site import Site, download
@@ -64,7 +65,7 @@ def _criteria(snapshot: Snapshot, asked: dict[str, str]) -> Criteria:
         least, most = float(asked.get("min_confidence", 0)), float(asked.get("max_confidence", 1))
     except ValueError:
         raise Refusal(HTTPStatus.BAD_REQUEST, "A confidence is a number from 0 to 1, such as 0.9.") from None
-    subject, property_, value = things
+    subject, property_, value = (term and Lookup(snapshot).current(term) for term in things)
     document = _document(snapshot, asked["document"]) if "document" in asked else None
     return Criteria(subject, property_, value, document, None if status == _ANY_STATUS else status, least, most, order)
 

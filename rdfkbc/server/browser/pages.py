@@ -27,7 +27,7 @@ from rdfkbc.server.browser.lists import facts_page
 from rdfkbc.server.browser.neighbourhood import neighbourhood
 from rdfkbc.server.browser.passages import located, marked_document
 from rdfkbc.server.browser.site import Site, download
-from rdfkbc.server.browser.things import document_details, document_text, is_entity, is_term, values
+from rdfkbc.server.browser.things import document_details, document_text, is_term, values
 from rdfkbc.server.pool import Pool
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.documents import DETAILS
@@ -84,7 +84,7 @@ class Pages:
             if listings.lookup.describe(thing) or not names
             else names[0],
             names=names,
-            is_entity=is_entity(snapshot, thing),
+            is_entity=not listings.lookup.is_vocabulary(thing),
             descriptions=list(map(value_of, values(snapshot, thing, DESCRIPTION_PROPERTIES))),
             about=about,
             pointing=pointing,

@@ -4,7 +4,7 @@ from http import HTTPStatus
 from itertools import islice
 
 from rdfkbc.rdf.terms import Term, is_literal, language_of, node_of, value_of
-from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS
+from rdfkbc.rdf.vocabulary import KBC, RDF
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.documents import DETAILS
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, document_graph
@@ -28,15 +28,6 @@ def has_page(snapshot: Snapshot, thing: Term) -> bool:
         any(snapshot.match(statement, RDF.type, RDF.Statement, provenance))
         for role in (RDF.subject, RDF.predicate, RDF.object)
         for statement, _, _ in snapshot.match(None, role, thing, provenance)
-    )
-
-
-def is_entity(snapshot: Snapshot, thing: Term) -> bool:
-    """Rather than a property or a class."""
-    kinds = values(snapshot, thing, (RDF.type,))
-    uses = (None, thing, None), (None, RDF.predicate, thing), (None, RDF.type, thing), (thing, RDFS.subClassOf, None)
-    return not any(kind.endswith("Property>") or kind in (OWL.Class, RDFS.Class) for kind in kinds) and not any(
-        any(snapshot.match(*use, None)) for use in uses
     )
 
 

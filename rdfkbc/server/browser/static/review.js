@@ -20,6 +20,7 @@ addEventListener("submit", async (event) => {
   while (steps.length) {
     const [address, body] = steps[0];
     address.searchParams.set("step", document.querySelector("#queue")?.dataset.step ?? "");
+    document.querySelector("main").ariaBusy = true;
     try {
       const response = await fetch(address, { method: "POST", body });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
