@@ -76,7 +76,7 @@ class FactTable:
         return list(zip(*(self._terms[self._columns[role][rows]] for role in COLUMNS[:3]), strict=True))
 
     def is_loaded(self, rows: Rows) -> NDArray[np.bool_]:
-        return np.equal(self._columns["status"][rows], STATUSES.index(LOADED))
+        return np.isin(self._columns["status"][rows], STATUSES.index(LOADED))
 
     def statuses(self, rows: Rows) -> dict[str, int]:
         counts = np.bincount(self._columns["status"][rows], minlength=len(STATUSES))

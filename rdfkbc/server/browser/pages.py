@@ -68,7 +68,7 @@ class Pages:
 
     def entity(self, request: Request) -> Response:
         snapshot, address = self._current(), request.query_params.get("iri", "")
-        thing, listings = iri(address), self._site.listings(snapshot, Detail.BEST)
+        thing, listings = iri(address), self._site.listings(snapshot)
         if not is_term(thing) or not (page := _page_of(snapshot, thing)):
             raise Refusal(HTTPStatus.NOT_FOUND, f"The results say nothing of {address}. Try the search.")
         if page != links.entity(address):

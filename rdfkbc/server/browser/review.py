@@ -2,7 +2,6 @@
 
 import io
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -13,12 +12,12 @@ from starlette.routing import Route
 
 from rdfkbc.errors import KbcError
 from rdfkbc.results.changes import Changes
-from rdfkbc.results.lookup import Lookup
+from rdfkbc.results.lookup import Detail, Lookup
 from rdfkbc.server.browser import links
 from rdfkbc.server.browser.edits import Edits
 from rdfkbc.server.browser.identity import IdentityPages
 from rdfkbc.server.browser.pages import Pages
-from rdfkbc.server.browser.posting import Action, posting
+from rdfkbc.server.browser.posting import posting
 from rdfkbc.server.browser.review_state import ReviewState
 from rdfkbc.server.browser.site import Site, Version, download, in_background
 from rdfkbc.server.forms import Parameters, one
@@ -37,25 +36,22 @@ class ReviewPages:
 
     def routes(self) -> list[Route]:
         edits, identity = self._edits, IdentityPages(self._site)
-        forms: dict[Callable[..., Response], dict[str, Action]] = {
-            self.queue: {
-                f"{_QUEUE}/accept": partial(self._leave, accepted=True),
-                f"{_QUEUE}/reject": partial(self._leave, accepted=False),
-                f"{_QUEUE}/skip": partial(self._leave, accepted=None),
-                f"{_QUEUE}/undo": lambda form: _queue_after(self._state.undo(_last_step(form))),
-                f"{_QUEUE}/revisit": lambda form: _queue_after(self._state.revisit(_last_step(form))),
-            },
-            self.decisions: {f"{_DECISIONS}/undo": self._undo, f"{_DECISIONS}/apply": self._apply},
-            self._pages.fact: {"/fact": edits.judge},
-            self._pages.document: {"/document": edits.add},
-            identity.identity: {"/identity": identity.decide},
-        }
+        post = partial(posting, lock=self._lock)
         return [
             Route(_QUEUE, self.queue),
+            post(f"{_QUEUE}/accept", partial(self._leave, accepted=True), self.queue),
+            post(f"{_QUEUE}/reject", partial(self._leave, accepted=False), self.queue),
+            post(f"{_QUEUE}/skip", partial(self._leave, accepted=None), self.queue),
+            post(f"{_QUEUE}/undo", lambda form: _queue_after(self._state.undo(_last_step(form))), self.queue),
+            post(f"{_QUEUE}/revisit", self._revisit, self.queue),
             Route(_DECISIONS, self.decisions),
+            post(f"{_DECISIONS}/undo", self._undo, self.decisions),
+            post(f"{_DECISIONS}/apply", self._apply, self.decisions),
             Route("/changes", self.changes),
+            post("/fact", edits.judge, self._pages.fact),
+            post("/document", edits.add, self._pages.document),
             *identity.routes(),
-            *(posting(path, action, page, self._lock) for page in forms for path, action in forms[page].items()),
+            post("/identity", identity.decide, identity.identity),
         ]
 
     def queue(self, request: Request, **more: object) -> Response:
@@ -72,7 +68,7 @@ class ReviewPages:
         failure = run.exception() if run and not is_running else None
         generation, changes = run.result() if run and not is_running and not failure else (None, None)
         snapshot = self._site.published.current()
-        lookup = self._site.listings(snapshot).lookup
+        lookup = Lookup(snapshot, Detail.COUNT)
         response = self._site.render(
             "decisions",
             snapshot,
@@ -98,6 +94,10 @@ class ReviewPages:
         if "overruled" in form:
             self._state.forget_the_order()
         return _queue_after(step)
+
+    def _revisit(self, form: Parameters) -> str:
+        self._state.revisit()
+        return _queue_after(_last_step(form))
 
     def _undo(self, form: Parameters) -> str:
         self._review.undo(one(form, "decision"))

@@ -90,10 +90,9 @@ class ReviewState:
         self._items.insert(0, step.item)
         return step.previous
 
-    def revisit(self, last: str) -> str:
+    def revisit(self) -> None:
         """Put the skipped facts back."""
         self._skipped, self._version = set(), None
-        return last
 
     def forget_the_order(self) -> None:
         self._version = None

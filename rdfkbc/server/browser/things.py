@@ -24,7 +24,7 @@ def has_page(snapshot: Snapshot, thing: Term) -> bool:
     """Whether it is in the selected world, or in a fact that was judged. A rule or a piece of evidence is not."""
     provenance = snapshot.names.graph(ResultGraph.PROVENANCE)
     patterns = (thing, None, None), (None, thing, None), (None, None, thing)
-    return any(any(snapshot.match(*pattern, DEFAULT_GRAPH)) for pattern in patterns) or any(
+    return any(any(snapshot.match(s, p, o, DEFAULT_GRAPH)) for s, p, o in patterns) or any(
         any(snapshot.match(statement, RDF.type, RDF.Statement, provenance))
         for role in (RDF.subject, RDF.predicate, RDF.object)
         for statement, _, _ in snapshot.match(None, role, thing, provenance)
