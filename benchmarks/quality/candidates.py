@@ -13,6 +13,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
+from itertools import product
 from pathlib import Path
 
 from prepare import Record, is_pronoun, read_jsonl
@@ -43,6 +44,18 @@ def proposed(gold: Record, reading: Reading, knowledge: Knowledge) -> Iterator[b
         ]
         found = {(labels[left], labels[right]) for left, right in pairs}
         yield from ((label_key(subject), label_key(value)) in found for subject, _, value in gold["triples"])
+    elif "entities" in gold:
+        entities = [
+            {
+                number
+                for number, entity in enumerate(gold["entities"])
+                if any(covers(span, place) and covers(place, span) for place in entity["spans"])
+                or referent.name in entity["names"]
+            }
+            for span, referent in zip((list(each.span) for each in reading.mentions), referents, strict=True)
+        ]
+        joined = {pair for left, right in pairs for pair in product(entities[left], entities[right])}
+        yield from ((head, tail) in joined for head, _, tail in gold["relations"])
     elif "mentions" in gold:
         found = {(value_of(terms[left]), value_of(terms[right])) for left, right in pairs}
         yield from ((fact["subject"], fact["object"]) in found for fact in gold["facts"])
