@@ -77,6 +77,11 @@ class Curation:
         self._enforce(carried)
         return identities
 
+    def resume(self, carried: Mapping[Term, Sequence[Triple]]) -> None:
+        """In place of `follow`, without documents: take the facts to which an earlier run has carried the decisions."""
+        merged = self._identities.merged
+        self._enforce({node: [(merged(s), p, merged(o)) for s, p, o in each] for node, each in carried.items()})
+
     def cite(self, documents: Mapping[str, Document]) -> str:
         """Find the passages of added facts. Returns a query for the quads that make occurrences of them."""
         for node in self._triples:

@@ -53,6 +53,11 @@ def page_of(server, fact):
     return f"{server.url}/fact?{urlencode(dict(zip('spo', fact.triple, strict=True)))}"
 
 
+def birth(name, text):
+    sides = {"subject": [0, text.index(" was")], "object": [text.index(" in ") + 4, len(text) - 1]}
+    return {"id": name.lower(), "title": name, "text": text, "facts": [{"predicate": "http://ex/born", **sides}]}
+
+
 def kinds(review):
     return [each.kind for each in review.decisions()]
 
@@ -150,6 +155,27 @@ def test_accepting_a_rival_value_warns(server, copy, review, page):
     assert [each.triple for each in review.decisions()] == [old.triple]
     click(page, "Replace that decision")
     assert [each.triple for each in review.decisions()] == [new.triple]
+    page.goto(page_of(server, old))
+    click(page, "Accept")
+    click(page, "Record it anyway")
+    assert kinds(review) == ["accept", "accept"]
+
+
+def test_a_decision_that_went_to_a_namesake_conflicts_with_nothing(kb, write, serving, page):
+    births = [birth(town, f"Ann Marsh was born in {town}.") for town in ("Tarn", "Brindle")]
+    ontology = write("born.ttl", ":born a owl:ObjectProperty, owl:FunctionalProperty .")
+    kb.build(births, load=ontology, workers=1, fast=True)
+    facts = {fact.object_label: fact for fact in kb.facts(status=["accepted", "rejected"])}
+    kb.review.accept(facts["Tarn"])
+    kb.review.split("Ann Marsh", "tarn")
+    kb.reason()
+    with serving(kb.store, "--review") as server:
+        page.goto(page_of(server, facts["Brindle"]))
+        click(page, "Accept")
+        assert kinds(kb.review) == ["accept", "accept", "split"]
+        page.goto(f"{server.url}/document?id=tarn")
+        page.get_by_role("link", name="Ann Marsh").first.click()
+        assert "Tarn" in page.locator("#about").inner_text() and "Brindle" not in page.locator("main").inner_text()
 
 
 def test_a_fact_is_corrected_on_its_page(server, copy, review, page):
@@ -253,22 +279,10 @@ def test_duplicates_are_merged_and_a_namesake_is_split_off(kb, write, serving, p
         "A voyage": "Petra Lindow was born in Brindle.",
         "Misprints": "Petra Lindowe was born in Tarn.",
     }
-    documents = [
-        {
-            "id": f"d{number}",
-            "title": title,
-            "text": text,
-            "facts": [
-                {
-                    "subject": [0, text.index(" was")],
-                    "predicate": "http://ex/born",
-                    "object": [text.index(" in ") + 4, len(text) - 1],
-                }
-            ],
-        }
-        for number, (title, text) in enumerate(texts.items())
-    ]
-    kb.build(documents, load=write("born.ttl", ':born a owl:ObjectProperty ; rdfs:label "born in" .'), fast=True)
+    documents = [birth(title, text) for title, text in texts.items()]
+    kb.build(
+        documents, load=write("born.ttl", ':born a owl:ObjectProperty ; rdfs:label "born in" .'), workers=1, fast=True
+    )
     [pair] = kb.review.duplicates()
     with serving(kb.store, "--review") as server:
         page.goto(f"{server.url}/search?q=Petra+Lindow")

@@ -23,7 +23,7 @@ from rdfkbc.store.snapshot import Snapshot
 
 class Edits:
     def __init__(self, site: Site) -> None:
-        self._site, self._review, self._root = site, site.kb.review, site.kb.store
+        self._site, self._review = site, site.kb.review
 
     def judge(self, form: Parameters) -> str:
         """The form says which decision its page showed, so that it overwrites no other."""
@@ -38,7 +38,7 @@ class Edits:
         elif action == "correct":
             shown = {"subject": fact.subject_label, "predicate": fact.predicate, "object": fact.object_label}
             edited = {name: one(form, name) for name in shown if not _is_same(one(form, name), shown[name])}
-            checked(self._root, form, partial(self._review.correct, fact, **edited), is_risky=True)
+            checked(self._site, form, partial(self._review.correct, fact, **edited), is_risky=True)
         else:
             self.decide(form, fact, accepted=action == "accept")
         return links.reasons(fact)
@@ -46,14 +46,14 @@ class Edits:
     def decide(self, form: Parameters, fact: Fact, *, accepted: bool) -> Decision:
         verdict = partial(self._review.accept if accepted else self._review.reject, fact)
         is_risky = bool(fact.violates) if accepted else fact.status is None  # it broke a rule, or may be an axiom
-        return checked(self._root, form, verdict, is_risky=is_risky)
+        return checked(self._site, form, verdict, is_risky=is_risky)
 
     def add(self, form: Parameters) -> str:
         document = one(form, "id")
         text = document_text(self._site.published.current(), document)
         subject, value = (_side(form, name, text) for name in ("subject", "object"))
         addition = partial(self._review.add, subject, one(form, "predicate"), value, document)
-        checked(self._root, form, addition, is_risky=True)
+        checked(self._site, form, addition, is_risky=True)
         return f"{links.document(document)}#added"
 
     # The rest is for the templates.

@@ -96,7 +96,7 @@ class IdentityPages:
             self._review.split(entity, *_parts(form))
         else:
             decision = self._review.merge if action == "merge" else self._review.separate
-            checked(self._site.kb.store, form, partial(decision, entity, one(form, "other")), is_risky=False)
+            checked(self._site, form, partial(decision, entity, one(form, "other")), is_risky=False)
         return "/duplicates" if "listed" in form else "/decisions"
 
 

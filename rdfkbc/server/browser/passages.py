@@ -1,7 +1,7 @@
 """Text cut into pieces, so that a template can highlight some of them."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
@@ -10,6 +10,7 @@ from rdfkbc.documents.document import Span
 from rdfkbc.rdf.terms import Term, is_literal, value_of
 from rdfkbc.rdf.vocabulary import KBC, RDF
 from rdfkbc.results.facts import Evidence, Fact
+from rdfkbc.results.lookup import Lookup
 from rdfkbc.server.browser.things import has_page
 from rdfkbc.store.layout import DEFAULT_GRAPH
 from rdfkbc.store.snapshot import Snapshot
@@ -51,26 +52,31 @@ def marked_document(snapshot: Snapshot, document: Term, text: str, facts: Iterab
         if span
     }
     spans = {span for span, _ in cited}
-    mentions = (sorted(_mentions(snapshot, document)), sorted(cited))
-    ranked = sorted(chain(*mentions), key=lambda mark: (mark[0] not in spans, mark[0][0] - mark[0][1]))
+    ranked = sorted(
+        [*sorted(cited), *sorted(_mentions(snapshot, document, dict(sorted(cited))))],
+        key=lambda mark: (mark[0] not in spans, mark[0][0] - mark[0][1]),
+    )
     return _pieces(text, ranked, quoted)
 
 
-def _mentions(snapshot: Snapshot, document: Term) -> Iterator[tuple[Span, Term]]:
-    """Those that mean a value or something in the selected world."""
-    meanings: dict[Term, Term | None] = {}
+def _mentions(snapshot: Snapshot, document: Term, cited: Mapping[Span, Term]) -> Iterator[tuple[Span, Term]]:
+    """Those that mean a value or something in the selected world.
+
+    The document's graph knows nothing of splits. So where a name is evidence, it means what the fact says.
+    """
+    referents: dict[Term, list[Span]] = {}
     for mention, _, _ in snapshot.match(None, KBC.start, None, document):
         record = snapshot.describe(mention, document)
-        if KBC.means not in record:
-            continue
-        referent = record.get(KBC.corefersWith, [mention])[0]
-        if referent not in meanings:
-            meanings[referent] = _meaning(snapshot, document, referent, record[KBC.means])
-        if meaning := meanings[referent]:
-            yield (int(value_of(record[KBC.start][0])), int(value_of(record[KBC.end][0]))), meaning
+        if KBC.means in record:
+            span = int(value_of(record[KBC.start][0])), int(value_of(record[KBC.end][0]))
+            referents.setdefault(record.get(KBC.corefersWith, [mention])[0], []).append(span)
+    for referent, spans in referents.items():
+        stated = {cited[span] for span in spans if span in cited}
+        if meaning := stated.pop() if len(stated) == 1 else _meaning(snapshot, document, referent):
+            yield from ((span, meaning) for span in spans)
 
 
-def _meaning(snapshot: Snapshot, document: Term, referent: Term, proposed: list[Term]) -> Term | None:
+def _meaning(snapshot: Snapshot, document: Term, referent: Term) -> Term | None:
     """The reasoner's choice. It makes none where no candidate depends on it, and then the best prior stands."""
     for _, _, chosen in snapshot.match(referent, KBC.means, None, DEFAULT_GRAPH):
         return chosen
@@ -81,7 +87,8 @@ def _meaning(snapshot: Snapshot, document: Term, referent: Term, proposed: list[
         for meaning in record.get(RDF.object, ())
         for amount in record.get(KBC.confidence, record.get(KBC.weight, []))
     }
-    best = max(proposed, key=lambda meaning: priors.get(meaning, 0))
+    proposed = snapshot.describe(referent, document)[KBC.means]
+    best = Lookup(snapshot).current(max(proposed, key=lambda meaning: priors.get(meaning, 0)))
     return best if is_literal(best) or has_page(snapshot, best) else None
 
 
