@@ -53,7 +53,8 @@ class ClaimCandidates:
                 extractor = extractor_term(claim.extractor) if claim.extractor else ""
                 sources.append((subject, predicate, value, node, "" if doubt else str(chance), flaw, *texts, extractor))
         tables.create_from_rows("claim_sources", f"{TRIPLE_COLUMNS}, {_SOURCE_COLUMNS}", sources)
-        self.new_names = claims.terms.new_names if weighted else {}
+        self.new_names = dict(claims.terms.new_names) if weighted else {}
+        self.new_classes = dict(claims.terms.new_classes) if weighted else {}
         self.aliases = claims.terms.aliases if weighted else {}
         self.atoms = atoms_query(tables, "claimed", certain, weighted.values())
         """A query."""

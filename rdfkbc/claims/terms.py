@@ -28,6 +28,8 @@ class ClaimTerms(CellReader):
     def __init__(self, tables: Tables, manifest: Manifest, knowledge: Knowledge) -> None:
         super().__init__(tables, manifest.namespaces, Minter.of(manifest))
         self.knowledge = knowledge
+        self.new_classes: dict[Term, frozenset[Term]] = {}
+        """Of each new entity, those that the properties of its claims imply."""
         self._properties = self._by_name(knowledge.properties)
         self._classes = self._by_name(knowledge.classes.superclasses)
         # A table's cells repeat.
@@ -121,6 +123,7 @@ class ClaimTerms(CellReader):
         if new in self.knowledge.names:
             new = self._minter.in_full(name)
         self.name_new(new, name)
+        self.new_classes[new] = classes.union(self.new_classes.get(new, ()))
         return new
 
     def _by_name(self, terms: Collection[Term]) -> dict[str, Term]:

@@ -8,16 +8,24 @@ documents, times a factor for its context, against a constant for someone else.
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from rdfkbc.link.lives import year_of
 from rdfkbc.link.minting import namesake
 from rdfkbc.link.records import Cluster, Record
 from rdfkbc.rdf.terms import Term, digest
 
-_CONTEXT = 25.0
-"""Log-odds for each unit of cosine similarity."""
+
+class _Weights(NamedTuple):
+    context: float
+    """Log-odds for each unit of cosine similarity."""
+    someone_else: float
+    """In documents."""
+
+
+# Chosen with benchmarks/identity.py, and on news, where stories about different people are often alike.
+_NAMESAKES, _BEARERS = _Weights(80, 6), _Weights(25, 12)
 _SAME_DATE = 100.0
-_ANOTHER_NAMESAKE, _ANOTHER_BEARER = 6.0, 12.0
-"""The weight of someone else with the same full name, and with the same family name."""
 _LEAST_RIVAL = 1 / 3
 """Beside the likeliest meaning. Each rival lowers the confidence of the mention's facts."""
 
@@ -72,26 +80,27 @@ class Block:
             fitting = self._fitting(record)
             if len(fitting) == 1:
                 self._join(record, fitting[0])
-            elif not self._choose(record, fitting, _ANOTHER_NAMESAKE):
+            elif not self._choose(record, fitting, _NAMESAKES):
                 self._join(record, None)
 
     def _fitting(self, record: Record) -> list[Cluster]:
         return [cluster for cluster in self._by_stem[_stem(record)] if cluster.admits(record)]
 
     def _joins(self, record: Record, bearers: Iterable[Cluster]) -> bool:
-        fitting = [each for each in dict.fromkeys(bearers) if each.iri not in self._closed and each.admits(record)]
-        return self._choose(record, fitting, _ANOTHER_BEARER)
+        open_ = (each for each in dict.fromkeys(bearers) if each.iri not in self._closed)
+        fitting = [each for each in open_ if each.admits(record) and each.takes_pronoun(record)]
+        return self._choose(record, fitting, _BEARERS)
 
-    def _choose(self, record: Record, clusters: Sequence[Cluster], someone_else: float) -> bool:
+    def _choose(self, record: Record, clusters: Sequence[Cluster], prior: _Weights) -> bool:
         """It joins the cluster that is likelier than not. A close second stays open to the reasoner."""
         weights = {
             each: len(each.sources)
-            * math.exp(_CONTEXT * each.similarity(record))
+            * math.exp(prior.context * each.similarity(record))
             * _SAME_DATE ** each.shared_dates(record)
             for each in clusters
         }
         best, *others = sorted(weights, key=weights.__getitem__, reverse=True) or [None]
-        if not best or 2 * weights[best] <= someone_else + sum(weights.values()):
+        if not best or 2 * weights[best] <= prior.someone_else + sum(weights.values()):
             return False
         self._join(record, best)
         if others and (ratio := weights[others[0]] / weights[best]) >= _LEAST_RIVAL:
@@ -132,7 +141,7 @@ def spellings(cluster: Cluster, quoted: Collection[Term] = ()) -> list[str]:
 
 def own_iris(record: Record) -> list[Term]:
     """What a namesake may be called after this record."""
-    years = [date.lstrip("-").partition("-")[0] for _, date in sorted(record.dates.items())]
+    years = [str(abs(year_of(date))) for _, date in sorted(record.dates.items())]
     return [namesake(record.iri, qualifier) for qualifier in (*years, digest(record.key)[:6])]
 
 

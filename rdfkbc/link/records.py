@@ -1,10 +1,10 @@
 """Records, each one source's use of a name, and the clusters of those that speak of one entity."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from rdfkbc.link.lives import Dates, are_same, are_two_lives
 from rdfkbc.link.names import Name
 from rdfkbc.rdf.terms import Term
 
@@ -30,8 +30,9 @@ class Record:
     """Those that something speaks for."""
     is_typed: bool = False
     """Whether a fact or a legal form is among that, and not just the entity recogniser."""
-    dates: Mapping[Term, str] = field(default_factory=dict)
-    """A person's values of the functional date properties."""
+    dates: Dates = field(default_factory=dict)
+    gender: str = ""
+    """By its pronouns and titles: `he`, `she`, or `mrs` for a woman who may go by the name of a man."""
     facts: frozenset[tuple[Term, bool, Term]] = frozenset()
     """Each with its property, whether the record is the subject, and the other side."""
     related: frozenset[Term] = frozenset()
@@ -48,8 +49,9 @@ class Cluster:
         self.members: list[Record] = []
         self.names: set[Name] = set()
         self.sorts: set[str] = set()
-        self.dates: dict[Term, str] = {}
+        self.dates: dict[str, str] = {}
         self.sources: set[tuple[str, ...]] = set()
+        self._genders = Counter[str]()
         self._facts: set[tuple[Term, bool, Term]] = set()
         self._related: set[Term] = set()
         self._centroid, self._summed, self._length = Counter[str](), 0, 1.0
@@ -59,13 +61,14 @@ class Cluster:
         self.members.append(record)
         self.names.add(record.name)
         self.sources.add(record.source)
+        self._genders[record.gender] += 1
         self._facts |= record.facts
         self._related |= record.related
         if record.is_typed:
             self.sorts = (self.sorts & record.sorts) or self.sorts or set(record.sorts)
-        for property_, date in record.dates.items():
-            if date.startswith(self.dates.get(property_, "")):
-                self.dates[property_] = date
+        for event, date in record.dates.items():
+            if date.startswith(self.dates.get(event, "")):
+                self.dates[event] = date
 
     def admits(self, record: Record) -> bool:
         """Whether nothing tells the two apart."""
@@ -77,17 +80,22 @@ class Cluster:
         if is_typed and self.sorts and self.sorts.isdisjoint(record.sorts):
             return False
         return (
-            not any(_are_apart(date, self.dates.get(property_, date)) for property_, date in record.dates.items())
+            not are_two_lives(record.dates, self.dates)
             or self.shared_dates(record) > 0
             or len(self._facts & record.facts) >= _ENOUGH_IN_COMMON
         )
+
+    def takes_pronoun(self, record: Record) -> bool:
+        """Members of a family share its name."""
+        lead = self._genders["she"] + self._genders["mrs"] - self._genders["he"]
+        return {"he": lead <= 0, "she": lead >= 0, "mrs": lead > 0}.get(record.gender, True)
 
     def _is_related(self, record: Record, names: list[Name]) -> bool:
         """George Bush, the father of George W. Bush, is not he."""
         return record.name not in names and not self._related.isdisjoint((record.key, record.iri))
 
     def shared_dates(self, record: Record) -> int:
-        dates = ((date, self.dates.get(property_)) for property_, date in record.dates.items())
+        dates = ((date, self.dates.get(event)) for event, date in record.dates.items())
         return sum(bool(other and are_same(date, other)) for date, other in dates)
 
     def similarity(self, record: Record) -> float:
@@ -98,15 +106,3 @@ class Cluster:
             self._summed, self._length = len(self.members), sum(each**2 for each in self._centroid.values()) ** 0.5
         shared = (weight * self._centroid[word] for word, weight in record.context().items() if word in self._centroid)
         return sum(shared) / (self._length or 1)
-
-
-def are_same(date: str, other: str) -> bool:
-    """A year holds its days."""
-    return date.startswith(other) or other.startswith(date)
-
-
-def _are_apart(date: str, other: str) -> bool:
-    """By more than a slip, which is the reasoner's to settle: one in the day, the month or the year, or a year off."""
-    ours, theirs = (map(int, re.findall(r"^-?\d+|\d+", each)[:3]) for each in (date, other))
-    gaps = [abs(one - another) for one, another in zip(ours, theirs, strict=False)]
-    return sum(map(bool, gaps)) > 1 if len(gaps) == 3 else any(gap > 1 for gap in gaps[:1])

@@ -8,13 +8,14 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Document
-from rdfkbc.evidence.reading import Meaning, Reading, Referent
+from rdfkbc.evidence.reading import Meaning, Mention, Reading, Referent
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.link.clustering import Block, own_iris, spellings
 from rdfkbc.link.context import Contexts
+from rdfkbc.link.lives import Dates, are_same, bracketed_dates, event_of, gender_of
 from rdfkbc.link.minting import Minter
 from rdfkbc.link.names import Name, name_key, parse_name
-from rdfkbc.link.records import Record, are_same
+from rdfkbc.link.records import Record
 from rdfkbc.link.sorts import LABEL_SORTS, Sorts
 from rdfkbc.rdf.terms import Term, is_literal, value_of
 
@@ -63,10 +64,13 @@ class Resolution:
         readings: Sequence[Reading],
         statements: Iterable[Statement],
         wanted: Collection[Term],
-        loose_names: Mapping[Term, str],
+        loose_names: Mapping[Term, tuple[str, frozenset[Term]]],
         constraints: Constraints,
     ) -> None:
-        """Only the `wanted` referents are sure to be resolved. `loose_names` are in no text, as those of claims are."""
+        """Only the `wanted` referents are sure to be resolved.
+
+        `loose_names` are in no text, as those of claims are. Each comes with the classes that its facts imply.
+        """
         self.referents: dict[Term, Referent] = {}
         """Those whose meanings have changed."""
         self.loose: dict[Term, Term] = {}
@@ -78,6 +82,7 @@ class Resolution:
         self._knowledge, self._minter, self._readings = knowledge, minter, readings
         self._wanted, self._constraints = wanted, constraints
         self._sorts, self._contexts = Sorts(knowledge), Contexts(readings)
+        self._events = {term: event_of(each) for term, each in knowledge.properties.items()}
         self._uses = {
             referent.term: _Use(document, index, referent)
             for document, reading in enumerate(readings)
@@ -89,21 +94,24 @@ class Resolution:
                 self._stated[statement.subject].append(statement)
                 self._stated[statement.object].append(statement)
 
-        new, known = self._blocks()
+        new, known = self._blocks(parse_name(text).block for text, _ in loose_names.values())
         self._known = knowledge.names.keys() | known.keys()
-        for key, text in loose_names.items():
-            new[parse_name(text).block].append(Record(key, text, parse_name(text), key, _NO_DOCUMENT))
+        for key, (text, classes) in loose_names.items():
+            name, sorts = parse_name(text), frozenset({self._sorts.of(classes)} - {""})
+            new[name.block].append(Record(key, text, name, key, _NO_DOCUMENT, sorts=sorts, is_typed=bool(sorts)))
         for block in sorted(new):
-            if any(each.key in wanted or each.key in loose_names for each in new[block]):
-                self._resolve(self._parsed(new[block]))
+            self._resolve(self._parsed(new[block]))
         for entity, uses in sorted(known.items()):
             self._resolve_bearers(entity, uses)
         meant = (self.referents.get(term) or self._uses[term].referent for term in wanted if term in self._uses)
         self.in_use = {*(referent.meanings[0].term for referent in meant), *self.names, *self._known}
         """The IRIs that entities have now. An alias of such an IRI does not count."""
 
-    def _blocks(self) -> tuple[dict[str, list[Record]], dict[Term, list[_Use]]]:
-        """The records of new entities by the last word of their names, and the uses of each known entity."""
+    def _blocks(self, others: Iterable[str]) -> tuple[dict[str, list[Record]], dict[Term, list[_Use]]]:
+        """The records of new entities by the last word of their names, and the uses of each known entity.
+
+        Of the blocks that have no wanted referent, only the `others` are made.
+        """
         uses: dict[str, list[tuple[_Use, Term]]] = defaultdict(list)
         known: dict[Term, list[_Use]] = defaultdict(list)
         for term, use in self._uses.items():
@@ -115,7 +123,7 @@ class Resolution:
             if new and (pin or self._is_open(name, new)):
                 uses[parse_name(name).block].append((use, new))
         needed = {block for block, each in uses.items() if any(use.referent.term in self._wanted for use, _ in each)}
-        records = {block: [self._record(*each) for each in uses[block]] for block in needed}
+        records = {block: [self._record(*each) for each in uses[block]] for block in needed.union(others)}
         return defaultdict(list, records), known
 
     def _is_open(self, text: str, meaning: Term) -> bool:
@@ -125,7 +133,7 @@ class Resolution:
 
     def _record(self, use: _Use, provisional: Term) -> Record:
         referent, name = use.referent, parse_name(use.referent.name)
-        votes, dates, facts, related = Counter[str](), dict[Term, str](), set[tuple[Term, bool, Term]](), set[Term]()
+        votes, dates, facts, related = Counter[str](), dict[str, str](), set[tuple[Term, bool, Term]](), set[Term]()
         for statement in self._stated.get(referent.term, ()):
             described, is_subject = self._knowledge.properties[statement.property], statement.subject == referent.term
             if not (other := self._uses.get(statement.object if is_subject else statement.subject)):
@@ -133,12 +141,13 @@ class Resolution:
             value = other.referent.meanings[0].term
             votes[self._sorts.of(described.domains if is_subject else described.ranges)] += 1
             related.add(other.referent.term)
-            if described.functional and described.kind == "date" and is_literal(value):
-                dates.setdefault(statement.property, value_of(value))
+            if is_literal(value) and (event := self._events[statement.property]):
+                dates.setdefault(event, value_of(value))
             else:
                 facts.add((statement.property, is_subject, value))
         del votes[""]
-        stated = max(votes, key=votes.__getitem__, default="")
+        bracketed = self._bracketed_dates(use)
+        stated = max(votes, key=votes.__getitem__, default="person" if bracketed else "")
         sorts = {"organisation"} if name.legal_form else {stated, LABEL_SORTS.get(referent.label, "")} - {""}
         is_local = not name.legal_form and provisional.startswith(f"{self._minter.provisional(referent.name)[:-1]}_")
         iri = self._minter.entity(referent.name, provisional)
@@ -152,7 +161,8 @@ class Resolution:
             is_local=is_local and stated in ("", "person"),
             sorts=frozenset(sorts),
             is_typed=bool(stated or name.legal_form),
-            dates=dates if "person" in sorts and stated in ("", "person") else {},
+            dates={**(dates if "person" in sorts else {}), **bracketed} if not name.legal_form else {},
+            gender=gender_of(self._readings[use.document], self._mentions[referent.term]),
             facts=frozenset(facts),
             related=frozenset(related | self._constraints.apart.get(iri, set())),
             pin=pin.entity if pin else None,
@@ -164,7 +174,7 @@ class Resolution:
         votes = Counter[str]()
         for record in records:
             votes[name_key(record.text)] += 2 * ("person" in record.sorts) - bool(record.sorts)
-        return [replace(each, name=parse_name(each.text, votes[name_key(each.text)] >= 0)) for each in records]
+        return [replace(each, name=parse_name(each.text, votes[name_key(each.text)] > 0)) for each in records]
 
     def _resolve(self, records: list[Record]) -> None:
         block = Block(records, self._known.__contains__, self._constraints.closed)
@@ -197,11 +207,11 @@ class Resolution:
         if not any(map(self._is_pinned_elsewhere, uses)) and not any(map(self._is_dated, uses)):
             return
         name, seed = Name((entity,)), self._seed.get(entity, [])
-        dates = {p: value_of(o) for s, p, o in seed if is_literal(o) and self._knowledge.properties[p].kind == "date"}
+        dates = {event: value_of(o) for _, p, o in seed if is_literal(o) and (event := self._events[p])}
         records = [Record(entity, "", name, entity, dates=dates, pin=entity)]
         for use in (use for use in uses if len(use.referent.meanings) == 1):
             record = self._record(use, self._minter.provisional(use.referent.name))
-            is_doubted = not all(are_same(date, dates.get(property_, date)) for property_, date in record.dates.items())
+            is_doubted = not all(are_same(date, dates.get(event, date)) for event, date in record.dates.items())
             own = record.dates if not is_doubted or self._is_stranger(record, use, entity) else {}
             records.append(replace(record, name=name, is_local=False, is_typed=False, dates=own))
         self._resolve(records)
@@ -217,8 +227,21 @@ class Resolution:
         return bool(pin and pin.entity != pin.origin.term)
 
     def _is_dated(self, use: _Use) -> bool:
-        stated = (self._knowledge.properties[each.property] for each in self._stated.get(use.referent.term, ()))
-        return any(each.functional and each.kind == "date" for each in stated)
+        is_stated = any(self._events[each.property] for each in self._stated.get(use.referent.term, ()))
+        return is_stated or bool(self._bracketed_dates(use))
+
+    def _bracketed_dates(self, use: _Use) -> Dates:
+        is_person = LABEL_SORTS.get(use.referent.label) == "person"
+        spans = (mention.span for mention in self._mentions[use.referent.term])
+        return bracketed_dates(self._readings[use.document].document.text, spans, is_person)
+
+    @cached_property
+    def _mentions(self) -> dict[Term, list[Mention]]:
+        mentions = defaultdict(list)
+        for reading in self._readings:
+            for mention in reading.mentions:
+                mentions[reading.referents[mention.referent].term].append(mention)
+        return mentions
 
     @cached_property
     def _seed(self) -> dict[Term, list[tuple[Term, Term, Term]]]:

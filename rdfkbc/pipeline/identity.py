@@ -29,7 +29,8 @@ def settle_identities(
     """Rewrites the proposals, the claims and the decisions. `readings` are those that were scored."""
     unused = "FROM table_aliases ANTI JOIN loaded a ON old = a.s ANTI JOIN loaded b ON old = b.o"
     aliases = dict(tables.rows(unused)) | claimed.aliases
-    loose, wanted = dict(claimed.new_names), _emitted(proposals) | curation.judged_referents()
+    loose = {term: (claimed.new_names[term], classes) for term, classes in claimed.new_classes.items()}
+    wanted = _emitted(proposals) | curation.judged_referents()
     added = curation.new_names()
     for term, name in added.items():
         if term == minter.entity(name):  # something loaded since may have the name
@@ -51,7 +52,7 @@ def settle_identities(
     final = {term: identities.referent(referents.get(term, referent)) for term, referent in parted.items()}
     _relink(proposals, readings, final, moved)
 
-    new_names = added | loose | proposals.new_names | {term: each[0] for term, each in names.items()}
+    new_names = added | claimed.new_names | proposals.new_names | {term: each[0] for term, each in names.items()}
     others = [(term, name) for term, each in names.items() for name in each[1:]]
     others += [(old, new_names[old]) for old, new in identities.renamed.items() if old != new and old in new_names]
     proposals.new_names = {term: name for term, name in new_names.items() if term not in identities.loaded}

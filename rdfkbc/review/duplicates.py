@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from rdfkbc.knowledge.index import is_built_in
-from rdfkbc.link.records import are_same
+from rdfkbc.link.lives import are_same
 from rdfkbc.link.resemblance import Resemblance, resembling
 from rdfkbc.rdf.terms import Term, is_literal, value_of
 from rdfkbc.rdf.vocabulary import NAME_PROPERTIES, OWL, RDF

@@ -156,9 +156,10 @@ def test_a_family_name_goes_to_its_bearer_only_if_the_context_speaks_for_it(kb, 
         a="Rita Okafor is the president of Tampa Trust, a charity for harbour seals.",
         b="Ms. Okafor was born in Denver. Harbour seals owe much to Tampa Trust.",
         c="Mr. Okafor was born in Leeds.",
+        d="Tom Vale lives in Hull. He breeds bees. Mrs. Vale was born in Porto.",
     )
     found = subjects(kb)
-    assert found["a"] == found["b"] == {"rita_okafor"} != found["c"]
+    assert found["a"] == found["b"] == {"rita_okafor"} != found["c"] and len(found["d"]) == 2
 
 
 @pytest.mark.parametrize(
