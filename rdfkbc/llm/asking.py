@@ -62,7 +62,7 @@ def ask(
             f" {len(copies):,} passages" + f", and has answered for {kept_count:,} before" * bool(kept_count) + "."
         )
     )
-    faults = defaultdict(list)
+    faults: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for question, fault in _faults(llm, due, prompter, answers, progress, has_worked=bool(kept_count)):
         faults[fault] += [(each.document.id, each.start) for each in question.passages]
     for fault, places in sorted(faults.items()):
@@ -115,6 +115,7 @@ def _faults(
                 fatal = KbcError(f"{llm.server}: no request succeeded: {fault}. Check --llm and --llm-model. {RESUME}")
             elif fault:
                 yield question, str(fault)
-            progress(step, done, len(due))
+            if not fatal:
+                progress(step, done, len(due))
     if fatal:
         raise fatal

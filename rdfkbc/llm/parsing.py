@@ -47,11 +47,16 @@ def _records(completion: Completion) -> list[object] | None:
 
 def _claim(record: object, properties: Mapping[str, Term], extractor: str) -> FoundClaim:
     match record:
-        case {"subject": str() as subject, "predicate": str() as name, "object": str() | int() | float() as value}:
+        case {
+            "subject": str() as subject,
+            "predicate": str() as name,
+            "object": str() | int() | float() as value,
+            **rest,
+        }:
             if not (property_ := properties.get(name) or properties.get(folded(name))):
                 raise ValueError(f"{name!r:.60} is none of the properties that were offered")
             fields = {"subject": subject, "predicate": value_of(property_), "object": value}
-            claim = finding_of(fields | {"quote": str(record.get("quote") or "").strip()}, "", extractor)
+            claim = finding_of(fields | {"quote": str(rest.get("quote") or "").strip()}, "", extractor)
             assert isinstance(claim, FoundClaim)
             return claim
     raise ValueError("a claim needs a subject, a predicate and an object")

@@ -25,8 +25,9 @@ def server(tmp_path):
     environment, log = os.environ | {"OMP_NUM_THREADS": "1"}, tmp_path / "server.log"
     with log.open("wb") as file, subprocess.Popen(command, env=environment, stdout=file, stderr=file) as process:
         try:
+            patience = time.monotonic() + 900  # it may have to fetch the model
             while not is_up(f"http://127.0.0.1:{port}/health"):
-                assert process.poll() is None, log.read_text()
+                assert process.poll() is None and time.monotonic() < patience, log.read_text()
                 time.sleep(0.5)
             yield f"http://127.0.0.1:{port}/v1"
         finally:

@@ -142,7 +142,7 @@ def _named(documents: Sequence[Document], knowledge: Knowledge) -> Iterator[_Sen
                 bearers[key].append((name[0].isupper(), types))
     gazetteer = Gazetteer(dict.fromkeys(bearers, ()))
     for document in documents if bearers else ():
-        for text, _ in segments_of(document.text):
+        for text, *_ in segments_of(document.text):
             spans, mentions = words_of(text), _Marks()
             for first, stop, key in gazetteer.matches([text[start:end] for start, end in spans]):
                 span = spans[first][0], spans[stop - 1][1]

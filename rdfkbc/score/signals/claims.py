@@ -69,12 +69,10 @@ class Claims:
             opinion = self._overlapping(statements, claimed)
             say, floor = (opinion > 0) * 1.0, np.where(opinion > 0, _NO_OPINION, -np.inf)
             if extractor.startswith(_READER):
-                kinds = (
-                    2 * each.property + corpus.crosses_sentences(each.occurrence) for each in (statements, claimed)
-                )
-                is_read = np.isin(*kinds)  # not across sentences, unless it has learned to read there
+                is_read = np.isin(statements.property, claimed.property)
                 is_read &= corpus.is_unseen[rows] | (not self._held_out)
-                say = np.maximum(say, is_read * supervised[statements.property] ** 2)
+                reach = np.where(corpus.crosses_sentences(rows), self._reach(claimed), 1)
+                say = np.maximum(say, is_read * reach * supervised[statements.property] ** 2)
                 floor += np.where(corpus.occurrences.claimed_only[rows], logit(opinion), -np.inf)
             floored = np.maximum(current, floor)
             gap = say * (logit(opinion.clip(_SILENCE, 1 - _SILENCE)) - floored)
@@ -83,6 +81,11 @@ class Claims:
             remainder = remainder * (1 - _TRUST * say)
             columns += [gap, _FREER * say]
         return Opinions(current - log_odds, remainder, np.column_stack(columns))
+
+    def _reach(self, claimed: Statements) -> float:
+        """From 0 to 1, how far the reader looks across sentences: by the share of such pairs among its claims."""
+        crosses = self._corpus.crosses_sentences(np.arange(len(self._corpus.occurrences)))
+        return float(min(1, crosses[claimed.occurrence].sum() / max(crosses.mean() * len(claimed), 1)))
 
     def _overlapping(self, statements: Statements, claimed: Statements) -> Floats:
         """For each statement, the best probability among the claims of its property whose mentions overlap its own."""
