@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING
 
 import pyoxigraph as ox
 
-from rdfkbc.rdf.terms import Term, datatype_of, is_literal, language_of, value_of
+from rdfkbc.rdf.terms import Term, datatype_of, digest, is_literal, language_of, value_of
 from rdfkbc.results.facts import Fact
 from rdfkbc.results.formats import ExportFormat
 from rdfkbc.results.selection import Selection
@@ -26,7 +26,7 @@ _COLUMNS = (
     *("subject_label", "predicate_label", "object_label", "status", "confidence"),
     *("quote", "document", "title", "date", "page", "url", "sources", "decision", "reviewed"),
     *("subject", "predicate", "object", "datatype", "id", "predicted_by", "rests_on", "tie"),
-    *("reason", "language"),
+    *("reason", "language", "checksum"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 # Where the list separator is not a comma, spreadsheets split a row at these places instead.
@@ -84,6 +84,7 @@ def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes], **first: Iterato
         fields = vars(fact) | {"sources": len({each.document for each in fact.evidence if each.document})}
         # `decision` is the reader's to fill in. Were it filled, an old file would overrule newer decisions.
         fields |= {"decision": None, "reviewed": fact.decision, "id": fact.iri}
+        fields["checksum"] = " ".join(checksum(as_text(fields[column])) for column in _COLUMNS[:3])
         if fact.predicted:
             fields |= {"predicted_by": fact.predicted.model, "rests_on": fact.predicted.words}
         if fact.evidence:
@@ -98,6 +99,11 @@ def as_text(value: object) -> str:
     """A cell that no spreadsheet takes for a formula."""
     cell = "" if value is None else _INNER_FORMULA.sub("'", str(value))[:_MAX_CELL]
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def checksum(cell: str) -> str:
+    """It tells an edited label from one that has changed in the store since the export."""
+    return f"c{digest(cell.strip())[:6]}"
 
 
 def from_cell(cell: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from rdfkbc.errors import KbcError
 from rdfkbc.files import read_text, split_table
 from rdfkbc.rdf.terms import iri
+from rdfkbc.results.export import checksum
 from rdfkbc.results.facts import Fact
 from rdfkbc.review.decision import Decision
 from rdfkbc.review.recorder import Recorder
@@ -66,13 +67,15 @@ def _fact(cells: dict[str, str], recorder: Recorder) -> Fact | None:
 
 def _edit(cells: dict[str, str], fact: Fact, part: str, recorder: Recorder) -> str | None:
     """What the curator wrote for this part of the fact, in the column of its term or in that of its label."""
+    place = _PARTS.index(part)
     columns = [name for name in (part, f"{part}_label") if not is_respelling(cells.get(name, ""), getattr(fact, name))]
-    if not columns:
+    is_as_exported = checksum(cells.get(f"{part}_label", "")) in cells.get("checksum", "").split()[place : place + 1]
+    if not columns or (is_as_exported and part not in columns):
         return None
     meant = {_term(recorder.drafter().terms, fact, part, cells[name]) for name in columns[: 1 + bool(fact.datatype)]}
     if len(meant) > 1:
         raise KbcError(f"its {' and its '.join(columns)} were edited differently. Make them agree.")
-    return None if meant == {fact.triple[_PARTS.index(part)]} else cells[columns[0]]
+    return None if meant == {fact.triple[place]} else cells[columns[0]]
 
 
 def _term(terms: TermReader, fact: Fact, part: str, text: str) -> str:

@@ -46,7 +46,7 @@ class TermReader:
 
     def entity(self, name: str, meant: Sequence[Term] = ()) -> Term:
         """`meant` is what a document means by the name. A name that nothing has makes a new entity."""
-        name = _filled(name)
+        name = " ".join(_filled(name).split())
         if found := self._known(name, meant):
             return found
         if found := next((term for term in meant if not is_literal(term)), None):

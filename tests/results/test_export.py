@@ -75,7 +75,7 @@ def test_json_lines_follow_the_contract_and_the_filters(filled):
 
 
 def test_no_cell_of_the_spreadsheet_is_a_formula(filled):
-    age, _ = csv.DictReader(io.StringIO(exported(filled, "csv").decode("utf-8-sig")))
+    _, age = csv.DictReader(io.StringIO(exported(filled, "csv").decode("utf-8-sig")))
     assert (age["subject_label"], age["object_label"]) == ("'=cmd|' /C calc'!A0", "-3")
     assert as_text("one;=2+2; -3") == "one;'=2+2; -3"
 

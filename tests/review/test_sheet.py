@@ -73,11 +73,11 @@ def test_mangled_values_do_not_matter_and_empty_cells_change_nothing(kb, sheet):
 @pytest.mark.parametrize(
     ("more", "changes", "message"),
     [
-        ([], {"knows": "maybe"}, "line 4: 'maybe' is not a decision"),
-        ([], {"knows": {"decision": "y", "id": ""}}, "line 4: the results have no fact"),
-        ([], {"knows": {"decision": "y", "predicate": "http://ex/no"}}, "line 4: Nothing is called"),
-        ([], {"weight": {"object": "62", "object_label": "63"}}, "line 5: its object and its object_label were edited"),
-        ([], {"weight": {"object": "heavy"}}, "line 5: As a value of weight, 'heavy' is no number"),
+        ([], {"knows": "maybe"}, "line 5: 'maybe' is not a decision"),
+        ([], {"knows": {"decision": "y", "id": ""}}, "line 5: the results have no fact"),
+        ([], {"knows": {"decision": "y", "predicate": "http://ex/no"}}, "line 5: Nothing is called"),
+        ([], {"weight": {"object": "62", "object_label": "63"}}, "line 4: its object and its object_label were edited"),
+        ([], {"weight": {"object": "heavy"}}, "line 4: As a value of weight, 'heavy' is no number"),
         ([{"decision": "reject"}], {}, "line 6: line 2 decides otherwise"),
     ],
 )
@@ -94,7 +94,7 @@ def test_an_edited_value_is_a_correction(kb, sheet):
         "knows": {"object_label": "Eve Marsh", "decision": "reject"},
     }
     made, _ = kb.review.apply(sheet(**edits))
-    assert [each.triple[2] for each in made][::2] == [
+    assert [each.triple[2] for each in made][:2] == [
         '"1950-01-03"^^<http://www.w3.org/2001/XMLSchema#date>',
         '"62.5"^^<http://www.w3.org/2001/XMLSchema#decimal>',
     ]
@@ -122,6 +122,16 @@ def test_an_edited_value_is_a_correction(kb, sheet):
 )
 def test_what_a_spreadsheet_does_is_no_edit(exported, respellings, edits):
     assert [cell for cell in respellings + edits if is_respelling(cell, exported)] == respellings
+
+
+def test_a_label_that_changed_in_the_store_is_no_edit(tmp_path, write):
+    kb, fact = KnowledgeBase(tmp_path / "own"), "<< :ada :knows :bob >> kbc:confidence 0.9 ."
+    kb.load(write("input.ttl", fact))
+    kb.reason()
+    kb.export(file := tmp_path / "old.csv")
+    kb.load(write("input.ttl", f'{fact} :bob rdfs:label "Robert" . :cat rdfs:label "bob" .'))
+    kb.reason()
+    assert kb.review.apply(file) == ([], [])
 
 
 def test_the_commands(kb, tmp_path):
