@@ -65,18 +65,22 @@ def _mentions(snapshot: Snapshot, document: Term, cited: Mapping[Span, Term]) ->
     The document's graph knows nothing of splits. So where a name is evidence, it means what the fact says.
     """
     referents: dict[Term, list[Span]] = {}
+    proposed: dict[Term, list[Term]] = {}
     for mention, _, _ in snapshot.match(None, KBC.start, None, document):
         record = snapshot.describe(mention, document)
         if KBC.means in record:
             span = int(value_of(record[KBC.start][0])), int(value_of(record[KBC.end][0]))
-            referents.setdefault(record.get(KBC.corefersWith, [mention])[0], []).append(span)
+            referent = record.get(KBC.corefersWith, [mention])[0]
+            referents.setdefault(referent, []).append(span)
+            proposed[referent] = record[KBC.means]
     for referent, spans in referents.items():
         stated = {cited[span] for span in spans if span in cited}
-        if meaning := stated.pop() if len(stated) == 1 else _meaning(snapshot, document, referent):
+        meaning = stated.pop() if len(stated) == 1 else _meaning(snapshot, document, referent, proposed[referent])
+        if meaning:
             yield from ((span, meaning) for span in spans)
 
 
-def _meaning(snapshot: Snapshot, document: Term, referent: Term) -> Term | None:
+def _meaning(snapshot: Snapshot, document: Term, referent: Term, proposed: list[Term]) -> Term | None:
     """The reasoner's choice. It makes none where no candidate depends on it, and then the best prior stands."""
     for _, _, chosen in snapshot.match(referent, KBC.means, None, DEFAULT_GRAPH):
         return chosen
@@ -87,9 +91,11 @@ def _meaning(snapshot: Snapshot, document: Term, referent: Term) -> Term | None:
         for meaning in record.get(RDF.object, ())
         for amount in record.get(KBC.confidence, record.get(KBC.weight, []))
     }
-    proposed = snapshot.describe(referent, document)[KBC.means]
-    best = Lookup(snapshot).current(max(proposed, key=lambda meaning: priors.get(meaning, 0)))
-    return best if is_literal(best) or has_page(snapshot, best) else None
+    best = max(proposed, key=lambda meaning: priors.get(meaning, 0))
+    if is_literal(best):
+        return best
+    entity = Lookup(snapshot).current(best)
+    return entity if has_page(snapshot, entity) else None
 
 
 def _pieces(text: str, marks: Iterable[tuple[Span, str]], quoted: Span = (0, 0)) -> list[Piece]:
