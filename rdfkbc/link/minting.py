@@ -1,10 +1,10 @@
 """The IRIs of new entities. Each is made of the entity's name, so it needs no register and no history."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from rdfkbc.evidence.reading import Reading
+from rdfkbc.evidence.reading import Mention, Reading
 from rdfkbc.link.names import core_key, parse_name
 from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.terms import Term, digest, iri
@@ -38,6 +38,16 @@ class Minter(NamedTuple):
             return self.entity(text)
         first = next(mention for mention in reading.mentions if mention.referent == referent)
         return self.entity(text, self.provisional(text, reading.sentences[first.sentence].words))
+
+    def with_titles(self, reading: Reading, mention: Mention) -> Iterator[Term]:
+        """What scheme 1 may have called the mention, when it took "Rep." for a part of the name."""
+        sentence = reading.sentences[mention.sentence]
+        for first in reversed(range(mention.first if self.scheme == 1 else 0)):
+            text = reading.document.text[sentence.starts[first] : mention.span[1]]
+            if not text[0].isupper() and text[0] != ".":
+                return
+            if parse_name(text, True).has_title:
+                yield self.provisional(text)
 
     def in_table(self, text: str) -> Term:
         return self.entity(text) if self.scheme > 1 else iri(f"{self.base}entity/{quote(text.replace(' ', '_'))}")

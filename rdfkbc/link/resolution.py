@@ -187,7 +187,13 @@ class Resolution:
             if record.key not in self._uses:
                 self.loose[record.key] = entity
                 continue
-            self._replace_meaning(self._uses[record.key].referent, entities)
+            use = self._uses[record.key]
+            self._replace_meaning(use.referent, entities)
+            if record.key in self._wanted and record.name.family:
+                for mention in self._mentions[record.key]:
+                    self.aliases |= dict.fromkeys(
+                        self._minter.with_titles(self._readings[use.document], mention), entity
+                    )
             if record.key in self._wanted and block.has_namesakes(record):
                 self.aliases |= dict.fromkeys(own_iris(record), entity)
 
