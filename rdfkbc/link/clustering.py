@@ -84,7 +84,10 @@ class Block:
                 self._join(record, None)
 
     def _fitting(self, record: Record) -> list[Cluster]:
-        return [cluster for cluster in self._by_stem[_stem(record)] if cluster.admits(record)]
+        """A sort that is too unsure to part two bearers of a name can still choose between them."""
+        fitting = [cluster for cluster in self._by_stem[_stem(record)] if cluster.admits(record)]
+        alike = [cluster for cluster in fitting if not cluster.sorts or cluster.sorts & record.sorts]
+        return alike if alike and record.sorts else fitting
 
     def _joins(self, record: Record, bearers: Iterable[Cluster]) -> bool:
         open_ = (each for each in dict.fromkeys(bearers) if each.iri not in self._closed)
@@ -148,8 +151,9 @@ def own_iris(record: Record) -> list[Term]:
 def _qualified(record: Record, cluster: Cluster) -> list[Term]:
     """By what tells it from its namesakes, which its founder knows best."""
     founder = cluster.members[0]
-    sorts = [namesake(record.iri, sort) for sort in cluster.sorts - {"person"} if len(cluster.sorts) == 1]
-    return [*sorts, *own_iris(founder), namesake(record.iri, digest(record.key))]
+    sorts = cluster.sorts - {"person"} if len(cluster.sorts) == 1 else set()
+    kinds = [namesake(record.iri, kind) for kind in (*founder.name.legal_form[-1:], *sorts)]
+    return [*kinds, *own_iris(founder), namesake(record.iri, digest(record.key))]
 
 
 def _short_names(free: Iterable[Record], records: Sequence[Record]) -> set[Record]:

@@ -1,35 +1,23 @@
 """Identity across documents: from what each document says of its referents to entities, and their former IRIs."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
-from rdfkbc.documents.document import Document
-from rdfkbc.evidence.reading import Meaning, Mention, Reading, Referent
+from rdfkbc.evidence.reading import Meaning, Reading, Referent
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.link.clustering import Block, own_iris, spellings
-from rdfkbc.link.context import Contexts
-from rdfkbc.link.lives import Dates, are_same, bracketed_dates, event_of, gender_of
+from rdfkbc.link.lives import are_same
 from rdfkbc.link.minting import Minter
 from rdfkbc.link.names import Name, name_key, parse_name
 from rdfkbc.link.records import Record
-from rdfkbc.link.sorts import LABEL_SORTS, Sorts
-from rdfkbc.rdf.terms import Term, is_literal, value_of
+from rdfkbc.link.referents import Referents, Statement, Use
+from rdfkbc.rdf.terms import Term, Triple, is_literal, value_of
 
 _NO_DOCUMENT = ("\U0010ffff",)
 """It sorts last, so that loading a claim changes no IRI."""
-
-
-class Statement(NamedTuple):
-    """That a document likely asserts a fact between two of its referents."""
-
-    subject: Term
-    property: Term
-    object: Term
-    log_odds: float
 
 
 class Pin(NamedTuple):
@@ -48,12 +36,6 @@ class Constraints:
     """The namesakes that take no other referents."""
     apart: dict[Term, set[Term]] = field(default_factory=dict)
     """By entity, those that it is not."""
-
-
-class _Use(NamedTuple):
-    document: int
-    index: int
-    referent: Referent
 
 
 class Resolution:
@@ -79,41 +61,30 @@ class Resolution:
         """Of new entities, the best first."""
         self.aliases: dict[Term, Term] = {}
         """What an entity would be called with fewer documents or less knowledge, and what it is called now."""
-        self._knowledge, self._minter, self._readings = knowledge, minter, readings
-        self._wanted, self._constraints = wanted, constraints
-        self._sorts, self._contexts = Sorts(knowledge), Contexts(readings)
-        self._events = {term: event_of(each) for term, each in knowledge.properties.items()}
-        self._uses = {
-            referent.term: _Use(document, index, referent)
-            for document, reading in enumerate(readings)
-            for index, referent in enumerate(reading.referents)
-        }
-        self._stated: dict[Term, list[Statement]] = defaultdict(list)
-        for statement in sorted(statements, key=lambda each: (-each.log_odds, each)):
-            if statement.property in knowledge.properties:
-                self._stated[statement.subject].append(statement)
-                self._stated[statement.object].append(statement)
+        self._knowledge, self._minter, self._wanted, self._constraints = knowledge, minter, wanted, constraints
+        self._text = Referents(knowledge, minter, readings, statements)
+        self._uses = self._text.uses
 
         new, known = self._blocks(parse_name(text).block for text, _ in loose_names.values())
         self._known = knowledge.names.keys() | known.keys()
         for key, (text, classes) in loose_names.items():
-            name, sorts = parse_name(text), frozenset({self._sorts.of(classes)} - {""})
+            name, sorts = parse_name(text), frozenset({self._text.sorts.of(classes)} - {""})
             new[name.block].append(Record(key, text, name, key, _NO_DOCUMENT, sorts=sorts, is_typed=bool(sorts)))
         for block in sorted(new):
             self._resolve(self._parsed(new[block]))
         for entity, uses in sorted(known.items()):
             self._resolve_bearers(entity, uses)
         meant = (self.referents.get(term) or self._uses[term].referent for term in wanted if term in self._uses)
-        self.in_use = {*(referent.meanings[0].term for referent in meant), *self.names, *self._known}
+        self.in_use = {*(referent.meanings[0].term for referent in meant), *self.loose.values(), *self._known}
         """The IRIs that entities have now. An alias of such an IRI does not count."""
 
-    def _blocks(self, others: Iterable[str]) -> tuple[dict[str, list[Record]], dict[Term, list[_Use]]]:
+    def _blocks(self, others: Iterable[str]) -> tuple[dict[str, list[Record]], dict[Term, list[Use]]]:
         """The records of new entities by the last word of their names, and the uses of each known entity.
 
         Of the blocks that have no wanted referent, only the `others` are made.
         """
-        uses: dict[str, list[tuple[_Use, Term]]] = defaultdict(list)
-        known: dict[Term, list[_Use]] = defaultdict(list)
+        uses: dict[str, list[tuple[Use, Term]]] = defaultdict(list)
+        known: dict[Term, list[Use]] = defaultdict(list)
         for term, use in self._uses.items():
             pin, name = self._constraints.pins.get(term), use.referent.name
             meanings = (pin.origin,) if pin else use.referent.meanings
@@ -131,43 +102,11 @@ class Resolution:
         minted = self._minter.provisional(text)[:-1], self._minter.in_full(text)
         return not text.islower() and meaning.startswith(minted)
 
-    def _record(self, use: _Use, provisional: Term) -> Record:
-        referent, name = use.referent, parse_name(use.referent.name)
-        votes, dates, facts, related = Counter[str](), dict[str, str](), set[tuple[Term, bool, Term]](), set[Term]()
-        for statement in self._stated.get(referent.term, ()):
-            described, is_subject = self._knowledge.properties[statement.property], statement.subject == referent.term
-            if not (other := self._uses.get(statement.object if is_subject else statement.subject)):
-                continue
-            value = other.referent.meanings[0].term
-            votes[self._sorts.of(described.domains if is_subject else described.ranges)] += 1
-            related.add(other.referent.term)
-            if is_literal(value) and (event := self._events[statement.property]):
-                dates.setdefault(event, value_of(value))
-            else:
-                facts.add((statement.property, is_subject, value))
-        del votes[""]
-        bracketed = self._bracketed_dates(use)
-        stated = max(votes, key=votes.__getitem__, default="person" if bracketed else "")
-        sorts = {"organisation"} if name.legal_form else {stated, LABEL_SORTS.get(referent.label, "")} - {""}
-        is_local = not name.legal_form and provisional.startswith(f"{self._minter.provisional(referent.name)[:-1]}_")
-        iri = self._minter.entity(referent.name, provisional)
-        pin = self._constraints.pins.get(referent.term)
-        return Record(
-            referent.term,
-            referent.name,
-            name,
-            iri,
-            _seniority(self._readings[use.document].document),
-            is_local=is_local and stated in ("", "person"),
-            sorts=frozenset(sorts),
-            is_typed=bool(stated or name.legal_form),
-            dates={**(dates if "person" in sorts else {}), **bracketed} if not name.legal_form else {},
-            gender=gender_of(self._readings[use.document], self._mentions[referent.term]),
-            facts=frozenset(facts),
-            related=frozenset(related | self._constraints.apart.get(iri, set())),
-            pin=pin.entity if pin else None,
-            context=partial(self._contexts.of, use.document, use.index),
-        )
+    def _record(self, use: Use, provisional: Term) -> Record:
+        record, pin = self._text.record(use, provisional), self._constraints.pins.get(use.referent.term)
+        record.pin = pin.entity if pin else None
+        record.related |= self._constraints.apart.get(record.iri, set())
+        return record
 
     def _parsed(self, records: list[Record]) -> list[Record]:
         """A name is a person's if most of its records that have a sort say so."""
@@ -181,21 +120,25 @@ class Resolution:
         for cluster in block.clusters:
             if cluster.iri and cluster.iri not in self._known:
                 self.names[cluster.iri] = spellings(cluster, self._wanted)
-        for record, entities in sorted(block.meanings(), key=lambda each: (each[0].source, each[0].key)):
+        # A former IRI leads to an entity that has facts, if it can.
+        meanings = sorted(
+            block.meanings(), key=lambda each: (each[0].key not in self._wanted, each[0].source, each[0].key)
+        )
+        for record, entities in meanings:
             entity = next(iter(entities))
             self.aliases.setdefault(record.iri, entity)
             if record.key not in self._uses:
                 self.loose[record.key] = entity
                 continue
-            use = self._uses[record.key]
-            self._replace_meaning(use.referent, entities)
-            if record.key in self._wanted and record.name.family:
-                for mention in self._mentions[record.key]:
-                    self.aliases |= dict.fromkeys(
-                        self._minter.with_titles(self._readings[use.document], mention), entity
-                    )
-            if record.key in self._wanted and block.has_namesakes(record):
-                self.aliases |= dict.fromkeys(own_iris(record), entity)
+            self._replace_meaning(self._uses[record.key].referent, entities)
+            if record.key in self._wanted:
+                self.aliases |= dict.fromkeys(self._other_iris(record, block), entity)
+
+    def _other_iris(self, record: Record, block: Block) -> Iterator[Term]:
+        if block.has_namesakes(record):
+            yield from own_iris(record)
+        for mention in self._text.mentions[record.key] if record.name.family else ():
+            yield from self._minter.with_titles(self._uses[record.key].reading, mention)
 
     def _replace_meaning(self, referent: Referent, entities: Mapping[Term, float]) -> None:
         """That of the new entity, or else the only one."""
@@ -206,52 +149,37 @@ class Resolution:
             meanings += [Meaning(term, old.prior * share, term not in self._known) for term, share in entities.items()]
             self.referents[referent.term] = with_meanings(referent, meanings)
 
-    def _resolve_bearers(self, entity: Term, uses: list[_Use]) -> None:
+    def _resolve_bearers(self, entity: Term, uses: list[Use]) -> None:
         """A known entity takes over its names, but may have namesakes too."""
         for use in (use for use in uses if use.referent.term in self._wanted and not self._is_pinned_elsewhere(use)):
-            self.aliases.setdefault(self._minter.if_unknown(self._readings[use.document], use.index), entity)
-        if not any(map(self._is_pinned_elsewhere, uses)) and not any(map(self._is_dated, uses)):
+            self.aliases.setdefault(self._minter.if_unknown(use.reading, use.number), entity)
+        if not any(map(self._is_pinned_elsewhere, uses)) and not any(map(self._text.is_dated, uses)):
             return
         name, seed = Name((entity,)), self._seed.get(entity, [])
-        dates = {event: value_of(o) for _, p, o in seed if is_literal(o) and (event := self._events[p])}
+        dates = {event: value_of(o) for _, p, o in seed if is_literal(o) and (event := self._text.events[p])}
         records = [Record(entity, "", name, entity, dates=dates, pin=entity)]
         for use in (use for use in uses if len(use.referent.meanings) == 1):
             record = self._record(use, self._minter.provisional(use.referent.name))
             is_doubted = not all(are_same(date, dates.get(event, date)) for event, date in record.dates.items())
             own = record.dates if not is_doubted or self._is_stranger(record, use, entity) else {}
-            records.append(replace(record, name=name, is_local=False, is_typed=False, dates=own))
+            is_labelled = any(mention.entity == entity for mention in use.reading.document.mentions)
+            pin = record.pin or (entity if is_labelled else None)
+            records.append(replace(record, name=name, is_local=False, is_typed=False, dates=own, pin=pin))
         self._resolve(records)
 
-    def _is_stranger(self, record: Record, use: _Use, entity: Term) -> bool:
+    def _is_stranger(self, record: Record, use: Use, entity: Term) -> bool:
         """A date alone against the seed is a conflict. It takes other facts too, and nothing that the seed knows."""
-        named = {each.meanings[0].term for each in self._readings[use.document].referents} - {entity}
+        named = {each.meanings[0].term for each in use.reading.referents} - {entity}
         is_tied = any(not named.isdisjoint(fact[::2]) for fact in self._seed[entity])
         return len(record.facts) + len(record.dates) > 1 and not is_tied
 
-    def _is_pinned_elsewhere(self, use: _Use) -> bool:
+    def _is_pinned_elsewhere(self, use: Use) -> bool:
         pin = self._constraints.pins.get(use.referent.term)
         return bool(pin and pin.entity != pin.origin.term)
 
-    def _is_dated(self, use: _Use) -> bool:
-        is_stated = any(self._events[each.property] for each in self._stated.get(use.referent.term, ()))
-        return is_stated or bool(self._bracketed_dates(use))
-
-    def _bracketed_dates(self, use: _Use) -> Dates:
-        is_person = LABEL_SORTS.get(use.referent.label) == "person"
-        spans = (mention.span for mention in self._mentions[use.referent.term])
-        return bracketed_dates(self._readings[use.document].document.text, spans, is_person)
-
     @cached_property
-    def _mentions(self) -> dict[Term, list[Mention]]:
-        mentions = defaultdict(list)
-        for reading in self._readings:
-            for mention in reading.mentions:
-                mentions[reading.referents[mention.referent].term].append(mention)
-        return mentions
-
-    @cached_property
-    def _seed(self) -> dict[Term, list[tuple[Term, Term, Term]]]:
-        """By either side, the facts of the properties in use."""
+    def _seed(self) -> dict[Term, list[Triple]]:
+        """The facts, by either side."""
         facts = defaultdict(list)
         for fact in self._knowledge.facts:
             for side in fact[::2]:
@@ -265,8 +193,3 @@ def with_meanings(referent: Referent, meanings: Iterable[Meaning]) -> Referent:
     for term, prior, is_new in meanings:
         joined[term] = Meaning(term, prior + (joined[term].prior if term in joined else 0), is_new)
     return referent._replace(meanings=tuple(sorted(joined.values(), key=lambda meaning: -meaning.prior)))
-
-
-def _seniority(document: Document) -> tuple[str, ...]:
-    """Documents mostly arrive in the order of their dates, or of their numbers."""
-    return document.date or "", re.sub(r"\d+", lambda number: number[0].zfill(20), document.id), document.id

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from rdfkbc.claims.candidates import ClaimCandidates
 from rdfkbc.evidence.reading import Reading, Referent
 from rdfkbc.link.minting import Minter
-from rdfkbc.link.resolution import Resolution, Statement
+from rdfkbc.link.referents import Statement
+from rdfkbc.link.resolution import Resolution
 from rdfkbc.pipeline.corpus import StoredCorpus
 from rdfkbc.rdf.terms import Term, literal
 from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, SKOS

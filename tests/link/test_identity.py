@@ -296,3 +296,15 @@ def test_duplicates_are_ranked_by_names_and_facts_until_they_are_decided(kb, bui
     assert redirects(kb) == {"jon_pellam": "jonathan_pellam"} and kb.review.duplicates() == []
     with pytest.raises(KbcError, match="class or a property"):
         kb.review.merge("Zenith Bank", "works for")
+
+
+def test_a_store_made_before_keeps_its_iris(kb, build, write):
+    kb.load("starter")
+    [file] = kb.store.glob("*/manifest.json")
+    file.write_text(
+        json.dumps({key: each for key, each in json.loads(file.read_text()).items() if key != "iri_scheme"})
+    )
+    seed = write("seed.csv", "subject,predicate,object\nAda Quill,lives in,Porto")
+    build(seed, a="Ada Quill was born in Hull. Orbis Ltd was founded in 1990. Rep. Janet Crewe was born in Hull.")
+    assert {subject for subject, _, _ in triples(kb)} == {"entity/Ada_Quill", "orbis", "janet_crewe"}
+    assert redirects(kb)["rep_janet_crewe"] == "janet_crewe"
