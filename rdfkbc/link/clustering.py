@@ -38,10 +38,14 @@ class Block:
         closed: Collection[Term] = (),
         *,
         has_family_names: bool = True,
+        default: Term | None = None,
     ) -> None:
-        """`is_taken` tells the IRIs that no new entity may have. The `closed` entities take only their own records."""
+        """`is_taken` tells the IRIs that no new entity may have. The `closed` entities take only their own records.
+
+        The `default` entity takes those that fit no other clearly.
+        """
         self.clusters: list[Cluster] = []
-        self._closed = closed
+        self._closed, self._default = closed, default
         self._by_stem: dict[tuple[str, ...], list[Cluster]] = defaultdict(list)
         self._pinned: dict[Term, Cluster] = {}
         self._rivals: dict[Record, tuple[Cluster, float]] = {}
@@ -81,7 +85,7 @@ class Block:
             if len(fitting) == 1:
                 self._join(record, fitting[0])
             elif not self._choose(record, fitting, _NAMESAKES):
-                self._join(record, None)
+                self._join(record, next((each for each in fitting if each.iri and each.iri == self._default), None))
 
     def _fitting(self, record: Record) -> list[Cluster]:
         """A sort that is too unsure to part two bearers of a name can still choose between them."""
@@ -102,9 +106,9 @@ class Block:
             * _SAME_DATE ** each.shared_dates(record)
             for each in clusters
         }
-        best, *others = sorted(weights, key=weights.__getitem__, reverse=True) or [None]
-        if not best or 2 * weights[best] <= prior.someone_else + sum(weights.values()):
+        if 2 * max(weights.values(), default=0) <= prior.someone_else + sum(weights.values()):
             return False
+        best, *others = sorted(weights, key=weights.__getitem__, reverse=True)
         self._join(record, best)
         if others and (ratio := weights[others[0]] / weights[best]) >= _LEAST_RIVAL:
             self._rivals[record] = others[0], round(ratio / (1 + ratio), 4)

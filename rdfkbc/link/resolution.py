@@ -115,8 +115,8 @@ class Resolution:
             votes[name_key(record.text)] += 2 * ("person" in record.sorts) - bool(record.sorts)
         return [replace(each, name=parse_name(each.text, votes[name_key(each.text)] > 0)) for each in records]
 
-    def _resolve(self, records: list[Record]) -> None:
-        block = Block(records, self._known.__contains__, self._constraints.closed)
+    def _resolve(self, records: list[Record], known: Term | None = None) -> None:
+        block = Block(records, self._known.__contains__, self._constraints.closed, default=known)
         for cluster in block.clusters:
             if cluster.iri and cluster.iri not in self._known:
                 self.names[cluster.iri] = spellings(cluster, self._wanted)
@@ -165,7 +165,7 @@ class Resolution:
             is_labelled = any(mention.entity == entity for mention in use.reading.document.mentions)
             pin = record.pin or (entity if is_labelled else None)
             records.append(replace(record, name=name, is_local=False, is_typed=False, dates=own, pin=pin))
-        self._resolve(records)
+        self._resolve(records, entity)
 
     def _is_stranger(self, record: Record, use: Use, entity: Term) -> bool:
         """A date alone against the seed is a conflict. It takes other facts too, and nothing that the seed knows."""

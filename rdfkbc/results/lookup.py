@@ -96,7 +96,7 @@ class Lookup:
         """Whether it is used or declared as a property or a class."""
         match = self._snapshot.match
         kinds = (kind for _, _, kind in match(term, RDF.type, None, DEFAULT_GRAPH))
-        uses = [(None, term, None), (None, RDF.type, term)]
+        uses: list[tuple[Term | None, Term, Term | None]] = [(None, term, None), (None, RDF.type, term)]
         uses += [each for link in (RDFS.domain, RDFS.range) for each in ((term, link, None), (None, link, term))]
         is_used = any(any(match(*use, DEFAULT_GRAPH)) for use in uses)
         return is_used or any(is_built_in(kind) and kind.endswith(("Property>", "Class>")) for kind in kinds)

@@ -118,7 +118,7 @@ def test_they_stay_apart_within_a_document_and_from_loaded_names(kb, build, writ
 
 def test_namesakes_are_told_by_birth_dates_and_then_by_context(kb, build, tmp_path):
     more = {
-        "c": "The goalkeeper John Smith left Harwick Rovers. John Smith signed for Leeds United.",
+        "c": "The goalkeeper John Smith left Harwick Rovers. John Smith lives in Leeds.",
         "d": "John Smith studied at Tarn College. He is known for his seascapes of Lisbon.",
         "e": "John Smith works for Zenith Bank.",
     }

@@ -148,11 +148,11 @@ def _ranked(scores: dict[Term, float], new: Term | None) -> tuple[Meaning, ...]:
     return tuple(Meaning(term, round(scores[term] / total, 4), term == new) for term in best)
 
 
-def _matches_of(chain: Chain) -> dict[Term, float]:
+def _matches_of(chain: Chain) -> Matches:
     """Those of the fullest name. A short name's own matches would put a famous namesake in a stranger's place."""
     if not any(spot.matches for spot in chain.spots):
         return {}
     named = [spot for spot in chain.spots if Source.ANAPHOR not in spot.source]
     key = core_key(named[0].name)
     spot = next((spot for spot in named if spot.matches and (spot is named[0] or core_key(spot.name) == key)), named[0])
-    return {entity: quality for entity, quality in spot.matches.items() if entity}
+    return spot.matches
