@@ -81,7 +81,8 @@ class Listings:
                 tables, f"SELECT s, p, o {results} WHERE g = {quote(self._provenance)}", "chosen", size
             )
             for triple, loaded in zip(triples, is_loaded, strict=True):
-                yield self.fact(*triple) if loaded else next(described)
+                if fact := self.lookup.fact(triple) if loaded else next(described):
+                    yield fact
 
     def fact(self, s: str, p: str, o: str) -> Fact:
         """Takes the terms as a request gave them, and follows former IRIs."""
