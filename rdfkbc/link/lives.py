@@ -21,6 +21,7 @@ _GENDERS = {
     "mrs": "mrs",
 }
 _BRACKETS = re.compile(r"\s*\(((?:[^()]|\([^()]*\)){4,300})\)")
+_YEAR = re.compile(r"1\d{3}|20\d\d")
 _DEFINITION = re.compile(r",? (?:is|was) an? ")
 _SHORTEST_LIFE, _LONGEST_LIFE = 20, 110
 """In years. A shorter span after a name is more often a term of office."""
@@ -39,11 +40,12 @@ def bracketed_dates(text: str, mentions: Iterable[Span], is_person: bool) -> Dat
     """As biographies give them after a name. They count whether or not the ontology asks for them."""
     for match in filter(None, (_BRACKETS.match(text, end) for _, end in mentions)):
         found, is_defined = sorted(find_dates(match[1])), bool(_DEFINITION.match(text, match.end()))
-        dates = [value_of(date) for _, _, date in found]
+        # Converting a page to text often drops the dash, and runs the dates together.
+        dates = max([value_of(date) for _, _, date in found], _YEAR.findall(match[1]), key=len)
         if len(dates) == 2 and _SHORTEST_LIFE <= year_of(dates[1]) - year_of(dates[0]) <= _LONGEST_LIFE:
             if is_person or is_defined or all(len(_parts(date)) == 3 for date in dates):
                 return {BORN: dates[0], DIED: dates[1]}
-        elif dates and (events := [each for each, words in _WORDS.items() if words.search(match[1], 0, found[0][0])]):
+        elif found and (events := [each for each, words in _WORDS.items() if words.search(match[1], 0, found[0][0])]):
             return {events[-1]: dates[0]}
         elif len(dates) == 1 and is_person and is_defined and len(_parts(dates[0])) == 3:
             return {BORN: dates[0]}
@@ -80,9 +82,12 @@ def year_of(date: str) -> int:
 
 
 def _are_apart(date: str, other: str) -> bool:
-    """A slip is in one of the day, the month and the year; or, without a day, by one year."""
-    gaps = [abs(one - another) for one, another in zip(_parts(date), _parts(other), strict=False)]
-    return sum(map(bool, gaps)) > 1 if len(gaps) == 3 else any(gap > 1 for gap in gaps[:1])
+    """A slip is in one of the day, the month and the year; or, between bare years, by one."""
+    ours, theirs = _parts(date), _parts(other)
+    gaps = [abs(one - another) for one, another in zip(ours, theirs, strict=False)]
+    if len(gaps) == 3:
+        return sum(map(bool, gaps)) > 1
+    return any(gap > (len(ours) == len(theirs) == 1) for gap in gaps[:1])
 
 
 def _parts(date: str) -> list[int]:

@@ -56,7 +56,7 @@ def _compared(*texts: str) -> Resemblance | None:
     if short.isupper() and "".join(few) in _acronyms(many):
         return Resemblance(0.0, f"{short} may stand for {long}")
     if set(few) < set(many):
-        return Resemblance(-0.5 * (len(many) - len(few)), f"{short} is part of {long}")
+        return Resemblance(-(len(many) - len(few)) / len(few), f"{short} is part of {long}")
     differing = [pair for pair in zip(few, many, strict=False) if pair[0] != pair[1]]
     if len(few) != len(many) or len(differing) > 1 or not "".join(differing[0]).isalpha():
         return None
