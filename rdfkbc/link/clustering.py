@@ -94,8 +94,7 @@ class Block:
         return alike if alike and record.sorts else fitting
 
     def _joins(self, record: Record, bearers: Iterable[Cluster]) -> bool:
-        open_ = (each for each in dict.fromkeys(bearers) if each.iri not in self._closed)
-        fitting = [each for each in open_ if each.admits(record) and each.takes_pronoun(record)]
+        fitting = [each for each in dict.fromkeys(bearers) if each.iri not in self._closed and each.admits(record)]
         return self._choose(record, fitting, _BEARERS)
 
     def _choose(self, record: Record, clusters: Sequence[Cluster], prior: _Weights) -> bool:
@@ -105,6 +104,7 @@ class Block:
             * math.exp(prior.context * each.similarity(record))
             * _SAME_DATE ** each.shared_dates(record)
             for each in clusters
+            if each.takes_pronoun(record)
         }
         if 2 * max(weights.values(), default=0) <= prior.someone_else + sum(weights.values()):
             return False

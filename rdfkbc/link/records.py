@@ -86,7 +86,7 @@ class Cluster:
         )
 
     def takes_pronoun(self, record: Record) -> bool:
-        """Members of a family share its name."""
+        """Pronouns are resolved too unsurely to part the bearers of one name, but can choose among them."""
         lead = self._genders["she"] + self._genders["mrs"] - self._genders["he"]
         return {"he": lead <= 0, "she": lead >= 0, "mrs": lead > 0}.get(record.gender, True)
 
