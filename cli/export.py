@@ -26,6 +26,10 @@ def export(
     ] = None,
     min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Only facts at least this probable.")] = 0,
     property: Properties = None,
+    conforming: Annotated[
+        bool,
+        typer.Option("--conforming", help="Hold back the entities that lack a value which a SHACL shape requires."),
+    ] = False,
     evidence: Annotated[
         bool,
         typer.Option("--evidence", help="Write the documents with their mentions and occurrences instead, for `load`."),
@@ -50,23 +54,22 @@ def export(
     """Write the results as RDF, JSON Lines or a spreadsheet, or load them into a triple store."""
     statuses, properties = status or (), property or ()
     if evidence:
-        if statuses or min_confidence or properties or to or changes or sparql or dry_run or replace:
+        if statuses or min_confidence or properties or conforming or to or changes or sparql or dry_run or replace:
             raise typer.BadParameter("--evidence takes only --format and --output.")
         with progress() as show:
             count = KnowledgeBase(store, progress=show).export(output or sys.stdout.buffer, format, evidence=True)
         say(f"documents exported with their evidence: {count:,}")
         return
+    wanted: dict[str, Any] = {"status": statuses, "min_confidence": min_confidence, "property": properties}
+    wanted["conforming"] = conforming
     if to is None:
         if changes or sparql or dry_run:
             raise typer.BadParameter("--changes, --sparql, --dry-run and --replace go with --to.")
-        count = KnowledgeBase(store).export(
-            output or sys.stdout.buffer, format, status=statuses, min_confidence=min_confidence, property=properties
-        )
+        count = KnowledgeBase(store).export(output or sys.stdout.buffer, format, **wanted)
     else:
         if format or output:
             raise typer.BadParameter("--to takes neither --format nor --output.")
-        options: dict[str, Any] = {"sparql": sparql, "dry_run": dry_run, "replace": replace}
-        options |= {"status": statuses, "min_confidence": min_confidence, "property": properties}
+        options: dict[str, Any] = wanted | {"sparql": sparql, "dry_run": dry_run, "replace": replace}
         if changes:
             _send_changes(store, to, options)
             return

@@ -30,6 +30,7 @@ def load(
     graphs: Mapping[str, "rdflib.Graph"] | None = None,
     tables: Mapping[str, Table] | None = None,
 ) -> "LoadSummary":
+    from rdfkbc.check.loading import unenforced_in
     from rdfkbc.sources.graphs import NamedGraph, is_graph
     from rdfkbc.sources.loading import load_files
 
@@ -37,7 +38,9 @@ def load(
     sources += (Frame.of(table, name) for name, table in (tables or {}).items())
     for each in inputs_of(files, is_graph):
         sources.append(NamedGraph.of(each) if is_graph(each) else each if isinstance(each, Frame) else Path(each))
-    return load_files(transaction, sources, store, progress)
+    summary = load_files(transaction, sources, store, progress)
+    summary.remarks += unenforced_in(transaction.tables, "staged", transaction.manifest.prefixes)
+    return summary
 
 
 def extract(

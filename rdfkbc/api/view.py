@@ -76,10 +76,15 @@ class StoreView:
             return explain(current, subject, predicate, object)
 
     def facts(
-        self, *, status: str | Sequence[str] = (), min_confidence: float = 0, property: str | Sequence[str] = ()
+        self,
+        *,
+        status: str | Sequence[str] = (),
+        min_confidence: float = 0,
+        property: str | Sequence[str] = (),
+        conforming: bool = False,
     ) -> Iterator["Fact"]:
         """The accepted facts and the known ones that were found again, or those of the given statuses."""
-        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+        with self._results() as current, _selecting(current, status, min_confidence, property, conforming) as selection:
             yield from selection.facts()
 
     def export(
@@ -90,6 +95,7 @@ class StoreView:
         status: str | Sequence[str] = (),
         min_confidence: float = 0,
         property: str | Sequence[str] = (),
+        conforming: bool = False,
         evidence: bool = False,
     ) -> int:
         """Write the results and return the number of facts. The default format is the file's extension, else TriG.
@@ -102,7 +108,13 @@ class StoreView:
             with replacing(Path(output)) as file:
                 syntax = format or kind_of(Path(output))
                 return self.export(
-                    file, syntax, status=status, min_confidence=min_confidence, property=property, evidence=evidence
+                    file,
+                    syntax,
+                    status=status,
+                    min_confidence=min_confidence,
+                    property=property,
+                    conforming=conforming,
+                    evidence=evidence,
                 )
         if format and format not in list(ExportFormat):
             choices = ", ".join(ExportFormat)
@@ -110,10 +122,10 @@ class StoreView:
         if evidence:
             from rdfkbc.pipeline.evidence_export import export_evidence
 
-            if status or min_confidence or property:
+            if status or min_confidence or property or conforming:
                 raise KbcError("The evidence is exported whole. Leave out the filters, which choose among facts.")
             return export_evidence(self.store, ExportFormat(format or "trig"), output, self._progress)
-        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+        with self._results() as current, _selecting(current, status, min_confidence, property, conforming) as selection:
             export(selection, ExportFormat(format or "trig"), current.manifest.prefixes, output)
             return selection.size
 
@@ -127,6 +139,7 @@ class StoreView:
         status: str | Sequence[str] = (),
         min_confidence: float = 0,
         property: str | Sequence[str] = (),
+        conforming: bool = False,
     ) -> "Upload":
         """Replace the result graphs at a Graph Store Protocol endpoint, and count them there, at `sparql` if given.
 
@@ -134,7 +147,7 @@ class StoreView:
         """
         from rdfkbc.remote.upload import upload
 
-        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+        with self._results() as current, _selecting(current, status, min_confidence, property, conforming) as selection:
             return upload(selection, url, sparql, self.store, dry_run=dry_run, replace=replace, progress=self._progress)
 
     def changes(self, since: StrPath | None = None) -> "Changes":
@@ -177,22 +190,28 @@ class StoreView:
         status: str | Sequence[str] = (),
         min_confidence: float = 0,
         property: str | Sequence[str] = (),
+        conforming: bool = False,
     ) -> "Synchronised":
         """As `export_to`, but send only what differs, to a SPARQL Update endpoint. Queries go to `sparql` if given."""
         from rdfkbc.remote.synchronising import synchronise
 
-        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+        with self._results() as current, _selecting(current, status, min_confidence, property, conforming) as selection:
             return synchronise(
                 selection, url, sparql, self.store, dry_run=dry_run, replace=replace, progress=self._progress
             )
 
     def dataset(
-        self, *, status: str | Sequence[str] = (), min_confidence: float = 0, property: str | Sequence[str] = ()
+        self,
+        *,
+        status: str | Sequence[str] = (),
+        min_confidence: float = 0,
+        property: str | Sequence[str] = (),
+        conforming: bool = False,
     ) -> "rdflib.Dataset":
         """The result graphs. The default graph is their union."""
         from rdfkbc.results.export import as_dataset
 
-        with self._results() as current, _selecting(current, status, min_confidence, property) as selection:
+        with self._results() as current, _selecting(current, status, min_confidence, property, conforming) as selection:
             return as_dataset(selection, current.manifest.prefixes)
 
     def patterns(self, property: str | None = None) -> list["LearnedPattern"]:
@@ -219,7 +238,11 @@ class StoreView:
 
 @contextmanager
 def _selecting(
-    current: Snapshot, statuses: str | Sequence[str], min_confidence: float, properties: str | Sequence[str]
+    current: Snapshot,
+    statuses: str | Sequence[str],
+    min_confidence: float,
+    properties: str | Sequence[str],
+    conforming: bool = False,
 ) -> Iterator["Selection"]:
     from rdfkbc.results.lookup import Lookup
     from rdfkbc.results.selection import Filter, Selection
@@ -227,4 +250,4 @@ def _selecting(
 
     terms = tuple(term for name in flattened([properties]) for term in Lookup(current).present(name))
     with scratch_tables() as tables:
-        yield Selection(current, tables, Filter(tuple(flattened([statuses])), min_confidence, terms))
+        yield Selection(current, tables, Filter(tuple(flattened([statuses])), min_confidence, terms, conforming))

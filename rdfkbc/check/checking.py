@@ -3,7 +3,8 @@
 from functools import partial
 
 from rdfkbc.check import hermit
-from rdfkbc.check.enforcement import FOREIGN_CONSTRAINTS, HINTS, Enforcement, Undone
+from rdfkbc.check.conformance import listed_shortfalls, stored_world
+from rdfkbc.check.enforcement import AMONG_SEED, Enforcement, Undone
 from rdfkbc.check.findings import Findings, Opinion
 from rdfkbc.check.unsatisfiable import contradiction_in, unsatisfiable_classes
 from rdfkbc.knowledge import Knowledge
@@ -16,14 +17,14 @@ from rdfkbc.progress import Progress
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term, Triple, is_literal
-from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, XSD
+from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, SH
 from rdfkbc.rdf.wording import Wording
 from rdfkbc.sources.loaded import create_loaded
 from rdfkbc.sources.loading import rules_of
 from rdfkbc.store.layout import DEFAULT_GRAPH, Part
 from rdfkbc.store.parts import read_part
 from rdfkbc.store.snapshot import Snapshot
-from rdfkbc.tables import Tables, one_of, quote, scratch_tables, within
+from rdfkbc.tables import Tables, one_of, quote, scratch_tables
 
 _NOT_TEXTS = f"p NOT IN {one_of(NAME_PROPERTIES + DESCRIPTION_PROPERTIES)}"
 
@@ -34,10 +35,12 @@ def check(snapshot: Snapshot, time_limit: float, progress: Progress) -> Findings
         progress("Reading the store")
         tables.run(f"CREATE VIEW sources AS {read_part(snapshot.generation, Part.SOURCES)}")
         create_loaded(tables, manifest)
-        axioms = tables.rows(
+        certain = tables.rows(
             f"SELECT s, p, o FROM loaded WHERE origin = {Origin.CERTAIN} AND {_NOT_TEXTS} ORDER BY ALL"
         )
-        schema = axioms + _axioms_among_seed(tables)
+        # Shapes constrain the data, and say nothing of what is possible.
+        axioms = [triple for triple in certain if triple[1] not in SH]
+        schema = certain + tables.rows(f"SELECT s, p, o FROM loaded WHERE origin = {Origin.SEED} AND ({AMONG_SEED})")
         loaded = tables.stream(f"SELECT s, p, o FROM loaded WHERE origin >= {Origin.SEED}")
         knowledge = Knowledge.build(loaded, [], manifest.settings.language)
         graph = Graph(schema)
@@ -59,10 +62,10 @@ def check(snapshot: Snapshot, time_limit: float, progress: Progress) -> Findings
             on_ontology = on_result = Opinion(None, obstacle)
         else:
             progress("Asking HermiT about the ontology")
-            facets = [triple for triple in schema if triple[1] in XSD]
-            on_ontology = hermit.ask_hermit(axioms + facets, time_limit, wording.term)
+            on_ontology = hermit.ask_hermit(axioms, time_limit, wording.term)
             progress("Asking HermiT about the result")
             on_result = _hermit_on_result(snapshot, tables, time_limit)
+        missing = _shortfalls(snapshot, tables)
     return Findings(
         enforcement.enforced,
         enforcement.unenforced | {undone: examples for undone, examples in overruled.items() if examples},
@@ -72,16 +75,14 @@ def check(snapshot: Snapshot, time_limit: float, progress: Progress) -> Findings
         [wording.term(entity) for entity in _unnamed(knowledge, graph)],
         on_ontology,
         on_result,
+        missing,
     )
 
 
-def _axioms_among_seed(tables: Tables) -> list[Triple]:
-    """Loaded triples that constrain something, in vocabularies that the reasoner takes for plain facts."""
-    return tables.rows(
-        f"""SELECT s, p, o FROM loaded WHERE origin = {Origin.SEED} AND (
-                p IN {one_of(HINTS)} OR {within("p", XSD)} OR p = {quote(RDF.type)}
-                AND ({within("o", BLANK)} OR o IN {one_of(FOREIGN_CONSTRAINTS)})) ORDER BY ALL"""
-    )
+def _shortfalls(snapshot: Snapshot, tables: Tables) -> list[str]:
+    if snapshot.manifest.reasoned_base is None or snapshot.manifest.out_of_date:
+        return []
+    return listed_shortfalls(tables, *stored_world(read_part(snapshot.generation, Part.RESULTS)))
 
 
 def _owl_rules() -> dict[Term, Rule]:

@@ -1,4 +1,4 @@
-"""Which axioms `rules/owl.ttl` enforces. It depends on the side on which a class expression stands.
+"""Which axioms and shapes the rules enforce. For a class expression it depends on the side on which it stands.
 
 On the left of an inclusion the rules must *recognise* its members; on the right they must *demand* what it says.
 """
@@ -7,15 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from enum import Enum
 
-from rdfkbc.logic.values import KNOWN_DATATYPES
+from rdfkbc.logic.shapes import is_constraint, left_undone
+from rdfkbc.logic.values import KNOWN_DATATYPES, testable_restrictions
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name, value_of
-from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF, RDFS, SCHEMA, SCHEMA_HTTP, XSD, Namespace
+from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF, RDFS, SCHEMA, SCHEMA_HTTP, SH, XSD, Namespace
 from rdfkbc.rdf.wording import Wording
+from rdfkbc.tables import one_of, quote, within
 
 SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
-_SHACL = Namespace("http://www.w3.org/ns/shacl#")
-FOREIGN_CONSTRAINTS = (SWRL.Imp, _SHACL.NodeShape, _SHACL.PropertyShape)
 
 
 class Undone:
@@ -24,10 +24,10 @@ class Undone:
     EXISTENCE = "A value that must exist (some, min, the lower half of exactly) is neither invented nor missed"
     CHOICE = "No part of a union is chosen; a member is rejected only where disjointness rules out every part"
     ABSENCE = "Membership is not concluded from only, not or a cardinality"
-    DATATYPE = "Values are not tested against facets, or a datatype other than text, numbers, times and booleans"
+    DATATYPE = "Values are not tested against a datatype other than text, numbers, times, booleans and their facets"
     REFLEXIVE = "Reflexive properties are not applied to every thing"
     EXTREME = "The top and bottom properties have no special meaning"
-    FOREIGN = "SWRL rules and SHACL shapes are not run; write them as a kbc:Rule"
+    FOREIGN = "SWRL rules are not run; write them as a kbc:Rule"
     HINT = "schema.org's domainIncludes and rangeIncludes constrain nothing"
     MALFORMED = "Malformed (a broken or empty list, a missing part, a limit that is no number), so ignored"
     WIDENED = "The seed gives a property other kinds of values than it declares, so those kinds are allowed"
@@ -68,6 +68,8 @@ _AT_MOST = _terms(OWL, "maxCardinality maxQualifiedCardinality cardinality quali
 _RESTRICTING = _AT_LEAST | _AT_MOST | _terms(OWL, "someValuesFrom allValuesFrom hasValue hasSelf")
 _EXTREMES = _terms(OWL, "topObjectProperty topDataProperty bottomObjectProperty bottomDataProperty")
 HINTS = _terms(SCHEMA, "domainIncludes rangeIncludes") | _terms(SCHEMA_HTTP, "domainIncludes rangeIncludes")
+AMONG_SEED = f"p IN {one_of(HINTS)} OR p = {quote(RDF.type)} AND ({within('o', BLANK)} OR o = {quote(SWRL.Imp)})"
+"""SQL for the triples that constrain something, in vocabularies that the reasoner takes for plain facts."""
 _OTHER_DATATYPES = _terms(RDF, "PlainLiteral XMLLiteral HTML JSON") | _terms(OWL, "real rational")
 # These say nothing on their own: they declare, annotate, or are parts of the axioms above.
 _NO_AXIOMS = (
@@ -88,7 +90,7 @@ _NO_AXIOMS = (
 
 class Enforcement:
     def __init__(self, triples: Collection[Triple], graph: Graph, wording: Wording) -> None:
-        self._graph = graph
+        self._graph, self._testable = graph, KNOWN_DATATYPES.union(testable_restrictions(graph))
         self._datatypes = {term for term, kind in graph.pairs(RDF.type) if kind in (RDFS.Datatype, OWL.DataRange)}
         counts, listed = Counter[str](), defaultdict[str, set[str]](set)
         for triple in triples:
@@ -106,6 +108,9 @@ class Enforcement:
         """`None` if the triple is no axiom."""
         if predicate == RDF.type:
             return self._undone_of_type(subject, value)
+        if is_constraint(predicate):
+            undone = left_undone(self._graph, subject, predicate, value)
+            return {str(undone)} if undone else None if predicate in (SH.path, SH.severity) else set()
         if predicate in _CLASS_AXIOMS:
             # A property's range is the one place where a list of literals is enforced.
             if predicate == RDFS.range and self._is_list_of_literals(value):
@@ -140,7 +145,7 @@ class Enforcement:
             return self._walk(lists[0], _LEFT) if class_ == OWL.AllDisjointClasses else set()
         if class_ == OWL.NegativePropertyAssertion and not self._of(subject, OWL.sourceIndividual):
             return {Undone.MALFORMED}
-        if class_ in FOREIGN_CONSTRAINTS:
+        if class_ == SWRL.Imp:
             return {Undone.FOREIGN}
         return self._walk([class_], _RIGHT) if class_ in BLANK else self._unknown(class_)
 
@@ -154,7 +159,7 @@ class Enforcement:
         while waiting:
             expression, side = waiting.pop()
             if self._is_datatype(expression):
-                undone.update([] if expression in KNOWN_DATATYPES else [Undone.DATATYPE])
+                undone.update([] if expression in self._testable else [Undone.DATATYPE])
             elif is_literal(expression):
                 undone.add(Undone.MALFORMED)
             elif expression in BLANK or expression == defined:

@@ -37,6 +37,8 @@ class Findings:
     """The entities that no text can mention, since they have no name in the store's language."""
     hermit_on_ontology: Opinion
     hermit_on_result: Opinion
+    missing: Sequence[str] = ()
+    """The values that a shape requires and the current result lacks."""
 
     def __str__(self) -> str:
         return self.text()
@@ -64,6 +66,8 @@ class Findings:
         else:
             yield from listed("Unsatisfiable classes", [f"{name}: {why}" for name, why in self.unsatisfiable.items()])
         yield from listed("Entities without a name", self.unnamed)
+        if self.missing:
+            yield from listed("Missing values that a shape requires", self.missing)
         if self.hermit_on_ontology == self.hermit_on_result:
             yield f"HermiT on the ontology and the result: {self.hermit_on_ontology}."
             return

@@ -104,7 +104,9 @@ class _Trials:
         rows += [(*fact, str(Origin.SEED), "") for trial in facts.values() for fact in trial]
         tables.create_from_rows("trials", f"{TRIPLE_COLUMNS}, origin TINYINT, weight DOUBLE", rows)
         # A trial value is an IRI even where it stands for a literal.
-        left_out = left_out | ({KBC.allDataValues, KBC.listedValue} if KBC.functional in left_out else set())
+        left_out = left_out | (
+            {KBC.allDataValues, KBC.listedValue, KBC.facets} if KBC.functional in left_out else set()
+        )
         program = complete_program(create_given(tables, "FROM trials"), [])
         rules = [rule for rule in program if rule.axiomatic and rule.name not in left_out]
         self._grounding = ground(tables, rules)

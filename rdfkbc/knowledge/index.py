@@ -6,12 +6,14 @@ from collections.abc import Set as AbstractSet
 from operator import itemgetter
 
 from rdfkbc.rdf.terms import Term, Triple, is_literal, language_of, value_of
-from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, VAR, XSD
+from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, SH, VAR, XSD
+
+_BUILT_IN = tuple(space.opening for space in (RDF, RDFS, OWL, XSD, SH, KBC, VAR))
 
 
 def is_built_in(term: Term) -> bool:
     """Whether the term belongs to the languages in which ontologies and rules are written."""
-    return term.startswith((RDF.opening, RDFS.opening, OWL.opening, XSD.opening, KBC.opening, VAR.opening))
+    return term.startswith(_BUILT_IN)
 
 
 def reachable(start: Term, edges: Mapping[Term, AbstractSet[Term]]) -> frozenset[Term]:
@@ -28,6 +30,9 @@ class TripleIndex:
     def __init__(self, triples: Iterable[Triple], language: str) -> None:
         self.language = language.lower()
         self.by_predicate: dict[Term, set[tuple[Term, Term]]] = defaultdict(set)
+        self.add(triples)
+
+    def add(self, triples: Iterable[Triple]) -> None:
         for subject, predicate, object_ in triples:
             self.by_predicate[predicate].add((subject, object_))
         self._first = dict(sorted(self.pairs(RDF.first)))

@@ -11,12 +11,14 @@ from rdfkbc.errors import KbcError
 from rdfkbc.knowledge.classes import Classes
 from rdfkbc.knowledge.index import TripleIndex, is_built_in
 from rdfkbc.knowledge.properties import Property, declared_properties, describe_properties
+from rdfkbc.knowledge.shapes import implied_schema
 from rdfkbc.knowledge.tags import classes_of_tags, with_classes
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, is_literal, value_of
-from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
+from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH
 
 _REDIRECTS = iri("http://dbpedia.org/ontology/wikiPageRedirects")
 _NOT_ENTITIES = (OWL.Ontology, OWL.AnnotationProperty, OWL.Axiom, RDFS.Datatype, RDF.Statement, KBC.Rule)
+_SHAPES = (SH.NodeShape, SH.PropertyShape, SH.PropertyGroup)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,8 @@ class Knowledge:
         cls, triples: Iterable[Triple], labelled: Iterable[Document], language: str, base: str = ""
     ) -> "Knowledge":
         graph = TripleIndex(triples, language)
+        if implied_by_shapes := implied_schema(graph):
+            graph.add(implied_by_shapes)
         classes = Classes.build(graph)
         labelled = sorted(labelled, key=lambda document: document.id)
         tags = classes_of_tags(labelled, graph, classes, base)
@@ -84,7 +88,7 @@ class Knowledge:
         mentions, labelled_properties = _read_labels(labelled)
         declared = declared_properties(graph)
         annotations = {*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES, _REDIRECTS, *graph.declared(OWL.AnnotationProperty)}
-        schema = declared.union(classes.superclasses, graph.declared(*_NOT_ENTITIES))
+        schema = declared.union(classes.superclasses, graph.declared(*_NOT_ENTITIES, *_SHAPES))
 
         def is_extractable(predicate: Term) -> bool:
             return not (

@@ -106,8 +106,7 @@ def describe_properties(
         elif len(range_) == 1 and (meant := datatype_meant(*range_)):
             kind = _DATATYPE_KINDS[meant]
         else:
-            # An object property without a range is often a date or an amount in loosely written ontologies.
-            is_to_entity = any(not is_built_in(each) for each in range_) or (iri in to_entities and bool(mirrored))
+            is_to_entity = iri in to_entities or any(not is_built_in(each) for each in range_)
             kind = "entity" if is_to_entity else "any"
         return Property(
             iri=iri,

@@ -6,7 +6,7 @@ from itertools import chain
 
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.rules import Rule
-from rdfkbc.logic.values import KNOWN_DATATYPES
+from rdfkbc.logic.values import KNOWN_DATATYPES, testable_restrictions
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, VAR
@@ -23,7 +23,7 @@ _RESTRICTING_DATATYPES = f"""SELECT o FROM given WHERE p IN {one_of([OWL.someVal
                              AND o IN {one_of(KNOWN_DATATYPES)}"""
 
 
-def spell_out_axioms(tables: Tables) -> tuple[list[Rule], set[Triple]]:
+def spell_out_axioms(tables: Tables, constraints: Graph) -> tuple[list[Rule], set[Triple]]:
     """The rules of the lists in `given`, and the `kbc:` atoms that the axioms' rules start from."""
     axioms = tables.rows(
         f"""SELECT s, p, o FROM given WHERE origin = {Origin.CERTAIN}
@@ -38,6 +38,8 @@ def spell_out_axioms(tables: Tables) -> tuple[list[Rule], set[Triple]]:
     ]
     helping = set(_list_items(graph))
     helping.update((datatype, RDF.type, KBC.KnownDatatype) for (datatype,) in tables.rows(_RESTRICTING_DATATYPES))
+    for datatype in testable_restrictions(constraints):
+        helping.update((datatype, RDF.type, kind) for kind in (KBC.KnownDatatype, KBC.RestrictedDatatype))
     exclusions = _Exclusions(graph)
     for predicate in _UNIONS:
         for union, head in graph.pairs(predicate):

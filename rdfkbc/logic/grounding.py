@@ -21,15 +21,15 @@ from rdfkbc.logic.atoms import Atoms, Origin, intern
 from rdfkbc.logic.clauses import Clauses, Groups, Mask, mask_of
 from rdfkbc.logic.groups import GroupBuilder
 from rdfkbc.logic.joins import AtomIndex, Column, Matcher, Matches, too_many_groundings
-from rdfkbc.logic.rules import MAX_WEIGHT, Rule, variables_of
+from rdfkbc.logic.rules import INEQUALITIES, MAX_WEIGHT, Rule, variables_of
 from rdfkbc.logic.values import Scale, build_values
 from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import Term, Triple
-from rdfkbc.rdf.vocabulary import KBC, OWL, RDF
+from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, SH
 from rdfkbc.tables import Tables
 
 UNREACHED = -2
-_ALWAYS_NUMBERED = {RDF.type, OWL.sameAs, KBC.count, KBC.scale, KBC.occurs, KBC.states}
+_ALWAYS_NUMBERED = {RDF.type, OWL.sameAs, KBC.count, KBC.scale, KBC.occurs, KBC.states, SH.minCount, SH.hasValue}
 
 
 @dataclass(frozen=True)
@@ -188,7 +188,7 @@ class Grounder:
         rule = self.rules[number]
         negated = list(rule.negated)
         if sameness_undecided:
-            negated += [(one, OWL.sameAs, other) for one, test, other in rule.comparisons if test == KBC.different]
+            negated += [(one, OWL.sameAs, other) for one, test, other in rule.comparisons if test in INEQUALITIES]
         literals = [
             *([] if rule.forbids else [heads + 1]),
             *(-matches.atoms[position] - 1 for position in range(len(rule.matched))),

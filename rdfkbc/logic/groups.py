@@ -55,7 +55,7 @@ class GroupBuilder:
         members = np.where((~certain).sum(axis=1) == 1, np.where(certain, -1, bodies).max(axis=1), -1).tolist()
         for row in [row for row, member in enumerate(members) if member < 0]:
             members[row] = self._helper([bodies[row].tolist()])
-        scales, lows, highs = (column[terms].tolist() for column in (values.scales, values.lows, values.highs))
+        scales, lows, highs = (column.tolist() for column in values.told_apart(rule.comparisons[0][1], terms))
         intervals = [(scale, low, -high) for scale, low, high in zip(scales, lows, highs, strict=True)]
         names = terms.tolist()
 

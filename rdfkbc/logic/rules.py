@@ -23,10 +23,16 @@ COMPARATORS = (
     KBC.atLeast,
     KBC.outsideRangeOf,
     KBC.ofDatatype,
+    KBC.distinct,
+    KBC.notLess,
+    KBC.notAtMost,
+    KBC.fails,
+    KBC.unlistedIn,
 )
+INEQUALITIES = (KBC.different, KBC.distinct)
 RULE_PARTS = (KBC["if"], KBC.ifNot, KBC.where, KBC.then, KBC.thenNot)
 
-_AXIOM_RULES = "owl.ttl"
+_AXIOM_RULES = ("owl.ttl", "shacl.ttl")
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Rule:
     """A variable. Where its value has a `kbc:scale`, the rule weighs that much and proposes no new atom."""
     max_values: float | Term | None = None
     axiomatic: bool = False
-    """Whether the rule spells out OWL's semantics, so that what it concludes is merely entailed."""
+    """Whether the rule spells out what OWL or SHACL means, so that what it concludes is merely entailed."""
     label: str = ""
 
     @property
@@ -64,7 +70,7 @@ class Rule:
         if not self.forbids or self.weight is not None or self.negated or len(self.comparisons) != 1:
             return None
         one, comparator, other = self.comparisons[0]
-        if comparator != KBC.different or one == other or one not in VAR or other not in VAR:
+        if comparator not in INEQUALITIES or one == other or one not in VAR or other not in VAR:
             return None
         half = tuple(atom for atom in self.matched if other not in atom)
         mirrored = {tuple(other if term == one else term for term in atom) for atom in half}
@@ -78,7 +84,7 @@ def variables_of(atoms: Iterable[Triple]) -> list[Term]:
 @cache
 def bundled_rules() -> tuple[Rule, ...]:
     return tuple(
-        replace(rule, axiomatic=name == _AXIOM_RULES)
+        replace(rule, axiomatic=name in _AXIOM_RULES)
         for name in bundled_rule_files()
         for rule in parse_rules(bundled_triples("rules", name), name)
     )

@@ -1,19 +1,22 @@
 """What terms stand for, as far as comparisons need it: each is an interval on some scale."""
 
 import math
-import re
-from calendar import monthrange
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date
-from decimal import Decimal, InvalidOperation
-from enum import IntEnum, IntFlag, auto
+from decimal import Decimal
+from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rdfkbc.logic.atoms import Origin
-from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES, datatype_meant
+from rdfkbc.logic.constraints import TermComparators, constraints_in, restriction_test
+from rdfkbc.logic.literals import amount_of, interval_of, is_valid
+from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_BOUNDS, TEXT_TYPES, TIME_TYPES, datatype_meant
+from rdfkbc.rdf.facets import datatype_restrictions
+from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, datatype_of, value_of
 from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, XSD
 from rdfkbc.tables import Tables, one_of, quote
@@ -28,41 +31,36 @@ class Scale(IntEnum):
     TIME = 3
 
 
-class Kind(IntFlag):
-    """The distinctions that ranges make."""
+class Kind(IntEnum):
+    """The distinctions that ranges make, as bits."""
 
-    THING = auto()
-    TEXT = auto()
-    BOOLEAN = auto()
-    TIME = auto()
-    NEGATIVE = auto()
-    ZERO = auto()
-    POSITIVE = auto()
-    FRACTION = auto()
-    OTHER = auto()
+    THING = 1
+    TEXT = 2
+    BOOLEAN = 4
+    TIME = 8
+    FRACTION = 16
+    OTHER = 32
+    INTEGER = 64
+    """The first of several bits: one for each stretch between the bounds of the integer datatypes."""
 
 
-_INTEGER = Kind.NEGATIVE | Kind.ZERO | Kind.POSITIVE
-_KINDS_OF_RANGE = {
+_EDGES = sorted({edge for low, high in INTEGER_BOUNDS.values() for edge in (low, high + 1) if math.isfinite(edge)})
+
+
+def _integers(low: float | Decimal, high: float | Decimal) -> int:
+    return sum(Kind.INTEGER << bit for bit in range(bisect_right(_EDGES, low), bisect_right(_EDGES, high) + 1))
+
+
+_KINDS_OF_RANGE: dict[Term, int] = {
     **dict.fromkeys(TEXT_TYPES, Kind.TEXT),
     **dict.fromkeys(TIME_TYPES, Kind.TIME),
-    **dict.fromkeys(FRACTION_TYPES, _INTEGER | Kind.FRACTION),
-    **{name: Kind.ZERO | Kind.POSITIVE if "unsigned" in name else _INTEGER for name in INTEGER_TYPES},
-    XSD.nonNegativeInteger: Kind.ZERO | Kind.POSITIVE,
-    XSD.positiveInteger: Kind.POSITIVE,
-    XSD.nonPositiveInteger: Kind.NEGATIVE | Kind.ZERO,
-    XSD.negativeInteger: Kind.NEGATIVE,
+    **dict.fromkeys(FRACTION_TYPES, _integers(-math.inf, math.inf) | Kind.FRACTION),
+    **{name: _integers(*bounds) for name, bounds in INTEGER_BOUNDS.items()},
     XSD.boolean: Kind.BOOLEAN,
     RDFS.Literal: ~Kind.THING,
 }
 KNOWN_DATATYPES = frozenset(_KINDS_OF_RANGE)
-_KINDS_OF_PROPERTY = {OWL.ObjectProperty: Kind.THING, OWL.DatatypeProperty: ~Kind.THING}
-
-_TIME = re.compile(
-    r"(-?\d{4,7})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d):(\d\d):(\d\d(?:\.\d+)?))?)?)?(?:Z|([-+]\d\d):(\d\d))?", re.ASCII
-)
-_DAY = 86_400_000
-_DAYS_IN_400_YEARS = 146_097
+_KINDS_OF_PROPERTY: dict[Term, int] = {OWL.ObjectProperty: Kind.THING, OWL.DatatypeProperty: ~Kind.THING}
 
 
 @dataclass(frozen=True)
@@ -77,10 +75,27 @@ class Values:
     kinds: NDArray[np.int32]
     takes: NDArray[np.int32]
     """The kinds that a property or a datatype allows."""
+    restricted: NDArray[np.bool_]
+    """The datatypes that have facets."""
+    by_text: TermComparators
+
+    def told_apart(self, comparator: Term, terms: NDArray[np.int32]) -> list[NDArray[Any]]:
+        """The terms' scales, lows and highs. For `kbc:distinct`, no two literals overlap."""
+        scales, lows, highs = self.scales[terms], self.lows[terms], self.highs[terms]
+        if comparator != KBC.distinct:
+            return [scales, lows, highs]
+        points = np.where(scales == Scale.THING, lows, terms)
+        return [np.zeros_like(scales), points, points]
 
     def compare(self, comparator: Term, one: NDArray[np.int32], other: NDArray[np.int32]) -> NDArray[np.bool_]:
+        if comparator in self.by_text.by_name:
+            return self.by_text.compare(comparator, one, other)
+        if comparator == KBC.distinct:
+            return np.asarray(self.told_apart(comparator, one)[1] != self.told_apart(comparator, other)[1])
         if comparator in (KBC.outsideRangeOf, KBC.ofDatatype):
             fits = (self.kinds[one] & self.takes[other]).astype(bool)
+            if len(tested := np.flatnonzero(fits & self.restricted[other])):
+                fits[tested] = ~self.by_text.compare(KBC.fails, one[tested], other[tested])
             return ~fits if comparator == KBC.outsideRangeOf else fits & (self.takes[other] & int(Kind.THING) == 0)
         comparable = self.scales[one] == self.scales[other]
         less = comparable & (self.highs[one] < self.lows[other])
@@ -88,6 +103,12 @@ class Values:
         same = comparable & ~less & ~greater
         answers: dict[Term, NDArray[np.bool_]] = {KBC.less: less, KBC.greater: greater, KBC.same: same}
         return (answers | {KBC.different: ~same, KBC.atMost: less | same, KBC.atLeast: greater | same})[comparator]
+
+
+def testable_restrictions(graph: Graph) -> dict[Term, Term]:
+    """The datatypes whose facets are enforced, each with its base."""
+    found = datatype_restrictions(graph).items()
+    return {name: each.base for name, each in found if each.base in KNOWN_DATATYPES and restriction_test(graph, each)}
 
 
 def build_values(tables: Tables) -> Values:
@@ -98,11 +119,12 @@ def build_values(tables: Tables) -> Values:
     highs, numbers = lows.copy(), np.full(len(literals), np.nan)
 
     amounts: dict[Decimal, list[int]] = defaultdict(list)
+    invalid = np.zeros(len(literals), bool)
     for term, text in tables.rows("""SELECT id, text FROM terms WHERE text[1] = '"' AND text[-1] = '>'"""):
-        datatype = datatype_of(text)
-        if datatype in TIME_TYPES and (interval := _interval(value_of(text))):
+        datatype, invalid[term] = datatype_of(text), not is_valid(text)
+        if datatype in TIME_TYPES and (interval := interval_of(value_of(text))):
             scales[term], kinds[term], (lows[term], highs[term]) = Scale.TIME, Kind.TIME, interval
-        elif (amount := _amount(text, datatype)) is not None:
+        elif (amount := amount_of(text)) is not None:
             scales[term], kinds[term], numbers[term] = Scale.NUMBER, _kind_of(amount), amount
             amounts[amount].append(term)
         elif datatype not in TEXT_TYPES:
@@ -110,7 +132,18 @@ def build_values(tables: Tables) -> Values:
     # Ranks keep the order of numbers that no machine type would hold exactly.
     for rank, amount in enumerate(sorted(amounts)):
         lows[amounts[amount]] = highs[amounts[amount]] = rank
-    return Values(scales, lows, highs, numbers, kinds, _kinds_taken(tables, kinds))
+
+    constraints = constraints_in(tables)
+    restricted = {name: _KINDS_OF_RANGE[base] for name, base in testable_restrictions(constraints).items()}
+    takes = _kinds_taken(tables, len(kinds), _KINDS_OF_RANGE | restricted)
+    # Whatever kind of value the seed uses with a property is allowed. Only the seed may hold an invalid literal.
+    properties, objects = tables.columns(f"SELECT DISTINCT p, o FROM given_atoms WHERE origin >= {Origin.SEED}")
+    np.bitwise_or.at(takes, properties, kinds[objects])
+    invalid[objects] = False
+    kinds[invalid] = 0
+    is_restricted = np.zeros(len(kinds), bool)
+    is_restricted[tables.columns(f"SELECT id FROM terms WHERE text IN {one_of(restricted)}")[0]] = True
+    return Values(scales, lows, highs, numbers, kinds, takes, is_restricted, TermComparators(tables, constraints))
 
 
 def _pairs(tables: Tables, predicate: Term, condition: str) -> list[tuple[int, int, Term]]:
@@ -131,12 +164,12 @@ def _first_names(tables: Tables, size: int) -> NDArray[np.int64]:
     return first
 
 
-def _kinds_taken(tables: Tables, kinds: NDArray[np.int32]) -> NDArray[np.int32]:
-    """What each datatype holds; what each property's declaration allows, and whatever else the seed uses it with."""
-    takes = np.full(len(kinds), ~Kind(0), np.int32)
-    for term, datatype in tables.rows(f"SELECT id, text FROM terms WHERE text IN {one_of(_KINDS_OF_RANGE)}"):
-        takes[term] = _KINDS_OF_RANGE[datatype]
-    for predicate, allowed in ((RDF.type, _KINDS_OF_PROPERTY), (RDFS.range, _KINDS_OF_RANGE)):
+def _kinds_taken(tables: Tables, size: int, datatypes: dict[Term, int]) -> NDArray[np.int32]:
+    """What each datatype holds, and what each property's declaration allows."""
+    takes = np.full(size, ~0, np.int32)
+    for term, datatype in tables.rows(f"SELECT id, text FROM terms WHERE text IN {one_of(datatypes)}"):
+        takes[term] = datatypes[datatype]
+    for predicate, allowed in ((RDF.type, _KINDS_OF_PROPERTY), (RDFS.range, datatypes)):
         declared: dict[int, int] = defaultdict(int)
         for property_, _, value in _pairs(tables, predicate, f"value.text IN {one_of(allowed)}"):
             declared[property_] |= allowed[value]
@@ -144,47 +177,10 @@ def _kinds_taken(tables: Tables, kinds: NDArray[np.int32]) -> NDArray[np.int32]:
     for property_, _, class_ in _pairs(tables, RDFS.range, "value.text[1] = '<'"):
         if meant := datatype_meant(class_):
             takes[property_] |= _KINDS_OF_RANGE[meant]
-    properties, objects = tables.columns(f"SELECT DISTINCT p, o FROM given_atoms WHERE origin >= {Origin.SEED}")
-    np.bitwise_or.at(takes, properties, kinds[objects])
     return takes
 
 
-def _amount(text: Term, datatype: Term) -> Decimal | None:
-    if datatype not in INTEGER_TYPES and datatype not in FRACTION_TYPES:
-        return None
-    try:
-        amount = Decimal(value_of(text))
-    except InvalidOperation:
-        return None
-    return None if amount.is_nan() else amount
-
-
-def _kind_of(amount: Decimal) -> Kind:
+def _kind_of(amount: Decimal) -> int:
     if not math.isfinite(amount) or amount != amount.to_integral_value():
         return Kind.FRACTION
-    return Kind.POSITIVE if amount > 0 else Kind.NEGATIVE if amount < 0 else Kind.ZERO
-
-
-def _interval(text: str) -> tuple[int, int] | None:
-    """The first and last millisecond of a year, month, day or instant. Only an instant has a time zone."""
-    if text.count("/") == 1:  # a kbc:period
-        begin, finish = map(_interval, text.split("/"))
-        return begin and finish and (begin[0], finish[1])
-    match = _TIME.fullmatch(text)
-    if not match:
-        return None
-    year, month, day, hours, minutes, seconds, zone_hours, zone_minutes = match.groups()
-    # The calendar repeats every 400 years, which brings any year within Python's range.
-    cycles, year_in_range = divmod(int(year) - 1, 400)
-    try:
-        first = date(year_in_range + 1, int(month or 1), int(day or 1))
-        last_month = int(month or 12)
-        last = date(first.year, last_month, int(day or monthrange(first.year, last_month)[1]))
-    except ValueError:
-        return None
-    start, end = ((moment.toordinal() + cycles * _DAYS_IN_400_YEARS) * _DAY for moment in (first, last))
-    if hours is None:
-        return start, end + _DAY - 1
-    zone = int(zone_hours) * 60 + int(zone_hours[0] + zone_minutes) if zone_hours else 0
-    instant = start + (int(hours) * 60 + int(minutes) - zone) * 60_000 + int(float(seconds) * 1000)
-    return instant, instant
+    return Kind.INTEGER << bisect_right(_EDGES, amount)

@@ -142,14 +142,17 @@ def _conflicts(world: World, losers: NDArray[Any], suspects: NDArray[Any]) -> tu
     others = np.concatenate([np.abs(literals) - 1, holders[full], groups.axioms[full], entering, partners[partnering]])
     is_other = (others >= 0) & (others != subjects) & (others != suspects[np.searchsorted(losers, subjects)])
     subjects, others = subjects[is_other], others[is_other]
-    while (helpers := (others >= real) & true[others]).any():
+    # What leads from a shape to its nodes tells a reader less than the facts behind it do.
+    is_helper = grounding.with_predicate(KBC.focusNode, KBC.valueNode) & (grounding.origins == Origin.DERIVED)
+    is_helper[real:] = True
+    while (helpers := (is_helper & true)[others]).any():
         places, literals = clauses.literals_of(world.supports[others[helpers]])
         subjects = np.concatenate([subjects[~helpers], subjects[helpers][places[literals < 0]]])
         others = np.concatenate([others[~helpers], -literals[literals < 0] - 1])
 
     necessary = grounding.hard & clauses.firing(true) & ~grounding.of_rule(KBC.curatorAccepts)
     certain = grounding.entailed_by(grounding.origins == Origin.CERTAIN, necessary)[others]
-    kinds = {KBC.axiom: certain, KBC.rival: true[others] & ~certain, KBC.consequence: ~true[others] & (others < real)}
+    kinds = {KBC.axiom: certain, KBC.rival: true[others] & ~certain, KBC.consequence: ~(true | is_helper)[others]}
     violates = np.concatenate([by_clause, by_group]), np.concatenate([clauses.rules[broken], groups.rules[full]])
     return violates, {link: (subjects[chosen], others[chosen]) for link, chosen in kinds.items()}
 

@@ -75,6 +75,7 @@ def reason(
         claimed.atoms,
         predicted_atoms(tables),
         curation.decided_atoms(),
+        new_entities=proposals.new_names,
     )
 
     problem = pose(ground(tables, complete_program(axiom_rules, own_rules), progress))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from rdfkbc.rdf.terms import Term, Triple
-from rdfkbc.rdf.vocabulary import RDF
+from rdfkbc.rdf.vocabulary import RDF, Namespace
 
 
 class Graph:
@@ -18,6 +18,11 @@ class Graph:
 
     def pairs(self, predicate: Term) -> list[tuple[Term, Term]]:
         return [(subject, value) for subject, values in self._objects[predicate].items() for value in values]
+
+    def about(self, subject: Term, space: Namespace) -> list[tuple[Term, Term]]:
+        """The subject's predicates in the namespace, each with an object."""
+        found = ((p, by_subject) for p, by_subject in self._objects.items() if p in space)
+        return sorted((predicate, value) for predicate, by_subject in found for value in by_subject.get(subject, []))
 
     def cells(self, head: Term) -> dict[Term, Term] | None:
         """The cells of an RDF list in order, with their items, or `None` if it is not a well-formed list."""

@@ -29,6 +29,7 @@ RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
 RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
 OWL = Namespace("http://www.w3.org/2002/07/owl#")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
+SH = Namespace("http://www.w3.org/ns/shacl#")
 SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
 FOAF = Namespace("http://xmlns.com/foaf/0.1/")
 SCHEMA = Namespace("https://schema.org/")
@@ -43,3 +44,4 @@ NAME_PROPERTIES = (SKOS.prefLabel, RDFS.label, SCHEMA.name, SCHEMA_HTTP.name, FO
 DESCRIPTION_PROPERTIES = (RDFS.comment, SCHEMA.description, SCHEMA_HTTP.description, SKOS.definition)
 
 BLANK = Namespace("urn:rdfkbc:blank:")  # blank nodes, named by their content
+CONSTRAINT = Namespace(f"{BLANK.address}constraint:")  # the nodes that the reasoner gives shapes' constraints

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name, value_of
-from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF, XSD
+from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF, SH, XSD
 
 _DEPTH = 4
 _ITEMS = 6
@@ -24,6 +24,7 @@ _RESTRICTIONS = {
     OWL.onDataRange: "of",
 }
 _PREFIXED = {OWL.complementOf: "not", OWL.datatypeComplementOf: "not", OWL.inverseOf: "inverse", OWL.oneOf: "one of"}
+_UNSAID = (SH.property, SH.name, SH.description, SH.message, SH.order, SH.group)
 _FACETS = "minInclusive minExclusive maxInclusive maxExclusive length minLength maxLength pattern"
 
 
@@ -55,4 +56,7 @@ class Wording:
             words += [joint.join(items(head)) for head in self._graph.objects(node, predicate)]
         for predicate, word in (_RESTRICTIONS | _PREFIXED | {XSD[facet]: facet for facet in _FACETS.split()}).items():
             words += [f"{word} {value}" for value in values(predicate)]
+        for parameter, argument in sorted(self._graph.about(node, SH), key=lambda pair: pair[0] != SH.path):
+            if parameter not in _UNSAID:
+                words += [short_name(parameter)] * (parameter != SH.path) + [self.term(argument, depth)]
         return words

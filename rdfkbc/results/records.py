@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from rdfkbc.check.conformance import REQUIRING, listed_shortfalls
 from rdfkbc.documents import Document
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import Mask, mask_of
@@ -12,7 +15,7 @@ from rdfkbc.logic.inference import Inference
 from rdfkbc.logic.verdicts import Status, judge
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
-from rdfkbc.rdf.vocabulary import BLANK, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, Namespace
+from rdfkbc.rdf.vocabulary import BLANK, CONSTRAINT, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH, Namespace
 from rdfkbc.rdf.wording import Wording
 from rdfkbc.results.claims import located_attributions, unlocated_evidence
 from rdfkbc.results.evidence import attribution_triples, decimal, decimal_in_sql, evidence_triples, passage_triples
@@ -51,7 +54,8 @@ class Records:
         self._grounding = self._world.problem.grounding
         self._atoms = self._grounding.atoms
         self._true = self._world.true[: len(self._atoms)]
-        self._is_fact = self._facts()
+        self._is_constraint = self._terms_in(CONSTRAINT)[self._atoms.subjects]
+        self._is_fact = self._facts() & ~self._is_constraint
         self._is_pattern = self._with_predicate(KBC.isPatternFor)
 
     def counts(self) -> dict[str, int]:
@@ -74,6 +78,12 @@ class Records:
             yield (
                 f"{count:,} fact{' is' if count == 1 else 's are'} in an exact tie, which the evidence does not"
                 f" settle: {listing}. Exports mark each with its `tie`, and `rdfkbc review` can decide it."
+            )
+        if lacking := listed_shortfalls(self._tables, self._assertions()[DEFAULT_GRAPH], "FROM focus_nodes"):
+            listing = "; ".join(lacking[:_NAMED_FACTS] + ["and more"] * (len(lacking) > _NAMED_FACTS))
+            yield (
+                f"Values that a shape requires are missing, {len(lacking):,} in all: {listing}. `rdfkbc check` lists"
+                " them, and `rdfkbc export --conforming` holds those entities back."
             )
 
     def _listed(self, condition: str) -> tuple[int, str]:
@@ -106,15 +116,14 @@ class Records:
     def _with_predicate(self, *predicates: Term) -> Mask:
         return self._grounding.with_predicate(*predicates)[: len(self._atoms)]
 
+    def _terms_in(self, *spaces: Namespace) -> Mask:
+        return self._tables.columns(f"SELECT {within('text', *spaces)} FROM terms ORDER BY id")[0]
+
     def _facts(self) -> Mask:
         """The atoms that say something about the world, rather than about the text or a nameless class."""
-
-        def terms_in(*spaces: Namespace) -> Mask:
-            return self._tables.columns(f"SELECT {within('text', *spaces)} FROM terms ORDER BY id")[0]
-
-        atoms, own, blank = self._atoms, terms_in(KBC), terms_in(BLANK)
+        atoms, own, blank = self._atoms, self._terms_in(KBC), self._terms_in(BLANK)
         nameless = blank[atoms.objects] | (blank[atoms.subjects] & ~self._with_predicate(RDF.type))
-        internal = blank[atoms.predicates] | (terms_in(RDF, RDFS, OWL)[atoms.predicates] & nameless)
+        internal = blank[atoms.predicates] | (self._terms_in(RDF, RDFS, OWL)[atoms.predicates] & nameless)
         derived: Mask = atoms.origins == Origin.DERIVED
         return ~own[atoms.predicates] & ~own[atoms.objects] & ~(internal & derived)
 
@@ -126,6 +135,7 @@ class Records:
         plumbing = self._with_predicate(KBC.left, KBC.right) | (certain & self._with_predicate(KBC.means, KBC.occurs))
         plumbing |= self._with_predicate(KBC.states, KBC.predicts) & (atoms.origins == Origin.CANDIDATE)
         plumbing |= certain & self._with_predicate(KBC.decision, KBC.onSubject, KBC.onPredicate, KBC.onObject)
+        plumbing |= self._is_constraint | self._with_predicate(KBC.onProperty, KBC.onInverseOf)
         self._links = {}
         for link, (sources, targets) in self._verdicts.atom_links.items():
             self._links[link] = sources[~plumbing[targets]], targets[~plumbing[targets]]
@@ -159,10 +169,16 @@ class Records:
         )
         name = f"{quote(f'<{self._names.base}statement/')} || md5(concat_ws(' ', s, p, o)) || '>'"
         self._tables.create("statements", f"SELECT *, {name} AS name FROM spelled WHERE described")
-        self._tables.create_from_arrays("mirror_ids", id=self._oriented.mirrors)
+        self._create_triples("mirrors", self._oriented.mirrors)
+        focusing = self._true & self._with_predicate(KBC.focusNode)
+        requiring = atoms.subjects[self._with_predicate(*REQUIRING)]
+        self._create_triples("focus_nodes", np.flatnonzero(focusing & np.isin(atoms.subjects, requiring)))
+
+    def _create_triples(self, table: str, atoms: NDArray[Any]) -> None:
+        self._tables.create_from_arrays("atom_ids", id=atoms)
         self._tables.create(
-            "mirrors",
-            """SELECT s.text AS s, p.text AS p, o.text AS o FROM mirror_ids JOIN atoms USING (id)
+            table,
+            """SELECT s.text AS s, p.text AS p, o.text AS o FROM atom_ids JOIN atoms USING (id)
                JOIN terms s ON atoms.s = s.id JOIN terms p ON atoms.p = p.id JOIN terms o ON atoms.o = o.id""",
         )
 
@@ -228,6 +244,7 @@ class Records:
         tables.create_from_rows("evidence", TRIPLE_COLUMNS, self._evidence())
         yield f"(FROM evidence UNION ({located_attributions()}))"
         yield from prediction_descriptions()
+        yield "FROM focus_nodes"
         yield f"""SELECT s, p, o FROM documents
                   WHERE p IN {one_of(DETAILS.values())} AND s IN (SELECT o FROM evidence) AND s = g"""
         self._name_things()
@@ -298,6 +315,14 @@ class Records:
             parts = Graph(self._tables.rows(f"SELECT s, p, o FROM given WHERE {within('s', BLANK)}"))
             wording = Wording(parts, lambda term: names.get(term) or short_name(term))
             names |= {term: wording.term(term) for term in nameless}
+            owners = (
+                f"SELECT o, min(s) FROM given WHERE p = {quote(SH.property)} AND NOT {within('s', BLANK)} GROUP BY o"
+            )
+            for shape, owner in self._tables.rows(owners):
+                if shape in names and shape in BLANK:
+                    names[shape] = (
+                        f"{wording.term(owner)} on {' '.join(map(wording.term, parts.objects(shape, SH.path)))}"
+                    )
         names |= {term: name for term, name in self._proposals.mention_names.items() if term in names}
         names |= {rule.name: rule.label for rule in self._grounding.rules if rule.label}
         rows = ((term, literal(name)) for term, name in names.items())

@@ -1,13 +1,15 @@
 """The statements that an export asks for, read in bulk."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from rdfkbc.check.conformance import create_held_back, stored_world
 from rdfkbc.errors import KbcError
-from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES
+from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_BOUNDS, INTEGER_TYPES
 from rdfkbc.rdf.terms import Term
-from rdfkbc.rdf.vocabulary import KBC, OA, RDF, RDFS, XSD
+from rdfkbc.rdf.vocabulary import KBC, OA, RDF, RDFS, SH, XSD
 from rdfkbc.results.facts import Fact, read_fact
 from rdfkbc.results.formats import FactStatus
 from rdfkbc.sources.loaded import NUMBER
@@ -37,6 +39,8 @@ class Filter:
     """None means the accepted facts and the known ones that were found again."""
     min_confidence: float = 0.0
     properties: Sequence[Term] = ()
+    conforming: bool = False
+    """Whether to hold back the entities that lack a value which a shape requires."""
 
     def __post_init__(self) -> None:
         if unknown := set(self.statuses) - set(FactStatus):
@@ -55,15 +59,32 @@ class Selection:
         fields = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object, "status": KBC.status}
         columns = ", ".join(f"any_value(o) FILTER (p = {quote(link)}) AS {name}" for name, link in fields.items())
         statuses = one_of(KBC[status.title()] for status in wanted.statuses or (FactStatus.ACCEPTED, FactStatus.KNOWN))
-        self.size = tables.create(
-            "chosen",
-            f"""SELECT name, subject AS s, predicate AS p, object AS o, status, confidence
+        tables.run(
+            f"""CREATE VIEW passing AS SELECT name, subject AS s, predicate AS p, object AS o, status, confidence
                 FROM (SELECT s AS name, {columns}, max({NUMBER}) FILTER (p = {quote(KBC.confidence)}) AS confidence
                       FROM provenance WHERE p IN {one_of([*fields.values(), KBC.confidence])}
                       AND s IN ({facts}) GROUP BY s)
-                WHERE status IN {statuses} AND confidence >= {float(wanted.min_confidence)}
-                {f"AND predicate IN {one_of(wanted.properties)}" if wanted.properties else ""}""",
+                WHERE confidence >= {float(wanted.min_confidence)}
+                {f"AND predicate IN {one_of(wanted.properties)}" if wanted.properties else ""}"""
         )
+        self.size = tables.create("chosen", f"FROM passing WHERE status IN {statuses}")
+        self._asserted = self._hold_back(results) if wanted.conforming else "chosen"
+
+    def _hold_back(self, results: str) -> str:
+        """Returns the table of the triples to assert. It has the entailed ones, on which conformance may rest."""
+        world, focus_nodes = stored_world(f"FROM ({results})")
+        graphs = one_of(map(self.graph, (ResultGraph.FACTS, ResultGraph.PREDICTED, ResultGraph.ENTAILED)))
+        self.tables.create("asserted", f"FROM chosen UNION FROM passing WHERE status = {quote(KBC.Entailed)}")
+        # Exported numbers may have another datatype than stored ones, so these compare by their digits.
+        key = "s, p, split_part(o, '^^', 1) AS text"
+        filtered_out = f"SELECT {key} FROM results WHERE g IN {graphs} EXCEPT SELECT {key} FROM asserted"
+        left = f"SELECT s, p, o FROM (SELECT {key}, o FROM ({world})) ANTI JOIN ({filtered_out}) USING (s, p, text)"
+        self.tables.create("offered", left)
+        create_held_back(self.tables, "FROM offered", focus_nodes)
+        for table in ("chosen", "asserted"):
+            self.tables.run(f"DELETE FROM {table} WHERE s IN (FROM held_back) OR o IN (FROM held_back)")
+        self.size = self.tables.count("SELECT count(*) FROM chosen")
+        return "asserted"
 
     def _within(self, graph: ResultGraph) -> str:
         return f"FROM results WHERE g = {quote(self.graph(graph))}"
@@ -84,7 +105,7 @@ class Selection:
                        ) FROM reached"""
         true = f"FROM chosen WHERE status <> {quote(KBC.Rejected)}"
         asserting = map(self._within, (ResultGraph.FACTS, ResultGraph.PREDICTED, ResultGraph.ENTAILED))
-        return f"""FROM ({" UNION ALL ".join(asserting)}) SEMI JOIN chosen USING (s, p, o)
+        return f"""FROM ({" UNION ALL ".join(asserting)}) SEMI JOIN {self._asserted} USING (s, p, o)
                    UNION ALL {self._within(ResultGraph.ENTITIES)} AND s IN (SELECT unnest([s, o]) {true})
                    UNION ALL {self._within(ResultGraph.ALIASES)}
                              AND if(o[1] = '<', o, s) IN (SELECT unnest([s, o]) FROM chosen)
@@ -105,15 +126,27 @@ class Selection:
 
 
 def create_exported(tables: Tables, name: str, results: str, sources: str) -> None:
-    """Results as they leave: numbers get the datatype of their property's range back, which Oxigraph drops."""
+    """Results as they leave: numbers get the datatype of their property's shape or range back, which Oxigraph drops."""
     tables.create(name, f"FROM ({results}) WHERE g <> ''")
+    numeric = one_of(INTEGER_TYPES | FRACTION_TYPES)
     tables.create(
         "ranges",
-        f"""SELECT s AS property, min(o) AS datatype FROM ({sources})
-            WHERE p = {quote(RDFS.range)} AND o IN {one_of(INTEGER_TYPES | FRACTION_TYPES)} GROUP BY s""",
+        f"""SELECT property, arg_min(datatype, (rank, datatype)) AS datatype FROM (
+                SELECT s AS property, o AS datatype, 1 AS rank FROM ({sources}) WHERE p = {quote(RDFS.range)}
+                UNION ALL SELECT path.o, typed.o, 0 FROM ({sources}) path JOIN ({sources}) typed USING (s)
+                          WHERE path.p = {quote(SH.path)} AND typed.p = {quote(SH.datatype)}
+            ) WHERE datatype IN {numeric} GROUP BY property""",
+    )
+    # The seed may hold a number that its range cannot.
+    number = """try_cast(split_part(o, '"', 2) AS HUGEINT)"""
+    exceeds = " OR ".join(
+        f"datatype = {quote(datatype)} AND {number} {beyond} {bound}"
+        for datatype, bounds in INTEGER_BOUNDS.items()
+        for beyond, bound in zip("<>", bounds, strict=True)
+        if math.isfinite(bound)
     )
     fraction = f"ends_with(o, {quote(XSD.decimal)}) AND datatype IN {one_of(FRACTION_TYPES)}"
-    fits = f"ends_with(o, {quote(XSD.integer)}) OR ({fraction})"
+    fits = f"ends_with(o, {quote(XSD.integer)}) AND NOT ({exceeds}) OR ({fraction})"
     retype = f"UPDATE {name} SET o = split_part(o, '^^', 1) || '^^' || datatype FROM ranges"
     tables.run(f"{retype} WHERE p = property AND o[1] = '\"' AND ({fits})")
     tables.run(

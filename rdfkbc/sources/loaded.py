@@ -3,7 +3,7 @@
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.rules import RULE_PARTS
 from rdfkbc.rdf.terms import Term
-from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS
+from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH, XSD
 from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.claims import CLAIM_NODES
 from rdfkbc.sources.column_terms import resolve_columns
@@ -17,7 +17,7 @@ NUMBER = """try_cast(split_part(o, '"', 2) AS DOUBLE)"""
 """SQL for the value of the object `o`, or NULL."""
 
 CLAMP = 1e-6
-_BUILT_IN = (RDF, RDFS, OWL, KBC)
+_BUILT_IN = (RDF, RDFS, OWL, XSD, SH, KBC)
 _DETAILS = (KBC.weight, KBC.confidence, KBC.predictedBy, KBC.restsOn)
 _ROWS = (KBC.TableRow, KBC.ClaimRow, KBC.Prediction)
 _TEXT_LEVEL = (KBC.occurs, KBC.left, KBC.right, KBC.count, KBC.means, KBC.isPatternFor, KBC.states)
