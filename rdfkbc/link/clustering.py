@@ -88,10 +88,11 @@ class Block:
                 self._join(record, next((each for each in fitting if each.iri and each.iri == self._default), None))
 
     def _fitting(self, record: Record) -> list[Cluster]:
-        """A sort that is too unsure to part two bearers of a name can still choose between them."""
+        """A sort that is too unsure to part two bearers of a name can still choose between a city and a company."""
         fitting = [cluster for cluster in self._by_stem[_stem(record)] if cluster.admits(record)]
-        alike = [cluster for cluster in fitting if not cluster.sorts or cluster.sorts & record.sorts]
-        return alike if alike and record.sorts else fitting
+        alike = [cluster for cluster in fitting if cluster.sorts & record.sorts]
+        sorts = set().union(*(cluster.sorts for cluster in alike))
+        return [cluster for cluster in fitting if not cluster.sorts or cluster.sorts & sorts] if alike else fitting
 
     def _joins(self, record: Record, bearers: Iterable[Cluster]) -> bool:
         fitting = [each for each in dict.fromkeys(bearers) if each.iri not in self._closed and each.admits(record)]

@@ -42,12 +42,12 @@ def bracketed_dates(text: str, mentions: Iterable[Span], is_person: bool) -> Dat
         found, is_defined = sorted(find_dates(match[1])), bool(_DEFINITION.match(text, match.end()))
         # Converting a page to text often drops the dash, and runs the dates together.
         dates = max([value_of(date) for _, _, date in found], _YEAR.findall(match[1]), key=len)
-        if len(dates) == 2 and _SHORTEST_LIFE <= year_of(dates[1]) - year_of(dates[0]) <= _LONGEST_LIFE:
+        if dates and _SHORTEST_LIFE <= year_of(dates[-1]) - year_of(dates[0]) <= _LONGEST_LIFE:
             if is_person or is_defined or all(len(_parts(date)) == 3 for date in dates):
-                return {BORN: dates[0], DIED: dates[1]}
+                return {BORN: dates[0], DIED: dates[-1]}
         elif found and (events := [each for each, words in _WORDS.items() if words.search(match[1], 0, found[0][0])]):
             return {events[-1]: dates[0]}
-        elif len(dates) == 1 and is_person and is_defined and len(_parts(dates[0])) == 3:
+        elif len(dates) == 1 and is_person and is_defined:
             return {BORN: dates[0]}
     return {}
 
@@ -86,7 +86,7 @@ def _are_apart(date: str, other: str) -> bool:
     ours, theirs = _parts(date), _parts(other)
     gaps = [abs(one - another) for one, another in zip(ours, theirs, strict=False)]
     if len(gaps) == 3:
-        return sum(map(bool, gaps)) > 1
+        return sum(map(bool, gaps)) > 1 or gaps[0] > _SHORTEST_LIFE
     return any(gap > (len(ours) == len(theirs) == 1) for gap in gaps[:1])
 
 

@@ -30,6 +30,7 @@ def test_dates_in_brackets(rest, dates):
         ({"born": "1950"}, {"died": "2001"}, False),
         ({"born": "1950"}, {"born": "1951-05-03"}, True),
         ({"born": "1950-05-03"}, {"born": "1950-06-09"}, True),
+        ({"born": "1907-05-03"}, {"born": "1994-05-03"}, True),
         ({"born": "-0049"}, {"born": "0049"}, True),
         ({"born": "1950"}, {"died": "1940"}, True),
         ({"born": "1750"}, {"died": "1940"}, True),
