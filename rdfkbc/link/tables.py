@@ -37,7 +37,7 @@ def resolve_table_names(
         iri, pin = minter.in_table(text), None if term in new else term
         record = Record(term, text, name, iri, (text,), sorts=frozenset({sort} - {""}), is_typed=bool(sort), pin=pin)
         blocks[parse_name(text).block].append(record)
-    entities, names = {}, {}
+    entities, names = dict[Term, Term](), dict[Term, list[str]]()
     for records in blocks.values():
         block = Block(records, lambda term: term in knowledge.names, has_family_names=False)
         entities |= {record.key: next(iter(meanings)) for record, meanings in block.meanings() if not record.pin}
