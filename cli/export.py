@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from rdfkbc import KnowledgeBase
-from rdfkbc.results.formats import ExportFormat, FactStatus
+from rdfkbc.results.formats import ExportFormat, Listed
 
 from .display import progress, say, warn_if_out_of_date
 from .options import DEFAULT_STORE, Properties, Store
@@ -22,7 +22,12 @@ def export(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.")
     ] = None,
     status: Annotated[
-        list[FactStatus] | None, typer.Option(case_sensitive=False, help="Only facts of this status; repeatable.")
+        list[Listed] | None,
+        typer.Option(
+            case_sensitive=False,
+            help="Only facts of this status; repeatable. Among the rejected, `unasserted` are those that are only"
+            " denied, alleged, planned or asked, and `contradicting` those that conflict with the seed.",
+        ),
     ] = None,
     min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Only facts at least this probable.")] = 0,
     property: Properties = None,

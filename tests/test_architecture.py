@@ -19,7 +19,7 @@ LAYERS = [
     {"files", "frames", "workers", "tables", "solve", "pretrained"},
     {"documents"},
     {"evidence"},
-    {"knowledge", "logic", "store"},
+    {"knowledge", "logic", "store", "units"},
     {"link"},
     {"extract", "sources", "report"},
     {"check", "claims", "score"},

@@ -14,6 +14,7 @@ from typing import Any
 
 from rdfkbc.documents.document import Document
 from rdfkbc.evidence.reading import (
+    QUALIFIERS,
     Claim,
     Meaning,
     Mention,
@@ -53,7 +54,7 @@ def read_evidence(
     tables.run(f"CREATE OR REPLACE VIEW graph_triples AS SELECT document, s, p, o FROM ({quads}) JOIN graphs USING (g)")
     _create_mentions(tables)
     _create_occurrences(tables)
-    priors, patterns = _priors(tables), cache(pattern_of)
+    priors, patterns, qualifiers = _priors(tables), cache(pattern_of), cache(_qualifiers)
     kinds = (_by_document(tables, query, len(documents)) for query in (_MENTIONS, _OCCURRENCES, _CLAIMS, _TAGS))
     readings = []
     for document, parsed, mentions, occurrences, claims, tags in zip(
@@ -63,8 +64,8 @@ def read_evidence(
             readings.append(Reading(document, (), (), (), ()))
             continue
         pairs = [
-            _new(Occurrence, (left, right, patterns(pattern), _MODALITIES[modality], claimed_only))
-            for _, left, right, pattern, modality, claimed_only in occurrences
+            _new(Occurrence, (left, right, patterns(pattern), _MODALITIES[modality], claimed_only, qualifiers(lines)))
+            for _, left, right, pattern, modality, claimed_only, lines in occurrences
         ]
         readings.append(
             Reading(
@@ -121,12 +122,14 @@ def _create_occurrences(tables: Tables) -> None:
     patterns = (
         f"SELECT document, o AS s, min(s) AS pattern FROM graph_triples WHERE p = {quote(KBC.occurs)} GROUP BY ALL"
     )
+    qualifiers = f"""SELECT document, s, string_agg(p || ' ' || o, chr(10) ORDER BY p, o) AS qualifiers
+                     FROM graph_triples WHERE p IN {one_of(QUALIFIERS)} GROUP BY ALL"""
     tables.create(
         "graph_occurrences",
-        f"""SELECT document, nodes.s, a.place AS one, b.place AS other, pattern, modality,
+        f"""SELECT document, nodes.s, a.place AS one, b.place AS other, pattern, modality, qualifiers,
                    coalesce(starts_with(claimed, '"true"'), false) AS claimed_only,
                    row_number() OVER (PARTITION BY document ORDER BY a.place, b.place) - 1 AS place
-            FROM ({nodes}) nodes JOIN ({patterns}) USING (document, s)
+            FROM ({nodes}) nodes JOIN ({patterns}) USING (document, s) LEFT JOIN ({qualifiers}) USING (document, s)
                  JOIN (SELECT document, s AS one, place FROM graph_mentions) a USING (document, one)
                  JOIN (SELECT document, s AS other, place FROM graph_mentions) b USING (document, other)""",
     )
@@ -134,7 +137,7 @@ def _create_occurrences(tables: Tables) -> None:
 
 _MENTIONS = """SELECT document, start, stop, s, referent, meanings, found_by, label, belief, name, referent_label
                FROM graph_mentions ORDER BY document, place"""
-_OCCURRENCES = """SELECT document, one, other, pattern, modality, claimed_only
+_OCCURRENCES = """SELECT document, one, other, pattern, modality, claimed_only, qualifiers
                   FROM graph_occurrences ORDER BY document, place"""
 _BY_EXTRACTOR = {"extractor": PROV.wasAttributedTo, "confidence": KBC.confidence}
 _CLAIMS = f"""SELECT document, place, property, extractor, {_number("confidence")}
@@ -155,6 +158,10 @@ def _by_document(tables: Tables, query: str, count: int) -> Iterator[Rows]:
         yield list(rows) if number == upcoming else []
         if number == upcoming:
             upcoming, rows = next(groups, (None, iter(())))
+
+
+def _qualifiers(lines: str | None) -> tuple[tuple[Term, Term], ...]:
+    return tuple(line.partition(" ")[::2] for line in lines.split("\n")) if lines else ()
 
 
 def _priors(tables: Tables) -> dict[Term, dict[Term, float]]:

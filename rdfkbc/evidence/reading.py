@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.documents.pipe_tables import row_at
+from rdfkbc.evidence.periods import PERIOD_LINKS
 from rdfkbc.rdf.terms import Term, Triple, digest
 from rdfkbc.rdf.vocabulary import KBC, Namespace
 
@@ -17,6 +18,7 @@ MEANING_BASE = 10.0
 """What every rival meaning weighs on top of its log prior, so that the best world always chooses one."""
 
 PATTERN = Namespace("urn:rdfkbc:pattern:")
+QUALIFIERS = (*PERIOD_LINKS, KBC.speaker)
 
 
 class Sentence(NamedTuple):
@@ -147,6 +149,8 @@ class Occurrence(NamedTuple):
     modality: Modality = Modality.ASSERTED
     claimed_only: bool = False
     """Whether it exists only because an extractor made a claim about it: the rules would not have paired them."""
+    qualifiers: tuple[tuple[Term, Term], ...] = ()
+    """Its period and its speaker, as sorted pairs of one of `QUALIFIERS` and a value."""
 
 
 class Claim(NamedTuple):
@@ -201,12 +205,13 @@ class Reading:
 
     def occurrence_triples(self, occurrence: Occurrence) -> list[Triple]:
         """What rules read about an occurrence. Its sides are referents, which have one meaning for all mentions."""
-        left, right, pattern, modality, _ = occurrence
+        left, right, pattern, modality, _, qualifiers = occurrence
         term, mentions, referents = self.occurrence_term(occurrence), self.mentions, self.referents
         triples = [
             (pattern_term(pattern), _OCCURS, term),
             (term, _LEFT, referents[mentions[left].referent].term),
             (term, _RIGHT, referents[mentions[right].referent].term),
+            *((term, *qualifier) for qualifier in qualifiers),
         ]
         return triples if modality is _ASSERTED else [*triples, (term, KBC.modality, KBC[modality])]
 

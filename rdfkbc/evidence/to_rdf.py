@@ -50,6 +50,8 @@ def evidence_triples(reading: Reading) -> tuple[list[Triple], list[Triple]]:
         )
         if occurrence.modality is not Modality.ASSERTED:
             stated.append((term, KBC.modality, KBC[occurrence.modality]))
+        for link, value in occurrence.qualifiers:
+            stated.append((term, link, value))
         if occurrence.claimed_only:
             context.append((term, KBC.claimedOnly, literal("true", XSD.boolean)))
     return [*stated, *dict.fromkeys([*_claims(reading), *_tags(reading)])], context

@@ -27,6 +27,7 @@ from rdfkbc.extract.mentions.titles import name_after_title
 from rdfkbc.extract.parses import parse_texts
 from rdfkbc.extract.parsing.models import language_of_model
 from rdfkbc.extract.patterns.pairing import Pairing, Reaches
+from rdfkbc.extract.patterns.qualifying import with_qualifiers
 from rdfkbc.extract.predictions import WORTH_A_LOOK
 from rdfkbc.extract.protocol import Context, Extractor
 from rdfkbc.extract.text import blank_out
@@ -95,7 +96,7 @@ class Annotator:
             if pair in rows
         }
         unlocated = {claim for claim, pair in pairs if pair not in rows and claim.extractor not in self._models}
-        return Reading(
+        reading = Reading(
             document,
             tuple(sentences),
             tuple(mentions),
@@ -105,6 +106,7 @@ class Annotator:
             tuple(Tag(each.span, each.class_, each.extractor, each.probability) for each in tagged),
             tuple(sorted(claim_term(document, claim) for claim in unlocated)),
         )
+        return with_qualifiers(reading, text)
 
     def _spots(
         self, document: Document, text: str, context: Context, tagged: Sequence[FoundMention]

@@ -64,7 +64,7 @@ def pack_reading(reading: Reading) -> bytes:
         (
             [(mention[:-3], mention.source.value, mention[-2:]) for mention in reading.mentions],
             [(referent[:-1], [tuple(each) for each in referent.meanings]) for referent in reading.referents],
-            [(a, b, intern(path), intern(str(mood)), flag) for a, b, path, mood, flag in reading.occurrences],
+            [(a, b, intern(path), intern(str(mood)), *rest) for a, b, path, mood, *rest in reading.occurrences],
             [tuple(claim) for claim in reading.claims],
             [tuple(tag) for tag in reading.tags],
             reading.unlocated,
@@ -79,7 +79,7 @@ def unpack_reading(document: Document, parses: bytes, content: bytes) -> Reading
         unpack_parses(parses),
         tuple([_new(Mention, (*place, _source(source), *rest)) for place, source, rest in mentions]),
         tuple(Referent._make((*naming, tuple(map(Meaning._make, meanings)))) for naming, meanings in referents),
-        tuple([_new(Occurrence, (a, b, path, _MODALITIES[name], flag)) for a, b, path, name, flag in occurrences]),
+        tuple([_new(Occurrence, (a, b, path, _MODALITIES[name], *rest)) for a, b, path, name, *rest in occurrences]),
         tuple(map(Claim._make, claims)),
         tuple(map(Tag._make, tags)),
         unlocated,

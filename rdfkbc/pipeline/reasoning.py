@@ -17,7 +17,9 @@ from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
 from rdfkbc.pipeline.corpus import StoredCorpus
 from rdfkbc.pipeline.identity import settle_identities
+from rdfkbc.pipeline.periods import period_atoms
 from rdfkbc.pipeline.publishing import publish
+from rdfkbc.pipeline.quantities import settle_quantities
 from rdfkbc.pretrained.vector_cache import keeping_only_used
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.vocabulary import KBC
@@ -65,14 +67,18 @@ def reason(
         transaction.start_afresh, manifest.erasure_due = True, False
     claimed = ClaimCandidates(tables, corpus.claims, readings)
     settle_identities(tables, corpus, minter, readings, proposals, claimed, curation)
+    if readings:
+        settle_quantities(tables, corpus.knowledge.properties, readings, proposals)
     cited = curation.passages(readings)
     del readings, curation.parted
     counts = text_counts(tables)
+    loaded = curation.loaded_atoms()
     axiom_rules = create_given(
         tables,
-        curation.loaded_atoms(),
+        loaded,
         atoms_query(tables, "proposed", proposals.certain, proposals.weighted.items()),
         claimed.atoms,
+        period_atoms(tables, corpus, proposals, curation.examples(), loaded, claimed.atoms),
         predicted_atoms(tables),
         curation.decided_atoms(),
         new_entities=proposals.new_names,

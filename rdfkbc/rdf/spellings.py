@@ -53,7 +53,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SMALL = {word: value for value, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
 _SMALL |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "bn": 10**9, "trillion": 10**12}
-_MONEY_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
+MONEY_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 _DIGITS = re.compile(
     r"(?P<sign>[-+])?(?P<currency>[A-Z]{0,3}[$£€¥])?\s*"
     r"(?P<digits>(?:[1-9]\d{0,2}(?:[,\s]\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE](?P<exponent>[-+]?\d\d?))?"
@@ -156,7 +156,7 @@ def parse_number(text: str, style: NumberStyle = _ENGLISH) -> Term | None:
 
 def _from_digits(match: re.Match[str], style: NumberStyle) -> Decimal | None:
     # "5m" may be metres, but "$5m" is five million.
-    scales = _MONEY_SCALES | style.scales if match["currency"] else style.scales
+    scales = MONEY_SCALES | style.scales if match["currency"] else style.scales
     scale = scales.get(match["scale"].lower()) if match["scale"] else 1
     if scale is None or len(match["digits"]) > 40:
         return None

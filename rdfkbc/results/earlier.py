@@ -13,7 +13,7 @@ from rdfkbc.rdf.terms import Term, Triple, iri, literal, node_of, value_of
 from rdfkbc.rdf.vocabulary import KBC, RDF, RDFS, XSD
 from rdfkbc.results.changes import IS_FACT, IS_PROVENANCE
 from rdfkbc.results.export import from_cell
-from rdfkbc.results.formats import ExportFormat, FactStatus
+from rdfkbc.results.formats import ExportFormat, FactStatus, Listed
 from rdfkbc.results.selection import Selection
 from rdfkbc.store.layout import EARLIER, ResultGraph, ResultNames
 from rdfkbc.store.parts import read_quads
@@ -112,7 +112,7 @@ def _table_quads(path: Path, selection: Selection, names: ResultNames) -> Iterat
                 _checked(iri(row["predicate"])),
                 values.get(row.get("id")) or _object(row),
             )
-            status = KBC[FactStatus(row["status"].lower()).title()]
+            status = KBC[FactStatus(row["status"].lower().replace(Listed.UNASSERTED, Listed.REJECTED)).title()]
             confidence = float(str(row["confidence"]).replace(",", ".")) if row.get("confidence") else None
             labels = [row.get(f"{part}_label") and literal(row[f"{part}_label"]) for part in _PARTS]
         except (ValueError, KeyError, TypeError, AttributeError) as error:

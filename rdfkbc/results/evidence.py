@@ -23,6 +23,11 @@ def decimal_in_sql(column: str) -> str:
     return f"""'"' || {digits} || {quote(f'"^^{XSD.decimal}')}"""
 
 
+def evidence_column(link: Term, column: str, value: str = "o") -> str:
+    """A query for each `node` of the table `evidence` that has this link, with its value."""
+    return f"(SELECT s AS node, {value} AS {column} FROM evidence WHERE p = {quote(link)})"
+
+
 def evidence_triples(
     evidence: Term, statement: Term, occurrence: Term, pattern: Term | None, chance: float
 ) -> Iterator[Triple]:

@@ -19,7 +19,10 @@ _MAX_STATEMENTS = 400
 _SHOWN_EVIDENCE = 5
 _SHOWN_NEIGHBOURS = 10
 _MAX_INDENT = 30
-_TOLD_BY_EVIDENCE = (KBC.onlyAsserted, KBC.requireKnownProperty, KBC.requireValue, KBC.requireBothSides)
+_TOLD_BY_EVIDENCE = (
+    *(KBC.onlyAsserted, KBC.requireKnownProperty, KBC.requireValue, KBC.requireBothSides),
+    *(KBC.requireFittingUnit, KBC.requireWholeQuantity),
+)
 
 
 @dataclass(frozen=True)
@@ -173,7 +176,8 @@ def _given_chance(fact: Fact) -> float | None:
 
 def _headline(fact: Fact) -> str:
     loaded = {"seed": "loaded as seed", "certain": "certain"}.get(fact.origin or "")
-    notes = [fact.status, loaded] if fact.status or loaded else ["not in the selected world"]
+    notes: list[str | None] = [fact.status, loaded] if fact.status or loaded else ["not in the selected world"]
+    notes += [fact.modality and f"only {fact.modality}", fact.unit and f"in {fact.unit}", fact.period]
     if fact.predicted:
         notes.append("predicted")
     if fact.tie:
@@ -190,7 +194,8 @@ def _cited(evidence: Evidence) -> str:
     pattern = f"the pattern “{short_name(iri(evidence.pattern))}”, " if evidence.pattern else ""
     extractors = "".join(f"from {model_name(name)}, " for name in evidence.extractors)
     doubts = "".join(f"{doubt}, " for doubt in (evidence.modality, evidence.flaw) if doubt)
-    how = f"{doubts}{pattern}{extractors}confidence {evidence.confidence:.2f}"
+    speaker = f"according to {evidence.speaker}, " if evidence.speaker else ""
+    how = f"{doubts}{speaker}{pattern}{extractors}confidence {evidence.confidence:.2f}"
     if evidence.subject is None and (evidence.document or evidence.quote or evidence.extractors or evidence.flaw):
         words = f" that quotes “{' '.join(evidence.quote.split())}”" if evidence.quote else ""
         about = f" about {evidence.document}" if evidence.document else ""

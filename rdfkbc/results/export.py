@@ -26,7 +26,7 @@ _COLUMNS = (
     *("subject_label", "predicate_label", "object_label", "status", "confidence"),
     *("quote", "document", "title", "date", "page", "url", "sources", "decision", "reviewed"),
     *("subject", "predicate", "object", "datatype", "id", "predicted_by", "rests_on", "tie"),
-    *("reason", "language", "checksum"),
+    *("reason", "language", "start", "end", "ended", "unit", "modality", "speaker", "contradicts", "checksum"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 # Where the list separator is not a comma, spreadsheets split a row at these places instead.
@@ -85,12 +85,13 @@ def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes], **first: Iterato
         # `decision` is the reader's to fill in. Were it filled, an old file would overrule newer decisions.
         fields |= {"decision": None, "reviewed": fact.decision, "id": fact.iri}
         fields["checksum"] = " ".join(checksum(as_text(fields[column])) for column in _COLUMNS[:3])
+        fields |= {"ended": "true" * fact.ended, "contradicts": "; ".join(map(str, fact.contradicts))}
         if fact.predicted:
             fields |= {"predicted_by": fact.predicted.model, "rests_on": fact.predicted.words}
         if fact.evidence:
             best = fact.evidence[0]
             fields |= {"quote": " ".join((best.quote or "").split())}
-            fields |= {name: getattr(best, name) for name in ("document", "title", "date", "page", "url")}
+            fields |= {name: getattr(best, name) for name in ("document", "title", "date", "page", "url", "speaker")}
         writer.writerow([*map(next, first.values()), *(as_text(fields.get(column)) for column in _COLUMNS)])
     text.detach()
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from rdfkbc.documents.document import Span
 from rdfkbc.documents.findings import extractor_name
+from rdfkbc.evidence.periods import PERIOD_LINKS
 from rdfkbc.rdf.terms import (
     Term,
     Triple,
@@ -25,6 +26,7 @@ Describe = Callable[[Term], Description]
 """The values of a node in the provenance graph, by predicate."""
 
 _ROLES = (RDF.subject, RDF.predicate, RDF.object)
+_OUTLINE = (*_ROLES, KBC.status, KBC.origin, KBC.confidence, *PERIOD_LINKS)
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,14 @@ class Evidence:
     """Why a claim does not count: `unknown property`, `placeholder` or `missing side`."""
     modality: str | None = None
     """`negated`, `alleged` and so on, where the text does not plainly assert it."""
+    speaker: str | None = None
+    """Who the text says has said it, or denies it."""
+    unit: str | None = None
+    """Of the number as the fact has it."""
 
     def as_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("document", "subject", "object", "quote", "confidence")}
-        extras = ("page", "modality", "models", "extractors", "flaw")
+        extras = ("page", "speaker", "modality", "unit", "models", "extractors", "flaw")
         fields |= {name: value for name in extras if (value := getattr(self, name))}
         return fields if self.document is not None else fields | {"occurrence": self.occurrence}
 
@@ -88,7 +94,10 @@ class Fact:
     predicate_label: str
     object_label: str
     status: str | None = None
-    """`accepted`, `known`, `entailed` or `rejected`; `None` if it was only loaded, or never proposed."""
+    """`accepted`, `known`, `entailed` or `rejected`; `None` if it was only loaded, or never proposed.
+
+    A rejected fact that was asked for as `unasserted` has that status.
+    """
     origin: str | None = None
     """`certain`, `seed` or `candidate`; `None` if a rule concluded it."""
     confidence: float | None = None
@@ -112,6 +121,15 @@ class Fact:
     decided_by: tuple[str, ...] = ()
     reason: str | None = None
     """Why it was rejected, in a few words. `explain` tells more."""
+    start: str | None = None
+    end: str | None = None
+    """The dates of its period."""
+    ended: bool = False
+    unit: str | None = None
+    modality: str | None = None
+    """If texts only deny, allege, plan or ask it: which."""
+    contradicts: tuple["Fact", ...] = ()
+    """The facts of the seed that it loses to, without their details."""
 
     @property
     def triple(self) -> Triple:
@@ -123,7 +141,13 @@ class Fact:
     @property
     def holds(self) -> bool:
         """Whether it is in the selected world."""
-        return self.status != "rejected" and (self.status is not None or self.origin is not None)
+        return self.status not in ("rejected", "unasserted") and (self.status is not None or self.origin is not None)
+
+    @property
+    def period(self) -> str:
+        """In words, or empty."""
+        end = f"until {self.end}" if self.end else "now ended" * self.ended
+        return " ".join(filter(None, (self.start and f"from {self.start}", end)))
 
     def __str__(self) -> str:
         return f"{self.subject_label} / {self.predicate_label} / {self.object_label}"
@@ -137,9 +161,9 @@ class Fact:
         rules = [rule for rule in (self.rule, *self.supported_by) if rule]
         fields |= {"evidence": [evidence.as_json() for evidence in self.evidence], "rules": rules}
         fields |= {"predicted": vars(self.predicted)} if self.predicted else {}
-        return fields | {
-            name: value for name in ("violates", "reason", "tie", "decision") if (value := getattr(self, name))
-        }
+        fields |= {"contradicts": [fact.as_json() for fact in self.contradicts]} if self.contradicts else {}
+        extras = ("start", "end", "ended", "unit", "modality", "violates", "reason", "tie", "decision")
+        return fields | {name: value for name in extras if (value := getattr(self, name))}
 
 
 def model_name(model: str) -> str:
@@ -193,7 +217,18 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         decision=word(KBC.decision),
         decided_by=many(KBC.decidedBy),
         reason=_read_reason(record, describe) if word(KBC.status) == "rejected" else None,
+        start=_one(record, KBC.since),
+        end=_one(record, KBC.until),
+        ended=_one(record, KBC.ended) == "true",
+        unit=_one(record, KBC.unit),
+        modality=word(KBC.modality),
+        contradicts=tuple(_read_outline(rival, describe) for rival in sorted(record.get(KBC.contradicts, ()))),
     )
+
+
+def _read_outline(statement: Term, describe: Describe) -> Fact:
+    record = describe(statement)
+    return read_fact(statement, describe, {link: record[link] for link in _OUTLINE if link in record})
 
 
 def _read_reason(record: Description, describe: Describe) -> str:
@@ -233,6 +268,8 @@ def _read_evidence(record: Description, describe: Describe) -> Evidence:
     return Evidence(
         *found,
         modality=modality,
+        speaker=_one(record, KBC.speaker),
+        unit=_one(record, KBC.unit),
         document=_one(document, KBC.id),
         subject=_span(describe(record[KBC.subjectSpan][0])),
         object=_span(describe(record[KBC.objectSpan][0])),

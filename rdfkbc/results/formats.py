@@ -33,6 +33,17 @@ class FactStatus(StrEnum):
     REJECTED = "rejected"
 
 
+class Listed(StrEnum):
+    """What `--status` takes: a status, or one of two kinds of rejected facts."""
+
+    ACCEPTED = "accepted"
+    KNOWN = "known"
+    ENTAILED = "entailed"
+    REJECTED = "rejected"
+    UNASSERTED = "unasserted"
+    CONTRADICTING = "contradicting"
+
+
 class QueueOrder(StrEnum):
     USEFUL = "useful"
     CONFIDENCE = "confidence"

@@ -18,8 +18,10 @@ from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, CONSTRAINT, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH, Namespace
 from rdfkbc.rdf.wording import Wording
 from rdfkbc.results.claims import located_attributions, unlocated_evidence
+from rdfkbc.results.dissent import dissent_descriptions
 from rdfkbc.results.evidence import attribution_triples, decimal, decimal_in_sql, evidence_triples, passage_triples
 from rdfkbc.results.predicted import PREDICTED, prediction_descriptions
+from rdfkbc.results.qualifiers import qualifiers_by_occurrence, unconverted, unit_descriptions
 from rdfkbc.results.symmetry import orient, with_mirror_images
 from rdfkbc.score.proposals import Passage, Proposals
 from rdfkbc.store.documents import DETAILS
@@ -28,6 +30,10 @@ from rdfkbc.store.manifest import Settings
 from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote, within
 
 _NAMED_FACTS = 5
+_PERIOD_PLUMBING = (
+    *(KBC.pastForm, KBC.endedForm, KBC.presentForm),
+    *(KBC.periodSubject, KBC.periodProperty, KBC.periodObject, KBC.since, KBC.until),
+)
 _DECISION_PARTS = {"s": KBC.onSubject, "p": KBC.onPredicate, "o": KBC.onObject, "verdict": KBC.decision}
 _DECIDED = f"""
     SELECT regexp_replace(s, '#\\d+>$', '>') AS node, -- a split may have carried it to several namesakes
@@ -136,6 +142,7 @@ class Records:
         plumbing |= self._with_predicate(KBC.states, KBC.predicts) & (atoms.origins == Origin.CANDIDATE)
         plumbing |= certain & self._with_predicate(KBC.decision, KBC.onSubject, KBC.onPredicate, KBC.onObject)
         plumbing |= self._is_constraint | self._with_predicate(KBC.onProperty, KBC.onInverseOf)
+        plumbing |= self._with_predicate(*_PERIOD_PLUMBING)
         self._links = {}
         for link, (sources, targets) in self._verdicts.atom_links.items():
             self._links[link] = sources[~plumbing[targets]], targets[~plumbing[targets]]
@@ -241,7 +248,10 @@ class Records:
         for link, value in ((KBC.decision, "verdict"), (KBC.decidedBy, "node")):
             yield f"SELECT DISTINCT name, {quote(link)}, {value} FROM statements JOIN ({decided}) USING (s, p, o)"
 
+        yield "SELECT name, link, value FROM statements JOIN periods USING (s, p, o)"
         tables.create_from_rows("evidence", TRIPLE_COLUMNS, self._evidence())
+        yield from unit_descriptions()
+        yield from dissent_descriptions(tables, self._inference)
         yield f"(FROM evidence UNION ({located_attributions()}))"
         yield from prediction_descriptions()
         yield "FROM focus_nodes"
@@ -259,7 +269,7 @@ class Records:
         self._tables.create_from_arrays(
             "stated", id=atoms[stated], occurrence=occurrences[stated], chance=chances[stated], is_reversed=is_reversed
         )
-        cited = self._citations()
+        cited, qualifiers = self._citations(), qualifiers_by_occurrence(self._proposals)
         occurs, has_modality = (self._grounding.constants.get(term, -1) for term in (KBC.occurs, KBC.modality))
         patterns = f"SELECT o AS occurrence, min(s) AS pattern FROM atoms WHERE p = {occurs} GROUP BY o"
         modalities = f"SELECT s AS occurrence, min(o) AS modality FROM atoms WHERE p = {has_modality} GROUP BY s"
@@ -269,15 +279,16 @@ class Records:
                 LEFT JOIN ({patterns}) USING (occurrence) LEFT JOIN terms p ON pattern = p.id
                 LEFT JOIN ({modalities}) USING (occurrence) LEFT JOIN terms m ON modality = m.id GROUP BY ALL"""
         ):
-            evidence = self._names.node("evidence", statement, occurrence)
-            cited.pop((statement, occurrence), None)
-            yield from evidence_triples(evidence, statement, occurrence, pattern, chance)
+            evidence = self._names.node("evidence", statement, original := unconverted(occurrence))
+            cited.pop((statement, original), None)
+            yield from evidence_triples(evidence, statement, original, pattern, chance)
+            yield from ((evidence, *qualifier) for qualifier in qualifiers.get(occurrence, ()))
             if modality:
                 yield evidence, KBC.modality, modality
-            for model in self._proposals.attributions.get(occurrence, ()):
+            for model in self._proposals.attributions.get(original, ()):
                 yield from attribution_triples(evidence, model)
             # An occurrence that was loaded, rather than extracted, has no passage.
-            if passage := self._proposals.passages.get(occurrence):
+            if passage := self._proposals.passages.get(original):
                 yield from self._passage(evidence, statement, passage, is_back)
         for (statement, occurrence), (passage, is_back) in cited.items():
             evidence = self._names.node("evidence", statement, occurrence)

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rdfkbc.check.conformance import create_held_back, stored_world
 from rdfkbc.errors import KbcError
@@ -11,7 +11,7 @@ from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_BOUNDS, INTEGER_TYPES
 from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import KBC, OA, RDF, RDFS, SH, XSD
 from rdfkbc.results.facts import Fact, read_fact
-from rdfkbc.results.formats import FactStatus
+from rdfkbc.results.formats import FactStatus, Listed
 from rdfkbc.sources.loaded import NUMBER
 from rdfkbc.store.layout import Part, ResultGraph
 from rdfkbc.store.parts import read_part
@@ -26,11 +26,18 @@ DETAIL_LINKS = (
 )
 # For the reason of a rejection, also to premises, broken rules and rivals, and on to their names.
 _REASON_LINKS = (
-    (*DETAIL_LINKS[0], KBC.violates, KBC.rival, KBC.blockedBy, KBC.premise),
+    (*DETAIL_LINKS[0], KBC.violates, KBC.rival, KBC.blockedBy, KBC.premise, KBC.contradicts),
     (*DETAIL_LINKS[1], KBC.violates, KBC.rival, RDF.subject, RDF.predicate, RDF.object),
     (RDF.subject, RDF.predicate, RDF.object),
 )
 _MARKS = (RDF.type, RDF.subject, RDF.predicate, RDF.object, KBC.confidence, KBC.predictedBy, KBC.restsOn)
+KINDS: dict[str, Term] = {Listed.UNASSERTED: KBC.modality, Listed.CONTRADICTING: KBC.contradicts}
+"""Of rejected facts, with the link that marks each."""
+
+
+def marked(kind: str) -> str:
+    """A query for the statements of a kind, from the table `provenance`."""
+    return f"SELECT s FROM provenance WHERE p = {quote(KINDS[kind])}"
 
 
 @dataclass(frozen=True)
@@ -43,8 +50,8 @@ class Filter:
     """Whether to hold back the entities that lack a value which a shape requires."""
 
     def __post_init__(self) -> None:
-        if unknown := set(self.statuses) - set(FactStatus):
-            raise KbcError(f"There is no status {min(unknown)!r}. Choose from {', '.join(FactStatus)}.")
+        if unknown := set(self.statuses) - set(Listed):
+            raise KbcError(f"There is no status {min(unknown)!r}. Choose from {', '.join(Listed)}.")
 
 
 class Selection:
@@ -58,7 +65,11 @@ class Selection:
         facts = f"SELECT s FROM provenance WHERE p = {quote(RDF.type)} AND o = {quote(RDF.Statement)}"
         fields = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object, "status": KBC.status}
         columns = ", ".join(f"any_value(o) FILTER (p = {quote(link)}) AS {name}" for name, link in fields.items())
-        statuses = one_of(KBC[status.title()] for status in wanted.statuses or (FactStatus.ACCEPTED, FactStatus.KNOWN))
+        self._statuses = statuses = wanted.statuses or (FactStatus.ACCEPTED, FactStatus.KNOWN)
+        is_wanted = " OR ".join(
+            f"name IN ({marked(each)})" if each in KINDS else f"status = {quote(KBC[each.title()])}"
+            for each in statuses
+        )
         tables.run(
             f"""CREATE VIEW passing AS SELECT name, subject AS s, predicate AS p, object AS o, status, confidence
                 FROM (SELECT s AS name, {columns}, max({NUMBER}) FILTER (p = {quote(KBC.confidence)}) AS confidence
@@ -67,7 +78,7 @@ class Selection:
                 WHERE confidence >= {float(wanted.min_confidence)}
                 {f"AND predicate IN {one_of(wanted.properties)}" if wanted.properties else ""}"""
         )
-        self.size = tables.create("chosen", f"FROM passing WHERE status IN {statuses}")
+        self.size = tables.create("chosen", f"FROM passing WHERE {is_wanted}")
         self._asserted = self._hold_back(results) if wanted.conforming else "chosen"
 
     def _hold_back(self, results: str) -> str:
@@ -93,7 +104,10 @@ class Selection:
         """Otherwise in the order of their triples."""
         order = f"{'confidence DESC, ' * surest_first}s, p, o"
         self.tables.create("ranked", f"SELECT name, row_number() OVER (ORDER BY {order}) - 1 AS place FROM chosen")
-        return read_facts(self.tables, "FROM provenance", "ranked", self.size)
+        facts = read_facts(self.tables, "FROM provenance", "ranked", self.size)
+        if Listed.UNASSERTED not in self._statuses:
+            return facts
+        return (replace(fact, status=Listed.UNASSERTED.value) if fact.modality else fact for fact in facts)
 
     def quads(self) -> str:
         """A query for the result graphs; under a filter, for the chosen statements and all that describes them."""

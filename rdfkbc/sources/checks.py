@@ -11,6 +11,7 @@ from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term, short_name
 from rdfkbc.rdf.vocabulary import BLANK, KBC, RDF
 from rdfkbc.sources.loaded import NUMBER, statements
+from rdfkbc.sources.periods import MALFORMED
 from rdfkbc.tables import Tables, one_of, quote, within
 
 
@@ -30,6 +31,12 @@ def check_vocabulary(tables: Tables, table: str, path: str) -> None:
         remedy = f"Did you mean kbc:{close[0]}?" if close else "Put terms of your own in a namespace of your own."
         where = "" if subject == term or subject in BLANK else f", used on {subject},"
         raise KbcError(f"{path}: {abbreviate(term)}{where} is not in the kbc: vocabulary. {remedy}")
+
+
+def check_periods(tables: Tables, table: str, path: str) -> None:
+    for link, value in tables.rows(f"SELECT p, o FROM {table} WHERE {MALFORMED} ORDER BY ALL LIMIT 1"):
+        remedy = "true or false" if link == KBC.ended else 'a date with its datatype, such as "2015"^^xsd:gYear'
+        raise KbcError(f"{path}: {abbreviate(link)} has the value {short_name(value)!r}. Write {remedy}.")
 
 
 def check_candidates(tables: Tables, table: str, path: str) -> None:

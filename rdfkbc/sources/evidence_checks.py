@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rdfkbc.errors import KbcError
-from rdfkbc.evidence.reading import Modality, Source
+from rdfkbc.evidence.reading import QUALIFIERS, Modality, Source
 from rdfkbc.logic.rules import MAX_WEIGHT
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term, is_literal, value_of
@@ -11,7 +11,10 @@ from rdfkbc.rdf.vocabulary import BLANK, KBC, PROV, RDF
 from rdfkbc.sources.loaded import NUMBER
 from rdfkbc.tables import Tables, one_of, quote
 
-_SINGLE = (KBC.text, KBC.id, KBC.labels, KBC.document, KBC.start, KBC.end, KBC.left, KBC.right, KBC.occurrence)
+_SINGLE = (
+    *(KBC.text, KBC.id, KBC.labels, KBC.document, KBC.start, KBC.end),
+    *(KBC.left, KBC.right, KBC.occurrence, *QUALIFIERS),
+)
 _IRIS = (KBC.document, KBC.left, KBC.right, KBC.occurs, KBC.corefersWith, KBC.forProperty, KBC.forClass)
 _SHOWN_CHARACTERS = 60
 
@@ -27,7 +30,7 @@ def check_values(tables: Tables, path: str) -> None:
         path,
         {
             f"{having(*_SINGLE)} QUALIFY count(*) OVER (PARTITION BY s, p) > 1": "{0} has more than one {1}. Keep one",
-            f"{having(KBC.text, KBC.id)} AND o[1] <> '\"'": "the {1} of {0} is {2}. Write a string",
+            f"{having(KBC.text, KBC.id, KBC.speaker)} AND o[1] <> '\"'": "the {1} of {0} is {2}. Write a string",
             f"{having(*_IRIS, PROV.wasAttributedTo)} AND o[1] = '\"'": "the {1} of {0} is {2}. Write an IRI",
             f"""{having(KBC.start, KBC.end)} AND NOT regexp_matches(o, '^"[0-9]{{1,15}}"')""": (
                 "the {1} of {0} is {2}. Write an offset in the text, a whole number from 0"

@@ -8,6 +8,7 @@ from rdfkbc.sources.cells import read_cells
 from rdfkbc.sources.claims import CLAIM_NODES
 from rdfkbc.sources.column_terms import resolve_columns
 from rdfkbc.sources.concepts import CONCEPTS
+from rdfkbc.sources.periods import set_periods_aside
 from rdfkbc.sources.wikidata import mark_unnamed_values, translate_wikidata
 from rdfkbc.store.layout import source_graph
 from rdfkbc.store.manifest import Manifest
@@ -42,6 +43,7 @@ def create_loaded(tables: Tables, manifest: Manifest) -> dict[Term, str]:
     """Make the table from `sources`. Each step reads what the earlier ones left. Returns what only tables name."""
     sort_by_origin(tables)
     translate_wikidata(tables)
+    set_periods_aside(tables)
     resolve_columns(tables, manifest.namespaces, manifest.settings.base)
     names = read_cells(tables, manifest.namespaces, manifest)
     manifest.unnamed_values = mark_unnamed_values(tables, manifest.settings.language)

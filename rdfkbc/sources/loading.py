@@ -14,7 +14,7 @@ from rdfkbc.progress import Progress
 from rdfkbc.rdf.bundled import bundled_file
 from rdfkbc.rdf.terms import Triple
 from rdfkbc.sources.canonical import make_canonical
-from rdfkbc.sources.checks import check_candidates, check_vocabulary
+from rdfkbc.sources.checks import check_candidates, check_periods, check_vocabulary
 from rdfkbc.sources.column_tables import read_any_table
 from rdfkbc.sources.evidence import stage_evidence, store_evidence
 from rdfkbc.sources.graphs import NamedGraph
@@ -133,6 +133,7 @@ def _stage(
     make_canonical(tables, "parsed", path)
     size = tables.create("parsed", f"SELECT DISTINCT {quote(source_graph(location))} AS g, * FROM parsed")
     check_vocabulary(tables, "parsed", str(path))
+    check_periods(tables, "parsed", str(path))
     stage_evidence(tables, source_graph(location), str(path))
     check_candidates(tables, "parsed", str(path))
     tables.run("INSERT INTO staged FROM parsed")

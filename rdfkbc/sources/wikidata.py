@@ -21,12 +21,12 @@ from rdfkbc.rdf.vocabulary import (
 )
 from rdfkbc.sources.table_files import CELL
 from rdfkbc.sources.wikidata_dates import date_of_rdf, is_midnight
-from rdfkbc.sources.wikidata_properties import BUNDLED, DIRECT, ENTITY, bundled_graph, is_exclusive
+from rdfkbc.sources.wikidata_periods import add_periods_of_rdf
+from rdfkbc.sources.wikidata_properties import BUNDLED, DIRECT, ENTITY, WIKIBASE, bundled_graph, is_exclusive
 from rdfkbc.tables import Tables, one_of, quote, within
 
 _ANY_PROPERTY = Namespace("http://www.wikidata.org/prop/")
 _FULL_VALUE = Namespace("http://www.wikidata.org/prop/statement/value/")
-_WIKIBASE = Namespace("http://wikiba.se/ontology#")
 _UNKNOWN = Namespace("http://www.wikidata.org/.well-known/genid/")
 _NODES = [Namespace(f"http://www.wikidata.org/{kind}/") for kind in ("entity/statement", "reference", "value")]
 _WIKI_PAGE = r"^<https?://([\w.-]+\.)?(media)?wik[a-z]+\.org/wiki/"
@@ -37,6 +37,7 @@ _BY_RELIABILITY = BUNDLED.Person, BUNDLED.Place, BUNDLED.Organisation, BUNDLED.C
 def translate_wikidata(tables: Tables) -> None:
     """Changes `loaded`, if that uses any of Wikidata's properties."""
     if tables.count(f"SELECT count(*) FROM loaded WHERE {within('p', _ANY_PROPERTY)} OR {within('s', _ANY_PROPERTY)}"):
+        add_periods_of_rdf(tables)
         _read_dates(tables)
         _drop_bookkeeping(tables)
         _add_types_and_names(tables)
@@ -63,12 +64,12 @@ def mark_unnamed_values(tables: Tables, language: str) -> int:
 def _drop_bookkeeping(tables: Tables) -> None:
     """A full export repeats each fact on statement nodes, and has a Wikipedia page of the same name for each item."""
     pages = f"SELECT s FROM loaded WHERE p = {quote(SCHEMA_HTTP.about)} AND regexp_matches(s, {quote(_WIKI_PAGE)})"
-    only_qualifying = f"SELECT o FROM loaded WHERE p = {quote(_WIKIBASE.directClaim)} EXCEPT SELECT p FROM loaded"
+    only_qualifying = f"SELECT o FROM loaded WHERE p = {quote(WIKIBASE.directClaim)} EXCEPT SELECT p FROM loaded"
     indirect = (f"({within(place, _ANY_PROPERTY)} AND NOT {within(place, DIRECT)})" for place in "spo")
     tables.run(
         f"""DELETE FROM loaded WHERE {" OR ".join(indirect)} OR s IN ({pages})
             OR (s IN ({only_qualifying}) AND p = {quote(RDF.type)})
-            OR {within("s", *_NODES)} OR {within("p", _WIKIBASE)} OR {within("o", _WIKIBASE, _UNKNOWN)}
+            OR {within("s", *_NODES)} OR {within("p", WIKIBASE)} OR {within("o", WIKIBASE, _UNKNOWN)}
             OR ({within("p", DIRECT)} AND {within("o", BLANK)})
             OR s IN (SELECT o FROM loaded WHERE {within("s", _ANY_PROPERTY)} AND p = {quote(OWL.complementOf)})
             OR ({within("s", ENTITY)} AND p IN {one_of([SCHEMA_HTTP.version, SCHEMA_HTTP.dateModified])})"""
@@ -79,7 +80,7 @@ def _read_dates(tables: Tables) -> None:
     """A full export has the precision and the calendar on a node of the value, below that of the statement."""
 
     def about(name: str) -> str:
-        return f"(SELECT s AS node, o AS {name} FROM loaded WHERE p = {quote(_WIKIBASE[name])})"
+        return f"(SELECT s AS node, o AS {name} FROM loaded WHERE p = {quote(WIKIBASE[name])})"
 
     details = f"""SELECT claim.s, replace(value.p, {quote(_FULL_VALUE.opening)}, {quote(DIRECT.opening)}) AS p,
                          timeValue AS o, timePrecision, timeCalendarModel

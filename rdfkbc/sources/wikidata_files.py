@@ -18,6 +18,7 @@ from rdfkbc.sources.valid_terms import well_formed
 from rdfkbc.sources.wikidata_answers import Answer
 from rdfkbc.sources.wikidata_columns import ID
 from rdfkbc.sources.wikidata_dates import date_of_json
+from rdfkbc.sources.wikidata_periods import period_of_json
 from rdfkbc.sources.wikidata_properties import DIRECT, ENTITY, is_exclusive
 
 _HEAD_BYTES = 2**16
@@ -106,7 +107,7 @@ def _records(value: Any) -> Iterable[dict[str, Any]]:
 
 
 def _entity_triples(entity: dict[str, Any]) -> Iterator[Triple]:
-    """The names, and the best-ranked statements of each property, as in the truthy dump."""
+    """The names, and the best-ranked statements of each property, as in the truthy dump. Lower ones give periods."""
     if "missing" in entity:
         return
     subject = _entity(entity["id"])
@@ -118,8 +119,10 @@ def _entity_triples(entity: dict[str, Any]) -> Iterator[Triple]:
     for name, statements in (entity.get("claims") or entity.get("statements") or {}).items():
         predicate = _entity(name).replace(ENTITY.opening, DIRECT.opening)
         best = "preferred" if any(each["rank"] == "preferred" for each in statements) else "normal"
-        values = (_claimed(each, predicate) for each in statements if each["rank"] == best)
-        yield from ((subject, predicate, value) for value in values if value)
+        for statement in statements:
+            if statement["rank"] != "deprecated" and (value := _claimed(statement, predicate)):
+                yield from [(subject, predicate, value)] * (statement["rank"] == best)
+                yield from period_of_json((subject, predicate, value), statement)
 
 
 def _entity(name: str) -> Term:

@@ -11,6 +11,7 @@ from rdfkbc.rdf.terms import Term, value_of
 from rdfkbc.rdf.vocabulary import OWL, RDF, RDFS, SKOS, XSD, Namespace
 
 ENTITY = Namespace("http://www.wikidata.org/entity/")
+WIKIBASE = Namespace("http://wikiba.se/ontology#")
 DIRECT = Namespace("http://www.wikidata.org/prop/direct/")
 BUNDLED = Namespace("https://w3id.org/rdfkbc/wikidata#")
 

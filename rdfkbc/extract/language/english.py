@@ -163,3 +163,13 @@ HEARSAY = _words("say report")
 """These vouch for a clause with "that", but not in "is said to"."""
 
 EVENT_ENDINGS = ("tion", "sion", "ment", "merger", "takeover", "purchase", "marriage", "sale", "move")
+
+# Periods and speakers
+
+FORMERLY = _words("formerly previously once")
+STARTING = _words("become join appoint elect hire marry buy acquire")
+ENDING = _words("leave quit resign retire divorce")
+"""The date of such a verb is that on which its relation starts, or ends."""
+
+SPEAKING = _words("accuse admit argue confirm contend explain insist note reveal suspect testify warn")
+"""Beside those that report or deny, the verbs whose subject is a speaker."""

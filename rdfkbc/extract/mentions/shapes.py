@@ -1,5 +1,6 @@
 """The stretches of a sentence that look like a name, a noun phrase or a number, as ranges of tokens."""
 
+import re
 from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from itertools import groupby
@@ -20,6 +21,7 @@ _TITLES = english.ROLES | {"lady", "lord"}
 _COMMON = english.ROLES.union(english.NOUN_SORTS)
 _ATTRIBUTIVE = ("compound", "nmod", "amod")
 _LONGEST_TITLE = 12
+_SCALED = re.compile(r"[\d.,]+(?:bn|m|k)")
 
 
 class Shapes:
@@ -217,7 +219,10 @@ class Shapes:
 
     def numbers(self) -> Iterator[Range]:
         """Runs of number words, with the currency sign before them."""
-        for first, stop in _runs([tag == "NUM" for tag in self._pos]):
+        # Taggers take "3bn" for a noun, and "US$" or "°" for a number.
+        tagged = zip(self._words, self._pos, strict=True)
+        is_number = [(tag == "NUM" and word[-1] not in "$°") or bool(_SCALED.fullmatch(word)) for word, tag in tagged]
+        for first, stop in _runs(is_number):
             if self._bare[first:stop] != ["one"]:
                 yield first - (first > 0 and self._words[first - 1][-1] in "$£€¥"), stop
 

@@ -16,7 +16,7 @@ from rdfkbc.extract.mentions.shapes import Range, Shapes
 from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.rdf.spellings import find_dates, number_style, parse_number
+from rdfkbc.rdf.spellings import MONEY_SCALES, find_dates, number_style, parse_number
 
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "X", "NUM"})
 _SHAPED = Source.ENTITY | Source.TITLE
@@ -134,9 +134,10 @@ class _Search:
         """With the scale that follows it, which need not be tagged as a number: "3,5 Millionen", "3 x 10⁶"."""
         words, style = self._sentence.words, self._spotter.number_style
         following = enumerate(words[stop : stop + 2], stop + 1)
-        scaled = [end for end, word in following if word.lower().rstrip(".") in style.scales or _is_power(word)]
+        scales = style.scales | MONEY_SCALES  # `parse_number` takes these only after a currency's sign
+        scaled = [end for end, word in following if word.lower().rstrip(".") in scales or _is_power(word)]
         for end in (*reversed(scaled), stop):
-            if number := parse_number(self._spelling(span := self._span((first, end))), style):
+            if number := parse_number(self._spelling(span := self._span((first, end))).removesuffix("."), style):
                 spot = self._add(span, Source.VALUE)
                 spot.label, spot.value = "NUMBER", number
                 return

@@ -133,6 +133,8 @@ class Syntax:
             yield from self._argument(index, tree.heads[top], label)
         elif dep == "compound" and tree.pos[place] == "NOUN" and tree.labels[head] == "PERSON" != tree.labels[place]:
             yield Link(index, head, "is", place)
+        elif dep == "nummod" and (unit := self._measure(head)) is not None:
+            yield from self._upward(index, unit)
         elif dep in _CLAUSES:
             yield Link(index, governor, dep, None)
         else:
@@ -141,6 +143,18 @@ class Syntax:
             is_described = dep == "nsubj" and (governor != head or tree.child(head, ("cop",)) is not None)
             label = "is" if is_described else {"nsubjpass": "dobj", "obl:agent": "nsubj"}.get(dep, label)
             yield from self._argument(index, head, label)
+
+    def _measure(self, noun: int) -> int | None:
+        """The unit, if another noun says what is measured: "a length of 5 km", "its length is 5 km"."""
+        tree = self.tree
+        noun = tree.heads[noun] if tree.deps[noun] == "compound" else noun
+        head = tree.heads[noun]
+        if tree.deps[noun] == "attr":
+            measured = tree.subject(head)
+        else:
+            measured = tree.heads[head] if tree.lemmas[head] == "of" else None
+        is_measure = measured is not None and tree.pos[measured] == "NOUN" and tree.lemmas[measured] != "total"
+        return noun if is_measure and tree.labels[noun] not in ("DATE", "ORG", "GPE", "PERSON") else None
 
     def _argument(self, index: int, head: int, label: str) -> Iterator[Link]:
         """A relative pronoun gives its link to its antecedent: "Acme, which Ann founded", "Acme, where Ann works"."""

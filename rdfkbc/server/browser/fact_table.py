@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, PROV, RDF
 from rdfkbc.results.formats import FactStatus
+from rdfkbc.results.selection import KINDS, marked
 from rdfkbc.sources.loaded import NUMBER
 from rdfkbc.store.layout import DEFAULT_GRAPH, Part, ResultGraph
 from rdfkbc.store.parts import read_part
@@ -48,6 +49,9 @@ class FactTable:
             _create_facts(snapshot, tables)
             [self._terms] = tables.columns("SELECT term FROM terms ORDER BY id")
             *columns, self._is_wording = tables.columns(f"SELECT {', '.join(COLUMNS)}, wording FROM facts ORDER BY row")
+            self._marked = {
+                kind: tables.columns(f"SELECT row FROM facts WHERE name IN ({marked(kind)})")[0] for kind in KINDS
+            }
             self._cited, self._documents = tables.columns(
                 "SELECT row, id FROM citations JOIN facts USING (name) JOIN terms ON term = document"
             )
@@ -63,7 +67,9 @@ class FactTable:
                 chosen &= columns[role] == self._numbers.get(term, -1)
         if not criteria.property:
             chosen &= ~self._is_wording
-        if criteria.status:
+        if criteria.status in KINDS:
+            chosen &= np.isin(np.arange(len(chosen)), self._marked[criteria.status])
+        elif criteria.status:
             chosen &= columns["status"] == STATUSES.index(criteria.status)
         rows = np.flatnonzero(chosen)
         if criteria.document:
@@ -81,6 +87,10 @@ class FactTable:
     def statuses(self, rows: Rows) -> dict[str, int]:
         counts = np.bincount(self._columns["status"][rows], minlength=len(STATUSES))
         return dict(zip(STATUSES, counts.tolist(), strict=True))
+
+    def kinds(self, rows: Rows) -> dict[str, int]:
+        """Among the rejected."""
+        return {kind: int(np.isin(marked, rows).sum()) for kind, marked in self._marked.items()}
 
     def properties(self, rows: Rows) -> dict[Term, int]:
         """In the order of their names, each with the number of its facts."""

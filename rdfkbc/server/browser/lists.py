@@ -10,7 +10,8 @@ from starlette.responses import Response
 from rdfkbc.rdf.terms import Term, folded, iri, value_of
 from rdfkbc.results.export import write_spreadsheet
 from rdfkbc.results.formats import FactStatus
-from rdfkbc.results.lookup import Lookup
+from rdfkbc.results.lookup import Detail, Lookup
+from rdfkbc.results.selection import KINDS
 from rdfkbc.server.browser.fact_table import ORDERS, STATUSES, Criteria
 from rdfkbc.server.browser.listings import PAGE_SIZE, whole_number
 from rdfkbc.server.browser.site import Site, download
@@ -36,7 +37,7 @@ def facts_page(site: Site, request: Request) -> Response:
     table, label = listings.table, listings.lookup.label
     listing = listings.page(criteria, whole_number(request, "page"))
     # Each choice counts the facts that choosing it would give.
-    statuses = table.statuses(table.rows(replace(criteria, status=None)))
+    statuses = table.statuses(of_any_status := table.rows(replace(criteria, status=None)))
     properties = table.properties(table.rows(replace(criteria, property=None)))
     if criteria.property:
         properties[criteria.property] = listing.total
@@ -45,17 +46,21 @@ def facts_page(site: Site, request: Request) -> Response:
         snapshot,
         asked=asked,
         listing=listing,
-        statuses=statuses | {_ANY_STATUS: sum(statuses.values())},
+        statuses=statuses | table.kinds(of_any_status) | {_ANY_STATUS: sum(statuses.values())},
         properties=[(value_of(term), label(term), count) for term, count in properties.items()],
         things={role: label(term) for role in ("subject", "value") if (term := getattr(criteria, role))},
         document=criteria.document and document_details(snapshot, criteria.document),
+        # Here the words and their speaker are what is looked for.
+        quotes={fact.iri: Lookup(snapshot, Detail.BEST).read(iri(fact.iri)).evidence[:1] for fact in listing.facts}
+        if criteria.status in KINDS
+        else {},
         defeats={fact.iri: listings.defeat(fact) for fact in listing.facts if not fact.holds},
     )
 
 
 def _criteria(snapshot: Snapshot, asked: dict[str, str]) -> Criteria:
     status, order = asked["status"], asked.get("sort", Criteria.order)
-    for name, choice, choices in (("status", status, (*STATUSES, _ANY_STATUS)), ("order", order, ORDERS)):
+    for name, choice, choices in (("status", status, (*STATUSES, *KINDS, _ANY_STATUS)), ("order", order, ORDERS)):
         if choice not in choices:
             raise Refusal(HTTPStatus.NOT_FOUND, f"There is no {name} {choice}. Choose from {', '.join(choices)}.")
     things = [iri(asked[role]) if role in asked else None for role in _THINGS]

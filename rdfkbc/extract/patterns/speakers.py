@@ -1,0 +1,84 @@
+"""Who a sentence says has said, alleged or denied each of its clauses."""
+
+from collections.abc import Mapping
+
+from rdfkbc.evidence.reading import Modality, Sentence
+from rdfkbc.extract.language import english
+from rdfkbc.extract.language.tree import SUBJECTS
+from rdfkbc.extract.patterns.scopes import children, scope_of, upwards
+
+_SPEAKING = english.REPORTING | english.DENYING | english.REJECTING | english.SPEAKING
+_CUES = _SPEAKING | {"accord", "according"}
+_MODIFIERS = ("det", "amod", "compound", "nmod", "poss", "case", "nummod")
+
+
+class Speakers:
+    """Of one sentence. `names` has, by its head, the full name of each mention of something that is named."""
+
+    def __init__(self, sentence: Sentence, text: str, names: Mapping[int, str]) -> None:
+        self._sentence, self._text, self._names = sentence, text, names
+        self._by_clause: dict[int, int] = {}
+        self._denier: int | None = None
+        for index, lemma in enumerate(sentence.lemmas):
+            if sentence.words[index].lower() == "according":
+                sources = (each for each in range(index, len(sentence.words)) if sentence.deps[each] == "pobj")
+                if (source := next(sources, None)) is not None:
+                    self._by_clause[scope_of(sentence, index)] = source
+            elif lemma in _SPEAKING and (speaker := self._agent(index)) is not None:
+                self._by_clause.update(dict.fromkeys(self._reported(index), speaker))
+                self._denier = speaker if lemma in english.DENYING else self._denier
+
+    @staticmethod
+    def may_be_in(sentence: Sentence) -> bool:
+        return not _CUES.isdisjoint(sentence.lemmas)
+
+    def of(self, scope: int, modality: Modality) -> str | None:
+        """Of the clause that holds this token. For what is denied, it is whoever denies it."""
+        if modality is Modality.NEGATED and self._denier is not None:
+            return self._name(self._denier)
+        above = list(upwards(self._sentence, scope))
+        speaker = next((self._by_clause[token] for token in above if token in self._by_clause), None)
+        # What describes a speaker is the writer's own word.
+        return None if speaker is None or speaker in above else self._name(speaker)
+
+    def _reported(self, verb: int) -> list[int]:
+        sentence = self._sentence
+        deps, below = sentence.deps, children(sentence, verb)
+        # "denied reports that", "accused him of"
+        further = (each for child in below if deps[child] in ("dobj", "prep") for each in children(sentence, child))
+        clauses = [each for each in below if deps[each] in ("ccomp", "xcomp")]
+        clauses += (each for each in further if deps[each] == "acl" or sentence.lemmas[each - 1] == "of")
+        clauses = [each for each in clauses if sentence.pos[each] in ("VERB", "AUX")]
+        is_closing = verb >= len(deps) - 2 and "," in sentence.words and deps[verb] != "relcl"
+        if not clauses and (deps[verb] == "parataxis" or is_closing):
+            return [scope_of(sentence, verb)]
+        return clauses
+
+    def _agent(self, verb: int) -> int | None:
+        sentence = self._sentence
+        if sentence.pos[verb] != "VERB":
+            return None
+        below = {sentence.deps[child]: child for child in children(sentence, verb)}
+        if "agent" in below:
+            return next(iter(children(sentence, below["agent"])), None)
+        subject = below.get("nsubj")
+        if sentence.deps[verb] == "relcl" and (subject is None or sentence.lemmas[subject] == "who"):
+            return sentence.heads[verb]
+        if below.keys().isdisjoint(SUBJECTS) and sentence.deps[verb] in ("conj", "advcl"):
+            return self._agent(sentence.heads[verb])
+        return subject
+
+    def _name(self, head: int) -> str:
+        sentence = self._sentence
+        beside = (each for each in children(sentence, head) if sentence.deps[each] == "appos")
+        if name := next(filter(None, map(self._names.get, (head, *beside))), None):
+            return name
+        first = last = head
+        while modifiers := [
+            each for each in children(sentence, first) if each < first and sentence.deps[each] in _MODIFIERS
+        ]:
+            first = modifiers[0]
+        # "a spokesman for Acme"
+        if sentence.lemmas[head + 1 : head + 2] in (("for",), ("of",)) and sentence.heads[head + 1] == head:
+            last = max(children(sentence, head + 1), default=head)
+        return " ".join(self._text[sentence.starts[first] : sentence.ends[last]].split())

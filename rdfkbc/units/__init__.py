@@ -1,0 +1,1 @@
+"""Quantities: the units that texts and ontologies give, and conversion between them."""
