@@ -1,4 +1,4 @@
-"""Marks two kinds of rejected facts that may be news: the unasserted, and those against the seed.
+"""What may be news though it gives no fact: the unasserted, denials, and what contradicts the seed.
 
 This reads the tables of `Records`.
 """
@@ -6,14 +6,31 @@ This reads the tables of `Records`.
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.inference import Inference
 from rdfkbc.logic.verdicts import Status
-from rdfkbc.rdf.vocabulary import KBC
+from rdfkbc.rdf.vocabulary import KBC, RDF
 from rdfkbc.results.evidence import evidence_column
+from rdfkbc.score.proposals import Proposals
 from rdfkbc.sources.loaded import NUMBER
-from rdfkbc.tables import Tables, quote
+from rdfkbc.tables import TRIPLE_COLUMNS, Tables, quote
+
+
+def create_denials(tables: Tables, proposals: Proposals) -> NDArray[np.int32]:
+    """Make `denials(s, p, o, occurrence)`, of what texts deny. Returns the atoms among that."""
+    denying = {node for node, link, value in proposals.records if (link, value) == (KBC.modality, KBC.Negated)}
+    parts = {(node, link): value for node, link, value in proposals.records if node in denying}
+    rows = (
+        [parts[node, link] for link in (RDF.subject, RDF.predicate, RDF.object, KBC.occurrence)] for node in denying
+    )
+    tables.create_from_rows("denials", f"{TRIPLE_COLUMNS}, occurrence VARCHAR", rows)
+    [atoms] = tables.columns(
+        """SELECT atoms.id FROM denials JOIN terms s ON denials.s = s.text JOIN terms p ON denials.p = p.text
+           JOIN terms o ON denials.o = o.text JOIN atoms ON (atoms.s, atoms.p, atoms.o) = (s.id, p.id, o.id)"""
+    )
+    return atoms
 
 
 def dissent_descriptions(tables: Tables, inference: Inference) -> Iterator[str]:
@@ -41,3 +58,6 @@ def dissent_descriptions(tables: Tables, inference: Inference) -> Iterator[str]:
     yield f"""SELECT DISTINCT losers.name, {quote(KBC.contradicts)}, rival.name
               FROM losers JOIN links_rival ON atom = losers.id JOIN statements rival ON other = rival.id
               WHERE is_likely AND rival.is_fact AND other IN (FROM known_ids)"""
+    # Where a text denies the seed, both sides are one statement.
+    yield f"""SELECT name, {quote(KBC.contradicts)}, name FROM statements WHERE id IN (FROM known_ids)
+              AND name IN (SELECT s FROM evidence WHERE p = {quote(KBC.denial)})"""

@@ -140,6 +140,7 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
             yield Reason(depth + 1, f"Pattern: {_headline(pattern)}", None if pattern.holds else pattern)
     if fact.evidence_count > _SHOWN_EVIDENCE:
         yield Reason(depth, f"And {fact.evidence_count - _SHOWN_EVIDENCE:,} more pieces of evidence.")
+    yield from (Reason(depth, _denied(denial)) for denial in fact.denials[:_SHOWN_EVIDENCE])
     is_told = fact.predicted and fact.rule == value_of(KBC.applyPrediction)
     if fact.rule and not is_told and (fact.premises or not fact.decision):
         yield Reason(
@@ -188,6 +189,11 @@ def _headline(fact: Fact) -> str:
     if (chance := _given_chance(fact)) is not None and iri(fact.predicate) != KBC.means:
         notes.append(f"given as {chance:.2f}")
     return f"{fact}: {', '.join(filter(None, notes))}"
+
+
+def _denied(denial: Evidence) -> str:
+    speaker = f", according to {denial.speaker}" if denial.speaker else ""
+    return f"But it is denied{speaker}: “{' '.join((denial.quote or '').split())}” ({denial.document})"
 
 
 def _cited(evidence: Evidence) -> str:

@@ -88,10 +88,13 @@ def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes], **first: Iterato
         fields |= {"ended": "true" * fact.ended, "contradicts": "; ".join(map(str, fact.contradicts))}
         if fact.predicted:
             fields |= {"predicted_by": fact.predicted.model, "rests_on": fact.predicted.words}
-        if fact.evidence:
-            best = fact.evidence[0]
+        if passages := fact.evidence or fact.denials:
+            best = passages[0]
             fields |= {"quote": " ".join((best.quote or "").split())}
-            fields |= {name: getattr(best, name) for name in ("document", "title", "date", "page", "url", "speaker")}
+            fields |= {
+                name: getattr(best, name)
+                for name in ("document", "title", "date", "page", "url", "speaker", "modality")
+            }
         writer.writerow([*map(next, first.values()), *(as_text(fields.get(column)) for column in _COLUMNS)])
     text.detach()
 

@@ -129,7 +129,9 @@ class Fact:
     modality: str | None = None
     """If texts only deny, allege, plan or ask it: which."""
     contradicts: tuple["Fact", ...] = ()
-    """The facts of the seed that it loses to, without their details."""
+    """The facts of the seed that it loses to, without their details. A denied one of the seed lists itself."""
+    denials: tuple[Evidence, ...] = ()
+    """The passages that deny it, though it holds."""
 
     @property
     def triple(self) -> Triple:
@@ -162,6 +164,7 @@ class Fact:
         fields |= {"evidence": [evidence.as_json() for evidence in self.evidence], "rules": rules}
         fields |= {"predicted": vars(self.predicted)} if self.predicted else {}
         fields |= {"contradicts": [fact.as_json() for fact in self.contradicts]} if self.contradicts else {}
+        fields |= {"denials": [denial.as_json() for denial in self.denials]} if self.denials else {}
         extras = ("start", "end", "ended", "unit", "modality", "violates", "reason", "tie", "decision")
         return fields | {name: value for name in extras if (value := getattr(self, name))}
 
@@ -222,6 +225,7 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         ended=_one(record, KBC.ended) == "true",
         unit=_one(record, KBC.unit),
         modality=word(KBC.modality),
+        denials=tuple(_read_evidence(describe(node), describe) for node in sorted(record.get(KBC.denial, ()))),
         contradicts=tuple(_read_outline(rival, describe) for rival in sorted(record.get(KBC.contradicts, ()))),
     )
 

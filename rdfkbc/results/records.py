@@ -18,7 +18,7 @@ from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import BLANK, CONSTRAINT, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH, Namespace
 from rdfkbc.rdf.wording import Wording
 from rdfkbc.results.claims import located_attributions, unlocated_evidence
-from rdfkbc.results.dissent import dissent_descriptions
+from rdfkbc.results.dissent import create_denials, dissent_descriptions
 from rdfkbc.results.evidence import attribution_triples, decimal, decimal_in_sql, evidence_triples, passage_triples
 from rdfkbc.results.predicted import PREDICTED, prediction_descriptions
 from rdfkbc.results.qualifiers import qualifiers_by_occurrence, unconverted, unit_descriptions
@@ -148,7 +148,8 @@ class Records:
             self._links[link] = sources[~plumbing[targets]], targets[~plumbing[targets]]
         sources, targets = map(np.concatenate, zip(*self._links.values(), strict=True))
         decisions = self._is_pattern | self._with_predicate(KBC.means)
-        described = frontier = (statuses != Status.NONE) & (self._is_fact | decisions)
+        denied = self._true & mask_of(create_denials(self._tables, self._proposals), len(atoms))
+        described = frontier = ((statuses != Status.NONE) | denied) & (self._is_fact | decisions)
         while frontier.any():
             frontier = mask_of(targets[frontier[sources]], len(atoms)) & ~described
             described = described | frontier
@@ -295,6 +296,21 @@ class Records:
             yield from evidence_triples(evidence, statement, occurrence, None, 1)
             yield from self._passage(evidence, statement, passage, is_back)
         yield from unlocated_evidence(self._tables, self._names)
+        yield from self._denials(qualifiers)
+
+    def _denials(self, qualifiers: Mapping[Term, Sequence[tuple[Term, Term]]]) -> Iterator[Triple]:
+        """Of facts that hold. A rejected fact has them among its evidence."""
+        denials = with_mirror_images("SELECT *, s AS denied_of FROM denials")
+        for statement, occurrence, is_back in self._tables.rows(
+            f"SELECT name, occurrence, s <> denied_of FROM ({denials}) JOIN statements USING (s, p, o) WHERE asserted"
+        ):
+            if passage := self._proposals.passages.get(occurrence):
+                denial = self._names.node("denial", statement, occurrence)
+                yield from ((statement, KBC.denial, denial), (denial, KBC.occurrence, occurrence))
+                for link, value in ((KBC.modality, KBC.Negated), *qualifiers.get(occurrence, ())):
+                    yield denial, link, value
+                # The fact does not derive from this document.
+                yield from (each for each in self._passage(denial, statement, passage, is_back) if each[0] != statement)
 
     def _citations(self) -> dict[tuple[Term, Term], tuple[Passage, bool]]:
         """By statement and occurrence, with whether the statement runs the other way."""

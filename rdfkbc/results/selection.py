@@ -21,7 +21,7 @@ from rdfkbc.tables import Tables, one_of, quote
 _BATCH = 50_000
 # From a statement to its names and evidence, and from there to documents and selectors.
 DETAIL_LINKS = (
-    (RDF.subject, RDF.predicate, RDF.object, KBC.evidence),
+    (RDF.subject, RDF.predicate, RDF.object, KBC.evidence, KBC.denial),
     (OA.hasSource, OA.hasSelector, KBC.subjectSpan, KBC.objectSpan),
 )
 # For the reason of a rejection, also to premises, broken rules and rivals, and on to their names.
@@ -75,7 +75,7 @@ class Selection:
                 FROM (SELECT s AS name, {columns}, max({NUMBER}) FILTER (p = {quote(KBC.confidence)}) AS confidence
                       FROM provenance WHERE p IN {one_of([*fields.values(), KBC.confidence])}
                       AND s IN ({facts}) GROUP BY s)
-                WHERE confidence >= {float(wanted.min_confidence)}
+                WHERE coalesce(confidence, 1) >= {float(wanted.min_confidence)}
                 {f"AND predicate IN {one_of(wanted.properties)}" if wanted.properties else ""}"""
         )
         self.size = tables.create("chosen", f"FROM passing WHERE {is_wanted}")

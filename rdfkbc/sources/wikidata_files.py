@@ -92,7 +92,7 @@ def _read_json(path: Path, log: ReadLog) -> Iterator[Triple]:
         else:
             columns = list(dict.fromkeys(column for record in records for column in record))
             yield from Answer(path, columns, enumerate(records, start=1), has_semicolons=False).triples(log)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise KbcError(f"{path}: is not JSON as Wikidata writes it ({error!r:.100}). Download it again.") from error
 
 

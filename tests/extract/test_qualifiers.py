@@ -47,6 +47,7 @@ def qualifiers(extractor):
         ("Ann Lee, a former teacher, works for Zenith Bank.", (None, None, None)),
         ("Former teacher Ann Lee is the head of Zenith Bank.", (None, None, None)),
         ("Zenith Bank chairman Ann Lee lived in Rome until 2010.", (None, None, None)),
+        ("Ann Lee joined Orbit Labs from Zenith Bank in 2004.", (None, None, None)),
         ("Ann Lee founded Zenith Bank in 2004.", (None, None, None)),
     ],
 )
@@ -68,6 +69,7 @@ def test_a_month_is_not_guessed_without_the_documents_date(qualifiers):
         ("Ann Lee runs Zenith Bank, according to a leaked memo.", "a leaked memo"),
         ('Omar Reed was there. "It was Ann Lee who founded Zenith Bank," he said.', "Omar Reed"),
         ("A spokesman for Orbit Labs denied reports that Ann Lee owns Zenith Bank.", "A spokesman for Orbit Labs"),
+        ("LEEDS, UK -- (Wire) -- 09/01/15 -- Orbit Labs announced that Ann Lee has joined Zenith Bank.", "Orbit Labs"),
         ("Ann Lee denied founding Zenith Bank.", "Ann Lee"),
         ("Ann Lee, the head of Zenith Bank, said that profits rose.", None),
         ("Profits rose, according to Ann Lee, the head of Zenith Bank.", None),

@@ -46,6 +46,17 @@ def test_rival_values(reasoned, axiom, ann, bob, expected):
     assert {fact.object_label for fact in facts.values() if fact.holds} == expected
 
 
+def test_an_inverse_shares_the_period(reasoned):
+    former = "[] rdf:subject :ann ; rdf:predicate :leads ; rdf:object :acme ; kbc:confidence 0.99 ; kbc:ended true ."
+    facts = reasoned(f"{FUNCTIONAL} :leads owl:inverseOf :ceo . {former} {chief('bob', 0.8)}")
+    assert (facts["ann leads acme"].status, facts["acme ceo bob"].status) == ("rejected", "accepted")
+
+
+def test_a_seed_with_two_present_values_loses_one(reasoned):
+    facts = reasoned(f"{SUCCESSIVE} :acme :ceo :ann, :bob .")
+    assert [fact.status for fact in facts.values()].count("rejected") == 1
+
+
 def test_an_unlikely_present_value_ousts_nothing(reasoned):
     facts = reasoned(FUNCTIONAL + chief("ann", 0.9, ended=True) + chief("bob", 0.2))
     assert facts["acme ceo ann"].status == "accepted"
@@ -115,6 +126,24 @@ def test_what_contradicts_the_seed_is_listed_with_both_sides(kb, write, tmp_path
     kb.export(tmp_path / "out.csv", status="contradicting")
     [row] = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     assert row["contradicts"] == "Orbit Labs / chief executive / Lena Hart"
+
+
+def test_a_denial_stays_with_the_fact_that_it_denies(kb, write, tmp_path):
+    seed = """:orbit rdfs:label "Orbit Labs" ; :ceo :lena . :lena rdfs:label "Lena Hart" ."""
+    denial = "Omar Reed denied that Lena Hart is the chief executive of Orbit Labs."
+    text = f"{denial} Peter Lane is the chief executive of Delta Mills. Peter Lane is not the chief executive of"
+    kb.build(write("d.txt", f"{text} Delta Mills."), load=write("o.ttl", COMPANIES + seed))
+    [accepted] = kb.facts()
+    assert (accepted.object_label, len(accepted.evidence), len(accepted.denials)) == ("Peter Lane", 1, 1)
+    assert not list(kb.facts(status="unasserted"))
+    kb.export(tmp_path / "out.csv", status="contradicting")
+    [row] = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [row[name] for name in ("object_label", "quote", "speaker", "modality")] == [
+        *("Lena Hart", denial, "Omar Reed", "negated")
+    ]
+    assert f"denied, according to Omar Reed: “{denial}”" in str(
+        kb.explain("Orbit Labs", "chief executive", "Lena Hart")
+    )
 
 
 WIKIDATA_RDF = """

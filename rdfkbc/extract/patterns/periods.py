@@ -70,6 +70,9 @@ class Periods:
         if top in upwards(sentence, scope):
             for phrase in self._nearest(scope, max(one, other)):
                 period = period.completed_by(phrase.period)
+        way = takewhile(scope.__ne__, upwards(sentence, max(one, other)))
+        if self._is_event(scope, english.STARTING) and any(sentence.lemmas[token] == "from" for token in way):
+            return Period()  # "joined Acme from Beta in 2010"
         is_former = any(self._is_formerly(each, side, top) for each in self._formers for side in (one, other))
         return period._replace(ended=True) if is_former else period
 
@@ -87,7 +90,7 @@ class Periods:
         noun = former if sentence.lemmas[former] not in _FORMER else sentence.heads[former]
         if sentence.words[former + 1 : former + 2] == ("-",):  # parsers make anything of "ex", "-" and "wife"
             noun = former + 2
-        while sentence.pos[noun] == "PROPN" and sentence.deps[noun] == "compound" and noun <= side:
+        while sentence.pos[noun] == "PROPN" and sentence.deps[noun] in ("compound", "nmod") and noun <= side:
             noun = sentence.heads[noun]
         way = [*takewhile(top.__ne__, upwards(sentence, side)), top]
         if noun not in way[1:] or any(sentence.pos[token] == "VERB" for token in way[: way.index(noun)]):

@@ -62,6 +62,10 @@ class Speakers:
         if "agent" in below:
             return next(iter(children(sentence, below["agent"])), None)
         subject = below.get("nsubj")
+        if subject is not None and sentence.words[subject].isupper() and "--" in sentence.words[subject:verb]:
+            # A dateline was taken for the subject: "AUSTIN, TX -- Acme announced that".
+            dash = max(index for index in range(verb) if sentence.words[index] == "--")
+            return min((head for head in self._names if dash < head < verb), default=None)
         if sentence.deps[verb] == "relcl" and (subject is None or sentence.lemmas[subject] == "who"):
             return sentence.heads[verb]
         if below.keys().isdisjoint(SUBJECTS) and sentence.deps[verb] in ("conj", "advcl"):

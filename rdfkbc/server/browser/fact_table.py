@@ -116,10 +116,14 @@ def _create_facts(snapshot: Snapshot, tables: Tables) -> None:
             JOIN {having(RDF.subject, "s")} USING (name) JOIN {having(RDF.predicate, "p")} USING (name)
             JOIN {having(RDF.object, "o")} USING (name)""",
     )
+    denied = f"""SELECT DISTINCT name, s, p, o FROM {having(KBC.denial, "denial")}
+                 JOIN {having(RDF.subject, "s")} USING (name) JOIN {having(RDF.predicate, "p")} USING (name)
+                 JOIN {having(RDF.object, "o")} USING (name)"""
     tables.create(
         "spelled",
-        f"""FROM judged UNION ALL SELECT NULL, s, p, o, {STATUSES.index(LOADED)}, 1
-            FROM world ANTI JOIN judged USING (s, p, o) WHERE NOT {within("p", KBC)}""",
+        f"""FROM judged UNION ALL SELECT name, s, p, o, {STATUSES.index(LOADED)}, 1
+            FROM world LEFT JOIN ({denied}) USING (s, p, o) ANTI JOIN judged USING (s, p, o)
+            WHERE NOT {within("p", KBC)}""",
     )
     tables.create("citations", f"FROM {having(PROV.wasDerivedFrom, 'document')}")
     text = """coalesce(regexp_extract(label, '^"(.*)"', 1), if(term[1] = '"', split_part(term, '"', 2),

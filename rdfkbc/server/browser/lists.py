@@ -41,6 +41,9 @@ def facts_page(site: Site, request: Request) -> Response:
     properties = table.properties(table.rows(replace(criteria, property=None)))
     if criteria.property:
         properties[criteria.property] = listing.total
+    # In these lists, the words and their speaker are what is looked for.
+    statements = (iri(fact.iri) for fact in listing.facts if criteria.status in KINDS)
+    quoted = map(Lookup(snapshot, Detail.BEST).read, statements)
     return site.render(
         "facts",
         snapshot,
@@ -50,10 +53,7 @@ def facts_page(site: Site, request: Request) -> Response:
         properties=[(value_of(term), label(term), count) for term, count in properties.items()],
         things={role: label(term) for role in ("subject", "value") if (term := getattr(criteria, role))},
         document=criteria.document and document_details(snapshot, criteria.document),
-        # Here the words and their speaker are what is looked for.
-        quotes={fact.iri: Lookup(snapshot, Detail.BEST).read(iri(fact.iri)).evidence[:1] for fact in listing.facts}
-        if criteria.status in KINDS
-        else {},
+        quotes={fact.iri: (*fact.evidence[:1], *fact.denials[:1]) for fact in quoted},
         defeats={fact.iri: listings.defeat(fact) for fact in listing.facts if not fact.holds},
     )
 
