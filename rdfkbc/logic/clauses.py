@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rdfkbc.logic._keys import Buckets
 from rdfkbc.solve.formula import offsets_of
 
 Mask = NDArray[np.bool_]
@@ -129,6 +130,16 @@ class Groups:
 
     def per_member(self, of_groups: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(of_groups, np.diff(self.offsets))
+
+
+def reachable(start: Mask, sources: NDArray[Any], targets: NDArray[Any]) -> Mask:
+    """The start, and all that the edges lead to from it."""
+    edges, found, frontier = Buckets([sources.astype(np.int32)]), start.copy(), np.flatnonzero(start)
+    while len(frontier):
+        reached = targets[edges.pairs(edges.numbering.find([frontier.astype(np.int32)]))[0]]
+        frontier = np.unique(reached[~found[reached]])
+        found[frontier] = True
+    return found
 
 
 def mask_of(indices: NDArray[Any], size: int) -> Mask:

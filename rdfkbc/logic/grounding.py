@@ -18,10 +18,11 @@ from rdfkbc.logic import joins
 from rdfkbc.logic._chase import Chase
 from rdfkbc.logic._keys import Numbering
 from rdfkbc.logic.atoms import Atoms, Origin, intern
-from rdfkbc.logic.clauses import Clauses, Groups, Mask, mask_of
+from rdfkbc.logic.clauses import Clauses, Groups, Mask, mask_of, reachable
 from rdfkbc.logic.groups import GroupBuilder
-from rdfkbc.logic.joins import AtomIndex, Column, Matcher, Matches, too_many_groundings
+from rdfkbc.logic.joins import AtomIndex, Column, Era, Matcher, Matches, too_many_groundings
 from rdfkbc.logic.rules import INEQUALITIES, MAX_WEIGHT, Rule, variables_of
+from rdfkbc.logic.steps import Steps, step_place
 from rdfkbc.logic.values import Scale, build_values
 from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import Term, Triple
@@ -29,7 +30,8 @@ from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, SH
 from rdfkbc.tables import Tables
 
 UNREACHED = -2
-_ALWAYS_NUMBERED = {RDF.type, OWL.sameAs, KBC.count, KBC.scale, KBC.occurs, KBC.states, SH.minCount, SH.hasValue}
+_ALWAYS_NUMBERED = {RDF.type, OWL.sameAs, OWL.TransitiveProperty, SH.minCount, SH.hasValue}
+_ALWAYS_NUMBERED |= {KBC.count, KBC.scale, KBC.occurs, KBC.states}
 
 
 @dataclass(frozen=True)
@@ -81,12 +83,11 @@ class Grounding:
 
     def ancestors(self, atoms: Mask, usable: Mask) -> Mask:
         """The atoms, and all from which the usable clauses could conclude them. Certain atoms need no conclusion."""
-        found = frontier = atoms
-        while frontier.any():
-            open_ = usable & self.clauses.concludes & (frontier & (self.origins != Origin.CERTAIN))[self.clauses.heads]
-            frontier = mask_of(self.clauses.body_atoms(open_), self.size) & ~found
-            found = found | frontier
-        return found
+        if not atoms.any():
+            return atoms
+        open_ = usable & self.clauses.concludes & (self.origins != Origin.CERTAIN)[self.clauses.heads]
+        clauses, premises = self.clauses.premises(np.flatnonzero(open_), np.ones(self.size, bool))
+        return reachable(atoms, self.clauses.heads[clauses], premises)
 
     def with_predicate(self, *predicates: Term) -> Mask:
         chosen = np.isin(self.atoms.predicates, [self.constants.get(term, -1) for term in predicates])
@@ -115,6 +116,7 @@ class Grounder:
         self.index = AtomIndex(self.constants)
         self.index.numbering.add([self.given.subjects, self.given.predicates, self.given.objects])
         self.matcher = Matcher(self.index, self.values)
+        self.steps = Steps(self.index)
         self.certain = np.append(self.given.origins == Origin.CERTAIN, False)
         self.found: dict[int, list[tuple[Matches, Column]]] = defaultdict(list)
         """By rule: its matches, each beside its head."""
@@ -143,18 +145,21 @@ class Grounder:
 
     def _conclude(self) -> range:
         """Add every atom that some rule concludes, and return the numbers of all atoms."""
-        concluding = [(number, len(rule.body)) for number, rule in enumerate(self.rules) if not rule.forbids]
-        for number, size in concluding:
+        concluding = [(n, len(rule.body), step_place(rule)) for n, rule in enumerate(self.rules) if not rule.forbids]
+        for number, size, _ in concluding:
             if not size:
                 self._keep(number, [])
-        while new := self.index.new_era():
-            old, both = range(new.start), range(new.stop)
-            for number, size in concluding:
+        steps = self.steps
+        while (new := self.index.new_era(), steps.new_era()) != (range(0), False):
+            for number, size, step in concluding:
+                eras: list[tuple[Era, Era, Era]] = [(range(new.start), new, range(new.stop))] * size
+                if step is not None:
+                    eras[step] = steps.old, steps.new, steps.both
                 for place in range(size):
-                    self._keep(number, [old] * place + [new] + [both] * (size - place - 1))
+                    self._keep(number, [era[0 if n < place else 1 if n == place else 2] for n, era in enumerate(eras)])
         return range(new.stop)
 
-    def _keep(self, number: int, eras: list[range]) -> None:
+    def _keep(self, number: int, eras: Sequence[Era]) -> None:
         rule = self.rules[number]
         matches = self.matcher.match(rule, rule.matched, eras, rule.comparisons)
         if matches is None:
@@ -172,6 +177,7 @@ class Grounder:
             if not is_triple.all():
                 matches, terms = matches.rows(is_triple), [column[is_triple] for column in terms]
             heads = self.index.numbering.add(terms)
+            self.steps.note(rule, matches, heads)
         self.found[number].append((matches, heads))
         self.total += matches.size
         if self.total > joins.MAX_GROUNDINGS:

@@ -22,6 +22,8 @@ from rdfkbc.rdf.vocabulary import RDF, VAR
 MAX_GROUNDINGS = 50_000_000
 
 Column = NDArray[np.int32]
+Era = range | Column
+"""The atoms that a pattern is matched with."""
 
 _SAMPLE = 200
 _NONE = np.zeros(0, np.int32)
@@ -58,8 +60,11 @@ class AtomIndex:
                 self._lists[predicate, class_] = np.append(self._lists[predicate, class_], listed[buckets[bucket]])
         return era
 
-    def with_predicate(self, predicate: int, class_: int, era: range) -> Column:
-        atoms = self._lists.get((predicate, class_), _NONE)
+    def with_predicate(self, predicate: int, class_: int, era: Era) -> Column:
+        if not isinstance(era, range):
+            return era[self.terms(era, 1) == predicate]
+        if (atoms := self._lists.get((predicate, class_))) is None:
+            return _NONE
         return atoms[slice(*atoms.searchsorted(np.array([era.start, era.stop], np.int32)))]
 
     def terms(self, atoms: Column, place: int) -> Column:
@@ -105,7 +110,7 @@ class Matcher:
         self._index, self._values = index, values
 
     def match(
-        self, rule: Rule, patterns: Sequence[Triple], eras: Sequence[range], comparisons: Sequence[Triple]
+        self, rule: Rule, patterns: Sequence[Triple], eras: Sequence[Era], comparisons: Sequence[Triple]
     ) -> Matches | None:
         """Each pattern is matched with the atoms of its era. `None` if nothing fits."""
         matches = Matches(self._index, 1, {}, {})
@@ -122,7 +127,7 @@ class Matcher:
             position = self._cheapest(matches, left)
             matches = self._join(rule, matches, position, *left.pop(position))
 
-    def _cheapest(self, matches: Matches, steps: dict[int, tuple[Triple, range]]) -> int:
+    def _cheapest(self, matches: Matches, steps: dict[int, tuple[Triple, Era]]) -> int:
         if checks := [position for position, (pattern, _) in steps.items() if matches.binds(pattern)]:
             return checks[0]
         joined = [position for position, (pattern, _) in steps.items() if any(t in matches.places for t in pattern)]
@@ -139,10 +144,11 @@ class Matcher:
 
         return min(joined, key=sampled_size)
 
-    def _join(self, rule: Rule, matches: Matches, position: int, pattern: Triple, era: range) -> Matches:
+    def _join(self, rule: Rule, matches: Matches, position: int, pattern: Triple, era: Era) -> Matches:
         if matches.binds(pattern):
             atoms = matches.find(pattern)
-            return matches.extended(position, pattern, atoms).rows((atoms >= era.start) & (atoms < era.stop))
+            is_due = (atoms >= era.start) & (atoms < era.stop) if isinstance(era, range) else np.isin(atoms, era)
+            return matches.extended(position, pattern, atoms).rows(is_due)
         atoms = self._scan(matches, pattern, era)
         own, other = self._keys(matches, pattern, atoms)
         hash_matches = matches.size <= len(atoms)
@@ -159,15 +165,15 @@ class Matcher:
         own = [matches[term] for _, term in shared] or [np.zeros(matches.size, np.int32)]
         return own, [self._index.terms(atoms, place) for place, _ in shared] or [np.zeros_like(atoms)]
 
-    def _upper_bound(self, pattern: Triple, era: range) -> int:
+    def _upper_bound(self, pattern: Triple, era: Era) -> int:
         return len(era) if pattern[1] in VAR else len(self._listed(pattern, era))
 
-    def _listed(self, pattern: Triple, era: range) -> Column:
+    def _listed(self, pattern: Triple, era: Era) -> Column:
         _, predicate, value = pattern
         class_ = self._index.constants[value] if predicate == RDF.type and value not in VAR else -1
         return self._index.with_predicate(self._index.constants[predicate], class_, era)
 
-    def _scan(self, matches: Matches, pattern: Triple, era: range) -> Column:
+    def _scan(self, matches: Matches, pattern: Triple, era: Era) -> Column:
         """The era's atoms that fit the pattern's constants and repeated variables."""
         index, predicate = self._index, pattern[1]
         if predicate not in VAR:
@@ -176,7 +182,7 @@ class Matcher:
             predicates = np.unique(matches[predicate]).tolist()
             atoms = np.concatenate([index.with_predicate(each, -1, era) for each in predicates])
         else:
-            atoms = np.arange(era.start, era.stop, dtype=np.int32)
+            atoms = np.arange(era.start, era.stop, dtype=np.int32) if isinstance(era, range) else era
         for place, term in enumerate(pattern):
             if term in VAR and pattern.index(term) < place:
                 atoms = atoms[index.terms(atoms, place) == index.terms(atoms, pattern.index(term))]

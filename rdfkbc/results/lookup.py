@@ -10,9 +10,10 @@ from rdfkbc.knowledge.index import is_built_in
 from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.spellings import parse_date, parse_number
-from rdfkbc.rdf.terms import Term, Triple, folded, iri, literal, node_of, short_name
+from rdfkbc.rdf.terms import Term, Triple, folded, iri, is_literal, literal, node_of, short_name
 from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
 from rdfkbc.results.facts import Fact, label_of, read_fact
+from rdfkbc.results.implied import implied_record
 from rdfkbc.store.index import Index, Summary
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
 from rdfkbc.store.snapshot import Snapshot
@@ -50,6 +51,10 @@ class Lookup:
             return fact
         if not any(self._snapshot.match(*triple, DEFAULT_GRAPH)):
             return None
+        names = self._snapshot.names
+        if any(self._snapshot.match(*triple, names.graph(ResultGraph.ENTAILED))):
+            facts_of = None if self._detail is Detail.COUNT else self._described_facts
+            return read_fact(statement, self._with_names, implied_record(triple, names, facts_of))
         record = {role: [term] for role, term in zip(_ROLES, triple, strict=True)}
         return read_fact(statement, self._with_names, record | {KBC.origin: [KBC.Seed]})
 
@@ -125,6 +130,10 @@ class Lookup:
         if (fact and (fact.status or fact.holds)) or not is_symmetric(self._snapshot, triple[1]):
             return fact
         return self._described(self._snapshot.names.statement(triple[::-1])) or fact
+
+    def _described_facts(self, subject: Term) -> list[Triple]:
+        triples = () if is_literal(subject) else self.triples(RDF.subject, subject)
+        return [triple for triple in triples if any(self._snapshot.match(*triple, DEFAULT_GRAPH))]
 
     def _record(self, statement: Term) -> Summary:
         if self._detail is not Detail.ALL and (summary := self._summary(statement)):

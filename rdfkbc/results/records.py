@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from rdfkbc.check.conformance import REQUIRING, listed_shortfalls
 from rdfkbc.documents import Document
 from rdfkbc.logic.atoms import Origin
-from rdfkbc.logic.clauses import Mask, mask_of
+from rdfkbc.logic.clauses import Mask, mask_of, reachable
+from rdfkbc.logic.implied import implied_atoms
 from rdfkbc.logic.inference import Inference
 from rdfkbc.logic.verdicts import Status, judge
 from rdfkbc.rdf.graph import Graph
@@ -149,10 +150,10 @@ class Records:
         sources, targets = map(np.concatenate, zip(*self._links.values(), strict=True))
         decisions = self._is_pattern | self._with_predicate(KBC.means)
         denied = self._true & mask_of(create_denials(self._tables, self._proposals), len(atoms))
-        described = frontier = ((statuses != Status.NONE) | denied) & (self._is_fact | decisions)
-        while frontier.any():
-            frontier = mask_of(targets[frontier[sources]], len(atoms)) & ~described
-            described = described | frontier
+        entailed = (statuses == Status.ENTAILED) & self._is_fact & ~self._with_predicate(RDF.type)
+        implied, explaining = implied_atoms(self._inference, entailed)
+        described = (statuses != Status.NONE) & (self._is_fact | decisions) & ~implied | explaining & self._is_fact
+        described = reachable(described | denied & (self._is_fact | decisions), sources, targets)
         asserted = self._true & (self._is_fact | (decisions & ~certain) | (atoms.origins == Origin.SEED))
 
         is_decided = self._is_fact & np.isin(statuses, [Status.ACCEPTED, Status.KNOWN, Status.REJECTED])
@@ -175,7 +176,7 @@ class Records:
             """SELECT outcomes.*, s.text AS s, p.text AS p, o.text AS o FROM outcomes JOIN atoms USING (id)
                JOIN terms s ON atoms.s = s.id JOIN terms p ON atoms.p = p.id JOIN terms o ON atoms.o = o.id""",
         )
-        name = f"{quote(f'<{self._names.base}statement/')} || md5(concat_ws(' ', s, p, o)) || '>'"
+        name = self._names.statement_in_sql
         self._tables.create("statements", f"SELECT *, {name} AS name FROM spelled WHERE described")
         self._create_triples("mirrors", self._oriented.mirrors)
         focusing = self._true & self._with_predicate(KBC.focusNode)
@@ -206,7 +207,9 @@ class Records:
                       AND (p <> {quote(OWL.sameAs)} OR s NOT IN ({things} AND asserted))"""
         graph = self._names.graph
         return {
-            DEFAULT_GRAPH: f"{true} UNION {names_in(f'{true} AND is_fact')}",
+            # A UNION would hold the whole world in memory once more.
+            DEFAULT_GRAPH: f"{true} UNION ALL FROM ({names_in(f'{true} AND is_fact')}) n(s, p, o)"
+            f" ANTI JOIN ({true} AND s IN (SELECT s FROM new_names)) USING (s, p, o)",
             graph(ResultGraph.FACTS): f"{facts} AND id NOT IN (SELECT id FROM ({PREDICTED}))",
             graph(ResultGraph.PREDICTED): f"{facts} AND id IN (SELECT id FROM ({PREDICTED}))",
             graph(ResultGraph.ENTAILED): f"{entailed} AND NOT ({new_types})",

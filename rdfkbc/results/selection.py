@@ -12,6 +12,7 @@ from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import KBC, OA, RDF, RDFS, SH, XSD
 from rdfkbc.results.facts import Fact, read_fact
 from rdfkbc.results.formats import FactStatus, Listed
+from rdfkbc.results.implied import with_implied
 from rdfkbc.sources.loaded import NUMBER
 from rdfkbc.store.layout import Part, ResultGraph
 from rdfkbc.store.parts import read_part
@@ -60,7 +61,8 @@ class Selection:
     def __init__(self, snapshot: Snapshot, tables: Tables, wanted: Filter) -> None:
         self.tables, self.graph, self.filtered = tables, snapshot.names.graph, wanted != Filter()
         results, sources = (read_part(snapshot.generation, part) for part in (Part.RESULTS, Part.SOURCES))
-        create_exported(tables, "results", results, sources)
+        is_needed = wanted.conforming or FactStatus.ENTAILED in wanted.statuses
+        create_exported(tables, "results", with_implied(results, snapshot.names) if is_needed else results, sources)
         tables.run(f"CREATE VIEW provenance AS SELECT s, p, o {self._within(ResultGraph.PROVENANCE)}")
         facts = f"SELECT s FROM provenance WHERE p = {quote(RDF.type)} AND o = {quote(RDF.Statement)}"
         fields = {"subject": RDF.subject, "predicate": RDF.predicate, "object": RDF.object, "status": KBC.status}

@@ -55,8 +55,10 @@ def _names(tables: Tables, language: str) -> Iterator[tuple[str, str, str | None
     tag = """lower(split_part(split_part(o, '"', -1), '-', 1))"""
     is_name = f"""p IN {one_of((*NAME_PROPERTIES, KBC.displayName))} AND o[1] = '"'
                   AND {tag} IN {one_of(("", "@mul", f"@{language}"))}"""
+    # owl:sameAs copies each name to all the others of its thing, which would fill the index with the square of them.
+    uncopied = f"FROM results ANTI JOIN (FROM sources WHERE {is_name}) USING (p, o)"
     for thing, name, document in tables.stream(
-        f"""WITH named AS (SELECT DISTINCT s, o FROM (FROM sources UNION ALL FROM results) WHERE {is_name}),
+        f"""WITH named AS (SELECT DISTINCT s, o FROM (FROM sources UNION ALL {uncopied}) WHERE {is_name}),
             things AS (
                 SELECT unnest([s, p, o]) AS s FROM results WHERE g = '' AND NOT {within("p", KBC)}
                 UNION SELECT s FROM named WHERE NOT {within("s", KBC)}

@@ -62,6 +62,12 @@ class ResultNames:
     def graph(self, name: ResultGraph) -> Term:
         return iri(f"{self.base}graph/{name}")
 
+    @property
+    def statement_in_sql(self) -> str:
+        """The name of the statement in the columns s, p and o."""
+        opening = f"<{self.base}statement/".replace("'", "''")
+        return f"'{opening}' || md5(concat_ws(' ', s, p, o)) || '>'"
+
     def statement(self, triple: Triple) -> Term:
         return self.node("statement", *triple)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, PROV, RDF
 from rdfkbc.results.formats import FactStatus
+from rdfkbc.results.implied import with_implied
 from rdfkbc.results.selection import KINDS, marked
 from rdfkbc.sources.loaded import NUMBER
 from rdfkbc.store.layout import DEFAULT_GRAPH, Part, ResultGraph
@@ -101,7 +102,8 @@ class FactTable:
 def _create_facts(snapshot: Snapshot, tables: Tables) -> None:
     """What the reasoner judged, and the rest of the world, which is as sure as can be. Names count as no facts."""
     results, provenance = read_part(snapshot.generation, Part.RESULTS), snapshot.names.graph(ResultGraph.PROVENANCE)
-    tables.run(f"CREATE VIEW provenance AS SELECT s, p, o {results} WHERE g = {quote(provenance)}")
+    described = with_implied(results, snapshot.names)
+    tables.run(f"CREATE VIEW provenance AS SELECT s, p, o FROM ({described}) WHERE g = {quote(provenance)}")
     tables.run(f"CREATE VIEW world AS SELECT s, p, o {results} WHERE g = {quote(DEFAULT_GRAPH)}")
 
     def having(link: Term, column: str, value: str = "o") -> str:

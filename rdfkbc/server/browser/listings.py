@@ -12,6 +12,7 @@ from starlette.requests import Request
 from rdfkbc.rdf.terms import iri, is_literal, value_of
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.facts import Fact, label_of
+from rdfkbc.results.implied import with_implied
 from rdfkbc.results.lookup import Detail, Lookup
 from rdfkbc.results.selection import read_facts
 from rdfkbc.server.browser.fact_table import Criteria, FactTable, Rows
@@ -72,7 +73,7 @@ class Listings:
         rows, names = self.table.rows(criteria), self._snapshot.names
         triples, is_loaded = self.table.triples(rows), self.table.is_loaded(rows)
         judged = (names.statement(triple) for triple in compress(triples, ~is_loaded))
-        results = read_part(self._snapshot.generation, Part.RESULTS)
+        results = f"FROM ({with_implied(read_part(self._snapshot.generation, Part.RESULTS), names)})"
         with scratch_tables() as tables:
             size = tables.create_from_rows(
                 "chosen", "name VARCHAR, place INTEGER", zip(judged, map(str, count()), strict=False)
