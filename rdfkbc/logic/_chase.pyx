@@ -9,8 +9,8 @@ from libcpp.vector cimport vector
 cdef enum:
     UNREACHED = -2
     STARTED = -1
-    # A conflict further away than this many clauses explains nothing to a reader.
-    MAX_VISITS = 5000
+    # The clauses that each search for a conflict may visit, beyond its share of one pass over all of them.
+    LEAST_VISITS = 5000
 
 
 cdef tuple invert(const int64_t[::1] offsets, const int32_t[::1] entries, int size, bint negative_literals):
@@ -110,6 +110,7 @@ cdef class Chase:
         cdef int32_t[::1] parents = np.empty(self.size, np.int32), concluded_by = np.empty(self.size, np.int32)
         cdef vector[int32_t] steps
         cdef int64_t case, position, done, length, visits, entered, last
+        cdef int64_t most_visits = LEAST_VISITS + self.uses.shape[0] // max(asked.shape[0], 1)
         cdef int32_t atom, clause, head
         cdef double worst, infinite = float("inf")
 
@@ -127,7 +128,7 @@ cdef class Chase:
                 for position in range(self.use_starts[atom], self.use_starts[atom + 1]):
                     clause = self.uses[position]
                     visits += 1
-                    if worst == infinite or visits > MAX_VISITS:
+                    if worst == infinite or visits > most_visits:
                         break
                     if costs[clause] > worst and self.violated(clause, true):
                         head = self.literals[self.offsets[clause]] - 1

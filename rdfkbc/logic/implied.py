@@ -1,4 +1,4 @@
-"""The sure facts that only join others, by transitivity or sameness. They are asserted, and described on demand.
+"""The facts that only join others, by transitivity or sameness. They are asserted, and described on demand.
 
 A chain of n links entails n² of them, and a stored description would make each ten times as large.
 """
@@ -6,7 +6,7 @@ A chain of n links entails n² of them, and a stored description would make each
 import numpy as np
 
 from rdfkbc.logic.clauses import Mask, mask_of
-from rdfkbc.logic.inference import Inference
+from rdfkbc.logic.selection import World
 from rdfkbc.logic.verdicts import Pairs
 from rdfkbc.rdf.vocabulary import KBC
 
@@ -14,15 +14,15 @@ _RENAMING = (KBC.sameSubject, KBC.sameObject)
 _MIRRORING = (KBC.inverse, KBC.inverseBack, KBC.symmetric, KBC.equivalentProperty, KBC.equivalentPropertyBack)
 
 
-def implied_atoms(inference: Inference, entailed: Mask) -> tuple[Mask, Mask]:
+def implied_atoms(world: World, entailed: Mask) -> tuple[Mask, Mask]:
     """Those among the entailed facts, and the atoms that must be described for them to be explained."""
-    world, grounding = inference.world, inference.world.problem.grounding
+    grounding = world.problem.grounding
     size, predicates = len(entailed), grounding.atoms.predicates
-    sure = np.flatnonzero(entailed & (inference.confidences[:size].round(4) == 1) & (world.supports[:size] >= 0))
-    rules = grounding.clauses.rules[world.supports[sure]]
+    derived = np.flatnonzero(entailed & (world.supports[:size] >= 0))
+    rules = grounding.clauses.rules[world.supports[derived]]
 
     def concluded_by(*names: str) -> Mask:
-        return mask_of(sure[np.array([rule.name in names for rule in grounding.rules], bool)[rules]], size)
+        return mask_of(derived[np.array([rule.name in names for rule in grounding.rules], bool)[rules]], size)
 
     def premises(atoms: Mask, among: Mask) -> Pairs:
         padded = np.pad(among, (0, grounding.size - size))

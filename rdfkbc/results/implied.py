@@ -1,4 +1,7 @@
-"""Descriptions for the entailed facts that are stored without one (see `logic/implied.py`)."""
+"""Descriptions for the entailed facts that are stored without one (see `logic/implied.py`).
+
+All that the provenance graph has of such a fact is its confidence, if that is below 1.
+"""
 
 from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
@@ -9,18 +12,23 @@ from rdfkbc.store.layout import ResultGraph, ResultNames
 from rdfkbc.tables import quote
 
 _ROLES = (RDF.subject, RDF.predicate, RDF.object)
-_COMMON = {RDF.type: RDF.Statement, KBC.status: KBC.Entailed, KBC.confidence: literal("1", XSD.decimal)}
+_COMMON = {RDF.type: RDF.Statement, KBC.status: KBC.Entailed}
+_SURE = literal("1", XSD.decimal)
 
 
 def with_implied(results: str, names: ResultNames) -> str:
     """A query for the results' quads, and for those descriptions without their reasons."""
     provenance = quote(names.graph(ResultGraph.PROVENANCE))
-    described = f"SELECT s AS name FROM ({results}) WHERE g = {provenance} AND p = {quote(RDF.subject)}"
-    entailed = f"""SELECT {names.statement_in_sql} AS name, s, p, o FROM ({results})
-                   WHERE g = {quote(names.graph(ResultGraph.ENTAILED))}"""
+
+    def without(link: Term) -> str:
+        having = f"SELECT s AS name FROM ({results}) WHERE g = {provenance} AND p = {quote(link)}"
+        return f"""FROM (SELECT {names.statement_in_sql} AS name, s, p, o FROM ({results})
+                         WHERE g = {quote(names.graph(ResultGraph.ENTAILED))}) ANTI JOIN ({having}) USING (name)"""
+
     links, values = ", ".join(map(quote, (*_ROLES, *_COMMON))), ", ".join(map(quote, _COMMON.values()))
-    return f"""FROM ({results}) UNION ALL SELECT {provenance}, name, unnest([{links}]), unnest([s, p, o, {values}])
-               FROM ({entailed}) ANTI JOIN ({described}) USING (name)"""
+    return f"""FROM ({results})
+        UNION ALL SELECT {provenance}, name, unnest([{links}]), unnest([s, p, o, {values}]) {without(RDF.subject)}
+        UNION ALL SELECT {provenance}, name, {quote(KBC.confidence)}, {quote(_SURE)} {without(KBC.confidence)}"""
 
 
 def implied_record(
@@ -28,6 +36,7 @@ def implied_record(
 ) -> dict[Term, list[Term]]:
     """With its reasons, if `facts_of` gives the described facts that hold of a subject."""
     record = {link: [value] for link, value in (*zip(_ROLES, triple, strict=True), *_COMMON.items())}
+    record[KBC.confidence] = [_SURE]
     if facts_of and (path := _shortest_path(triple, facts_of)):
         is_chain = sum(predicate != OWL.sameAs for _, predicate, _ in path) > 1
         record[KBC.rule] = [KBC.transitive if is_chain else KBC.sameSubject]

@@ -54,7 +54,9 @@ class Lookup:
         names = self._snapshot.names
         if any(self._snapshot.match(*triple, names.graph(ResultGraph.ENTAILED))):
             facts_of = None if self._detail is Detail.COUNT else self._described_facts
-            return read_fact(statement, self._with_names, implied_record(triple, names, facts_of))
+            return read_fact(
+                statement, self._with_names, implied_record(triple, names, facts_of) | self.describe(statement)
+            )
         record = {role: [term] for role, term in zip(_ROLES, triple, strict=True)}
         return read_fact(statement, self._with_names, record | {KBC.origin: [KBC.Seed]})
 
@@ -143,7 +145,7 @@ class Lookup:
 
     def _described(self, statement: Term) -> Fact | None:
         record, count = self._record(statement)
-        if not record:
+        if RDF.subject not in record:
             return None
         shown = record | {KBC.evidence: []} if self._detail is Detail.COUNT else record
         return read_fact(statement, self.describe, shown, count)

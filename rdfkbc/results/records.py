@@ -151,7 +151,7 @@ class Records:
         decisions = self._is_pattern | self._with_predicate(KBC.means)
         denied = self._true & mask_of(create_denials(self._tables, self._proposals), len(atoms))
         entailed = (statuses == Status.ENTAILED) & self._is_fact & ~self._with_predicate(RDF.type)
-        implied, explaining = implied_atoms(self._inference, entailed)
+        implied, explaining = implied_atoms(self._world, entailed)
         described = (statuses != Status.NONE) & (self._is_fact | decisions) & ~implied | explaining & self._is_fact
         described = reachable(described | denied & (self._is_fact | decisions), sources, targets)
         asserted = self._true & (self._is_fact | (decisions & ~certain) | (atoms.origins == Origin.SEED))
@@ -259,6 +259,8 @@ class Records:
         yield f"(FROM evidence UNION ({located_attributions()}))"
         yield from prediction_descriptions()
         yield "FROM focus_nodes"
+        yield f"""SELECT {self._names.statement_in_sql}, {quote(KBC.confidence)}, {decimal_in_sql("confidence")}
+                  FROM spelled WHERE is_fact AND status = {Status.ENTAILED} AND NOT described AND confidence < 1"""
         yield f"""SELECT s, p, o FROM documents
                   WHERE p IN {one_of(DETAILS.values())} AND s IN (SELECT o FROM evidence) AND s = g"""
         self._name_things()

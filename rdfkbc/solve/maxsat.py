@@ -12,6 +12,7 @@ from rdfkbc.solve._exhaustive import solve_small
 from rdfkbc.solve._partial import Partial
 from rdfkbc.solve.deadline import Deadline
 from rdfkbc.solve.formula import Formula, Residual
+from rdfkbc.solve.greedy import or_greedy
 from rdfkbc.solve.outcome import Solution, Unsatisfiable
 from rdfkbc.solve.proof import proved_optimum
 from rdfkbc.solve.rivals import settle_rivals
@@ -104,7 +105,7 @@ def _search(
             if optimum is not None:
                 return optimum, True
         if not deadline.exists or deadline.remaining() < 4 * margin:
-            return world, False
+            return (world if deadline.exists else or_greedy(problem, world)), False
         ticks, propagations, seed = GROWTH * ticks, GROWTH * propagations, seed + 1
 
 

@@ -94,3 +94,20 @@ def test_facts_without_a_stored_description_are_listed_and_explained(kb, reasone
     ]
     kb.export(output := io.BytesIO(), "nt", status="entailed")
     assert b"<http://ex/a> <http://ex/in> <http://ex/d> ." in output.getvalue()
+
+
+def test_a_conflict_is_explained_however_much_else_the_loser_entails(reasoned):
+    leaves = "".join(f":b :in :leaf{n} ." for n in range(2000))
+    facts = reasoned(
+        f""":in a owl:TransitiveProperty, owl:IrreflexiveProperty ; rdfs:domain :C ; rdfs:range :C .
+            :in owl:inverseOf :has . {leaves} :b :in :z . << :z :in :b >> kbc:confidence 0.9 .""",
+        fast=True,
+    )
+    assert facts["z in b"].reason.startswith("it loses to b / in / z")
+
+
+def test_a_long_cycle_of_candidates_loses_its_weakest_link(kb, write):
+    links = (f"<< :n{n} :in :n{(n + 1) % 150} >> kbc:confidence {0.8 if n == 77 else 0.9} ." for n in range(150))
+    kb.load(write("cycle.ttl", ":in a owl:TransitiveProperty, owl:IrreflexiveProperty ." + "".join(links)))
+    kb.reason(fast=True)
+    assert list(map(str, kb.facts(status="rejected"))) == ["n77 / in / n78"]
