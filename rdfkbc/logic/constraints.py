@@ -61,7 +61,7 @@ def constraint_test(
     name, items = short_name(parameter), graph.items(argument)
     if parameter in _LOGICAL:
         operands = [argument] if parameter == SH["not"] else items or []
-        tests = [test for each in operands if (test := _shape_test(graph, each, (*above, shape)))]
+        tests = [test for each in operands if (test := shape_test(graph, each, (*above, shape)))]
         if operands and len(tests) == len(operands):
             return lambda value: _LOGICAL[parameter]([test(value) for test in tests])
     elif parameter == SH.datatype and not is_literal(argument):
@@ -81,10 +81,15 @@ def constraint_test(
     return None
 
 
-def _shape_test(graph: Graph, shape: Term, above: tuple[Term, ...] = ()) -> Test | None:
+def constraints_of(graph: Graph, shape: Term) -> list[tuple[Term, Term]]:
+    return [pair for pair in graph.about(shape, SH) if pair[0] not in ANNOTATIONS]
+
+
+def shape_test(graph: Graph, shape: Term, above: tuple[Term, ...] = ()) -> Test | None:
+    """`None` unless all its constraints have one."""
     if shape in above:
         return None
-    constraints = [pair for pair in graph.about(shape, SH) if pair[0] not in ANNOTATIONS]
+    constraints = constraints_of(graph, shape)
     tests = [test for pair in constraints if (test := constraint_test(graph, shape, *pair, above))]
     if is_set(graph, shape, SH.deactivated):
         return lambda _: True
@@ -185,7 +190,10 @@ class TermComparators:
 
         @cache
         def test_of(node: Term) -> Test:
-            test = restriction_test(graph, restrictions[node]) if node in restrictions else _shape_test(graph, node)
+            test = restriction_test(graph, restrictions[node]) if node in restrictions else shape_test(graph, node)
+            if not test and (heads := graph.objects(node, SH["or"])):  # the rules see to its other choices
+                tests = [each for choice in graph.items(heads[0]) or [] if (each := shape_test(graph, choice))]
+                return lambda value: any(each(value) for each in tests)
             return test or (lambda _: True)
 
         allowed = cache(lambda shape: allowed_properties(graph, shape))

@@ -62,7 +62,7 @@ class AtomIndex:
 
     def with_predicate(self, predicate: int, class_: int, era: Era) -> Column:
         if not isinstance(era, range):
-            return era[self.terms(era, 1) == predicate]
+            return np.asarray(era[self.terms(era, 1) == predicate])
         if (atoms := self._lists.get((predicate, class_))) is None:
             return _NONE
         return atoms[slice(*atoms.searchsorted(np.array([era.start, era.stop], np.int32)))]

@@ -3,7 +3,14 @@
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
-from rdfkbc.logic.constraints import ANNOTATIONS, allowed_properties, constraint_test, is_certain_property
+from rdfkbc.logic.constraints import (
+    ANNOTATIONS,
+    allowed_properties,
+    constraint_test,
+    constraints_of,
+    is_certain_property,
+    shape_test,
+)
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.shapes import described_classes, is_active, is_set, nested_shapes, path_of, target_classes
 from rdfkbc.rdf.terms import Term, Triple, digest, is_literal, literal, value_of
@@ -105,9 +112,7 @@ def _constraints(graph: Graph, shape: Term) -> Iterator[Triple]:
 
 
 def _classes(graph: Graph, choices: Term) -> list[Term]:
-    """The classes of an `sh:or` whose choices say nothing else."""
-    said = [
-        [pair for pair in graph.about(each, SH) if pair[0] not in ANNOTATIONS] for each in graph.items(choices) or []
-    ]
+    """The classes of an `sh:or`, if each choice is just a class or else tests nothing but the value."""
+    said = [constraints_of(graph, each) for each in graph.items(choices) or [] if not shape_test(graph, each)]
     is_plain = all(len(pairs) == 1 and pairs[0][0] == SH["class"] for pairs in said)
     return [pairs[0][1] for pairs in said if is_plain]

@@ -14,7 +14,7 @@ from rdflib import SH
 from rdfkbc import KnowledgeBase
 from rdfkbc.rdf.prefixes import COMMON_PREFIXES
 
-CASES = 48
+CASES = 50
 PREFIXES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in (COMMON_PREFIXES | {"sh": str(SH)}).items())
 
 # C is a class, P and Q are properties, I is a thing, V a value, N an ordered one, K a constraint on single values.
@@ -33,7 +33,7 @@ CONSTRAINTS = [
     *("sh:maxCount 0", "sh:maxCount 1", "sh:maxCount 1", "sh:maxCount 2", "sh:class C", "sh:class C"),
     *("sh:lessThan Q", "sh:lessThanOrEquals Q", "sh:disjoint Q", "sh:or ([ K ] [ K ])", "sh:not [ K ]"),
     *("sh:xone ([ K ] [ K ])", "sh:or ([ sh:class C ] [ sh:class C ])", "sh:and ([ K ] [ K ])"),
-    *("sh:node [ sh:property [ sh:path Q ; K ] ]", "K ; sh:deactivated true"),
+    *("sh:node [ sh:property [ sh:path Q ; K ] ]", "K ; sh:deactivated true", "sh:or ([ sh:class C ] [ K ])"),
 ]
 TARGETS = ["sh:targetClass C", "sh:targetClass C", "sh:targetSubjectsOf P", "sh:targetObjectsOf Q", "sh:targetNode I"]
 EXTRAS = [
