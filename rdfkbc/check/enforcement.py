@@ -11,11 +11,9 @@ from rdfkbc.logic.shapes import is_constraint, left_undone
 from rdfkbc.logic.values import KNOWN_DATATYPES, testable_restrictions
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name, value_of
-from rdfkbc.rdf.vocabulary import BLANK, OWL, RDF, RDFS, SCHEMA, SCHEMA_HTTP, SH, XSD, Namespace
+from rdfkbc.rdf.vocabulary import BLANK, DOMAIN_INCLUDES, OWL, RANGE_INCLUDES, RDF, RDFS, SH, SWRL, XSD, Namespace
 from rdfkbc.rdf.wording import Wording
 from rdfkbc.tables import one_of, quote, within
-
-SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
 
 
 class Undone:
@@ -28,7 +26,7 @@ class Undone:
     REFLEXIVE = "Reflexive properties are not applied to every thing"
     EXTREME = "The top and bottom properties have no special meaning"
     FOREIGN = "SWRL rules are not run; write them as a kbc:Rule"
-    HINT = "schema.org's domainIncludes and rangeIncludes constrain nothing"
+    HINT = "schema.org's domainIncludes and rangeIncludes guide extraction, but reject no fact"
     MALFORMED = "Malformed (a broken or empty list, a missing part, a limit that is no number), so ignored"
     WIDENED = "The seed gives a property other kinds of values than it declares, so those kinds are allowed"
     REPLACED = "A rule of rules/owl.ttl is replaced by a loaded one of the same name"
@@ -67,7 +65,7 @@ _AT_LEAST = _terms(OWL, "minCardinality minQualifiedCardinality cardinality qual
 _AT_MOST = _terms(OWL, "maxCardinality maxQualifiedCardinality cardinality qualifiedCardinality")
 _RESTRICTING = _AT_LEAST | _AT_MOST | _terms(OWL, "someValuesFrom allValuesFrom hasValue hasSelf")
 _EXTREMES = _terms(OWL, "topObjectProperty topDataProperty bottomObjectProperty bottomDataProperty")
-HINTS = _terms(SCHEMA, "domainIncludes rangeIncludes") | _terms(SCHEMA_HTTP, "domainIncludes rangeIncludes")
+HINTS = frozenset(DOMAIN_INCLUDES + RANGE_INCLUDES)
 AMONG_SEED = f"p IN {one_of(HINTS)} OR p = {quote(RDF.type)} AND ({within('o', BLANK)} OR o = {quote(SWRL.Imp)})"
 """SQL for the triples that constrain something, in vocabularies that the reasoner takes for plain facts."""
 _OTHER_DATATYPES = _terms(RDF, "PlainLiteral XMLLiteral HTML JSON") | _terms(OWL, "real rational")

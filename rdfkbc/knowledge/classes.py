@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from rdfkbc.knowledge.index import TripleIndex, is_built_in, reachable
-from rdfkbc.rdf.terms import Term, is_literal
-from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS
+from rdfkbc.rdf.terms import Term, Triple, digest, is_literal
+from rdfkbc.rdf.vocabulary import BLANK, KBC, OWL, RDF, RDFS
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,9 @@ class Classes:
 
     events: frozenset[Term]
     """Those declared to be subclasses of `kbc:Event`."""
+
+    unions: dict[Term, list[Term]]
+    """The members of each union that has no name."""
 
     @classmethod
     def build(cls, graph: TripleIndex) -> "Classes":
@@ -44,6 +47,7 @@ class Classes:
             {class_: reachable(class_, parents) & classes for class_ in sorted(classes)},
             {class_: frozenset(others) for class_, others in disjoint.items()},
             frozenset(class_ for class_, above in parents.items() if KBC.Event in above),
+            {union: graph.members(head) for union, head in sorted(graph.pairs(OWL.unionOf)) if union in BLANK},
         )
 
     def __contains__(self, term: Term) -> bool:
@@ -54,7 +58,23 @@ class Classes:
         empty: frozenset[Term] = frozenset()
         return empty.union(*(self.superclasses.get(c, (c,)) for c in classes if not is_built_in(c)))
 
+    def alternatives(self, classes: Iterable[Term]) -> list[Term]:
+        """The classes, with each nameless union's members in its place."""
+        return sorted({member for class_ in classes for member in self.unions.get(class_, [class_])})
+
     def compatible(self, first: Iterable[Term], second: Iterable[Term]) -> bool:
         """Whether no class of the first group excludes one of the second."""
         others = self.closure(second)
         return all(others.isdisjoint(self.disjoint.get(class_, ())) for class_ in self.closure(first))
+
+
+def union_of(classes: Iterable[Term]) -> tuple[Term, list[Triple]]:
+    """The class of all their members, and the triples that declare it."""
+    members = sorted(classes)
+    if len(members) == 1:
+        return members[0], [(members[0], RDF.type, RDFS.Class)]
+    union, cells = BLANK[digest("union", *members)], [BLANK[digest(*members[n:])] for n in range(len(members))]
+    triples = [(union, OWL.unionOf, cells[0])]
+    for cell, member, rest in zip(cells, members, [*cells[1:], RDF.nil], strict=True):
+        triples += (cell, RDF.first, member), (cell, RDF.rest, rest)
+    return union, triples

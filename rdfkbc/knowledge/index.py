@@ -6,9 +6,9 @@ from collections.abc import Set as AbstractSet
 from operator import itemgetter
 
 from rdfkbc.rdf.terms import Term, Triple, is_literal, language_of, value_of
-from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, SH, VAR, XSD
+from rdfkbc.rdf.vocabulary import KBC, OBO_IN_OWL, OWL, RDF, RDFS, SH, SWRL, VAR, XSD
 
-_BUILT_IN = tuple(space.opening for space in (RDF, RDFS, OWL, XSD, SH, KBC, VAR))
+_BUILT_IN = tuple(space.opening for space in (RDF, RDFS, OWL, XSD, SH, SWRL, OBO_IN_OWL, KBC, VAR))
 
 
 def is_built_in(term: Term) -> bool:

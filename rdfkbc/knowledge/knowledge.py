@@ -9,15 +9,39 @@ from dataclasses import dataclass
 from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError
 from rdfkbc.knowledge.classes import Classes
+from rdfkbc.knowledge.inclusions import Inclusions
 from rdfkbc.knowledge.index import TripleIndex, is_built_in
 from rdfkbc.knowledge.properties import Property, declared_properties, describe_properties
 from rdfkbc.knowledge.shapes import implied_schema
 from rdfkbc.knowledge.tags import classes_of_tags, with_classes
+from rdfkbc.knowledge.terminology import Terminology, near_synonyms, obsolete_terms
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, is_literal, value_of
-from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH
+from rdfkbc.rdf.vocabulary import (
+    BLANK,
+    DESCRIPTION_PROPERTIES,
+    DOMAIN_INCLUDES,
+    KBC,
+    NAME_PROPERTIES,
+    OWL,
+    RANGE_INCLUDES,
+    RDF,
+    RDFS,
+    SH,
+    SKOS,
+)
 
 _REDIRECTS = iri("http://dbpedia.org/ontology/wikiPageRedirects")
 _NOT_ENTITIES = (OWL.Ontology, OWL.AnnotationProperty, OWL.Axiom, RDFS.Datatype, RDF.Statement, KBC.Rule)
+_SKOS_STRUCTURE = """inScheme topConceptOf hasTopConcept hiddenLabel notation note scopeNote editorialNote historyNote
+    changeNote example"""
+_ANNOTATIONS = (
+    *NAME_PROPERTIES,
+    *DESCRIPTION_PROPERTIES,
+    *DOMAIN_INCLUDES,
+    *RANGE_INCLUDES,
+    _REDIRECTS,
+    *(SKOS[name] for name in _SKOS_STRUCTURE.split()),
+)
 _SHAPES = (SH.NodeShape, SH.PropertyShape, SH.PropertyGroup)
 
 
@@ -37,7 +61,7 @@ class Knowledge:
 
     language: str
     names: dict[Term, tuple[str, ...]]
-    """Of entities, the preferred one first. A redirect's names belong to its target."""
+    """Of entities and of the `terminology`, the preferred one first. A redirect's names belong to its target."""
 
     labels: dict[Term, tuple[str, ...]]
     """Of classes and properties, the preferred one first."""
@@ -50,6 +74,7 @@ class Knowledge:
     """Only those from `rdf:type`, with superclasses. Unlike `types`, they do not give the seed facts away."""
 
     classes: Classes
+    terminology: Terminology
     properties: dict[Term, Property]
     facts: tuple[Triple, ...]
     """The seed: triples of those properties."""
@@ -79,16 +104,18 @@ class Knowledge:
         cls, triples: Iterable[Triple], labelled: Iterable[Document], language: str, base: str = ""
     ) -> "Knowledge":
         graph = TripleIndex(triples, language)
-        if implied_by_shapes := implied_schema(graph):
-            graph.add(implied_by_shapes)
+        inclusions = Inclusions.build(graph)
+        if implied_axioms := implied_schema(graph) + inclusions.definitions:
+            graph.add(implied_axioms)
         classes = Classes.build(graph)
         labelled = sorted(labelled, key=lambda document: document.id)
         tags = classes_of_tags(labelled, graph, classes, base)
         labelled = [with_classes(document, tags) for document in labelled]
         mentions, labelled_properties = _read_labels(labelled)
         declared = declared_properties(graph)
-        annotations = {*NAME_PROPERTIES, *DESCRIPTION_PROPERTIES, _REDIRECTS, *graph.declared(OWL.AnnotationProperty)}
-        schema = declared.union(classes.superclasses, graph.declared(*_NOT_ENTITIES, *_SHAPES))
+        annotations = graph.declared(OWL.AnnotationProperty).union(_ANNOTATIONS)
+        metadata = declared | graph.declared(*_NOT_ENTITIES, *_SHAPES)
+        schema, obsolete = metadata.union(classes.superclasses), obsolete_terms(graph)
 
         def is_extractable(predicate: Term) -> bool:
             return not (
@@ -99,19 +126,25 @@ class Knowledge:
             (subject, predicate, object_)
             for predicate in filter(is_extractable, graph.by_predicate)
             for subject, object_ in graph.pairs(predicate)
-            if (subject not in schema or predicate in declared) and not is_built_in(subject)
+            if (subject not in schema or (predicate in declared and subject not in metadata))
+            and not is_built_in(subject)
         )
         used = {predicate for _, predicate, _ in facts} | labelled_properties
-        properties = describe_properties(filter(is_extractable, declared | used), graph, classes, facts)
-        schema |= used
+        extractable = filter(is_extractable, (declared - obsolete) | used)
+        properties = describe_properties(extractable, graph, classes, inclusions, facts)
+        terminology = Terminology.build(graph, classes, properties.values())
+        linked = terminology.terms | terminology.kinds
+        unlinked = (schema - linked) | used | obsolete
 
         all_names = graph.texts(*NAME_PROPERTIES)
-        names = {term: texts for term, texts in all_names.items() if term not in schema and not is_built_in(term)}
+        names = {term: texts for term, texts in all_names.items() if term not in unlinked and not is_built_in(term)}
+        names |= {term: names[term] + texts for term, texts in near_synonyms(graph, names).items()}
         for source, target in sorted(graph.pairs(_REDIRECTS)):
             if source in names and not is_literal(target):
                 names[target] = tuple(dict.fromkeys(names.get(target, ()) + names.pop(source)))
 
         typings = [pair for pair in graph.pairs(RDF.type) if pair[1] in classes]
+        typings += [(class_, class_) for class_ in linked & names.keys()]  # a term fits where its superclasses do
         implied = {(subject, class_) for subject, predicate, _ in facts for class_ in properties[predicate].domains}
         implied.update(
             (object_, class_)
@@ -131,6 +164,7 @@ class Knowledge:
             types=_closed_types([*typings, *implied], classes),
             declared_types=_closed_types(typings, classes),
             classes=classes,
+            terminology=terminology,
             properties=properties,
             facts=tuple(facts),
             expressions=_expressions(graph),

@@ -7,10 +7,21 @@ from decimal import Decimal, InvalidOperation
 from typing import Literal
 
 from rdfkbc.knowledge.classes import Classes
+from rdfkbc.knowledge.inclusions import Inclusions
 from rdfkbc.knowledge.index import TripleIndex, is_built_in, reachable
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES, datatype_meant
 from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal
-from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
+from rdfkbc.rdf.vocabulary import (
+    DESCRIPTION_PROPERTIES,
+    DOMAIN_INCLUDES,
+    KBC,
+    NAME_PROPERTIES,
+    OWL,
+    RANGE_INCLUDES,
+    RDF,
+    RDFS,
+    XSD,
+)
 
 Kind = Literal["entity", "date", "number", "text", "any"]
 
@@ -64,7 +75,7 @@ class Property:
 def declared_properties(graph: TripleIndex) -> set[Term]:
     characteristics = "Object Datatype Functional InverseFunctional Symmetric Asymmetric Transitive Irreflexive"
     found = graph.declared(RDF.Property, *(OWL[f"{name}Property"] for name in characteristics.split()))
-    for predicate in (RDFS.domain, RDFS.range, KBC.examplePhrase):
+    for predicate in (RDFS.domain, RDFS.range, *DOMAIN_INCLUDES, *RANGE_INCLUDES, KBC.examplePhrase):
         found.update(subject for subject, _ in graph.pairs(predicate))
     for predicate in (RDFS.subPropertyOf, OWL.inverseOf, OWL.equivalentProperty):
         found.update(*graph.pairs(predicate))
@@ -72,7 +83,7 @@ def declared_properties(graph: TripleIndex) -> set[Term]:
 
 
 def describe_properties(
-    iris: Iterable[Term], graph: TripleIndex, classes: Classes, facts: Iterable[Triple]
+    iris: Iterable[Term], graph: TripleIndex, classes: Classes, inclusions: Inclusions, facts: Iterable[Triple]
 ) -> dict[Term, Property]:
     usage: dict[Term, Counter[Kind]] = defaultdict(Counter)
     for _, predicate, object_ in facts:
@@ -96,7 +107,12 @@ def describe_properties(
         def gather(own: dict[Term, set[Term]], opposite: dict[Term, set[Term]]) -> set[Term]:
             return set().union(*(own.get(each, ()) for each in above), *(opposite.get(each, ()) for each in mirrored))
 
-        range_ = gather(ranges, domains)
+        def included(sides: dict[Term, Term]) -> set[Term]:
+            """What a property includes is no axiom, so its own list replaces those of its superproperties."""
+            return {sides[iri]} if iri in sides else {sides[each] for each in above & sides.keys()}
+
+        domain = gather(domains, ranges) or included(inclusions.domains)
+        range_ = gather(ranges, domains) or included(inclusions.ranges)
         datatype = min((each for each in range_ if each in XSD or each in _DATATYPE_KINDS), default=None)
         kind: Kind
         if usage[iri]:
@@ -106,14 +122,14 @@ def describe_properties(
         elif len(range_) == 1 and (meant := datatype_meant(*range_)):
             kind = _DATATYPE_KINDS[meant]
         else:
-            is_to_entity = iri in to_entities or any(not is_built_in(each) for each in range_)
+            is_to_entity = iri in to_entities or any(each == OWL.Thing or not is_built_in(each) for each in range_)
             kind = "entity" if is_to_entity else "any"
         return Property(
             iri=iri,
             labels=labels.get(iri, ()),
             comment=" ".join(comments.get(iri, ())) or None,
             phrases=phrases.get(iri, ()),
-            domains=classes.closure(gather(domains, ranges)),
+            domains=classes.closure(domain),
             ranges=classes.closure(range_ if kind == "entity" else ()),
             kind=kind,
             datatype=datatype,

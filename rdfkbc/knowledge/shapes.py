@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from rdfkbc.knowledge.classes import union_of
 from rdfkbc.knowledge.index import TripleIndex, is_built_in
 from rdfkbc.rdf.facets import FACET_LINKS, datatype_restrictions
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.shapes import alternatives, described_classes, is_active, path_of, target_classes
-from rdfkbc.rdf.terms import Term, Triple, digest, value_of
-from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, NAME_PROPERTIES, OWL, RDF, RDFS, SH
+from rdfkbc.rdf.terms import Term, Triple, value_of
+from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, NAME_PROPERTIES, OWL, RDF, RDFS, SH
 
 
 def implied_schema(index: TripleIndex) -> list[Triple]:
@@ -46,8 +47,8 @@ def _from_shapes(graph: Graph) -> Iterator[Triple]:
                 yield path.property, RDF.type, OWL.ObjectProperty
     for (property_, side), choices in sides.items():
         if len(choices) > 1 and not any(map(is_built_in, choices)):
-            union = BLANK[digest(*sorted(choices))]
+            union, definition = union_of(choices)
             yield property_, side, union
-            yield from ((class_, RDFS.subClassOf, union) for class_ in choices)
+            yield from definition
         else:
             yield from ((property_, side, each) for each in choices)

@@ -38,10 +38,17 @@ PROV = Namespace("http://www.w3.org/ns/prov#")
 OA = Namespace("http://www.w3.org/ns/oa#")
 ONTOLEX = Namespace("http://www.w3.org/ns/lemon/ontolex#")
 DCTERMS = Namespace("http://purl.org/dc/terms/")
+SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
+OBO = Namespace("http://purl.obolibrary.org/obo/")
+OBO_IN_OWL = Namespace("http://www.geneontology.org/formats/oboInOwl#")
 
+_OBO_SYNONYMS = (OBO_IN_OWL.hasExactSynonym, OBO.IAO_0000118)
+_OBO_DEFINITION = OBO.IAO_0000115
 # In order of preference.
-NAME_PROPERTIES = (SKOS.prefLabel, RDFS.label, SCHEMA.name, SCHEMA_HTTP.name, FOAF.name, SKOS.altLabel)
-DESCRIPTION_PROPERTIES = (RDFS.comment, SCHEMA.description, SCHEMA_HTTP.description, SKOS.definition)
+NAME_PROPERTIES = (SKOS.prefLabel, RDFS.label, SCHEMA.name, SCHEMA_HTTP.name, FOAF.name, SKOS.altLabel, *_OBO_SYNONYMS)
+DESCRIPTION_PROPERTIES = (_OBO_DEFINITION, RDFS.comment, SCHEMA.description, SCHEMA_HTTP.description, SKOS.definition)
+DOMAIN_INCLUDES = (SCHEMA.domainIncludes, SCHEMA_HTTP.domainIncludes)
+RANGE_INCLUDES = (SCHEMA.rangeIncludes, SCHEMA_HTTP.rangeIncludes)
 
 BLANK = Namespace("urn:rdfkbc:blank:")  # blank nodes, named by their content
 CONSTRAINT = Namespace(f"{BLANK.address}constraint:")  # the nodes that the reasoner gives shapes' constraints

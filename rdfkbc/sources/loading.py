@@ -22,6 +22,7 @@ from rdfkbc.sources.imports import ImportFinder, header_of
 from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.mesh import is_mesh_xml, read_mesh_xml
 from rdfkbc.sources.nell import is_nell, read_nell
+from rdfkbc.sources.obo import is_obo, read_obo
 from rdfkbc.sources.rdf_files import read_rdf
 from rdfkbc.sources.record_tables import frame_triples, is_json_table, read_json_rows
 from rdfkbc.sources.unusable import name_unusable_rows
@@ -106,6 +107,8 @@ def read_triples(path: Path, base: str, log: ReadLog) -> Iterator[Triple]:
         return read_wordnet(path)
     if is_mesh_xml(path):
         return read_mesh_xml(path)
+    if is_obo(path):
+        return read_obo(path, log)
     if is_nell(path):
         return read_nell(path, log)
     if (download := read_wikidata(path, log)) is not None:

@@ -23,7 +23,6 @@ _JSON = re.compile(r'(\[\s*)?\{\s*("|\})')
 _UNREAD_SYNTAXES = {
     "ofn": ("OWL's functional syntax", re.compile(r"(Prefix|Ontology)\s*\(")),
     "omn": ("OWL's Manchester syntax", re.compile(r"Prefix:\s*[\w.-]*:|Ontology:\s")),
-    "obo": ("the OBO format", re.compile(r"format-version:\s")),
 }
 
 

@@ -127,3 +127,10 @@ def test_a_short_name_does_not_reach_back_to_an_organisation_long_forgotten(read
     near, far = read(opening + short), read(opening + "Nothing happened there. " * 150 + short)
     assert near.referent("Harlow").name == "Harlow Marine Corporation"
     assert far.referent("Harlow").name == "Harlow"
+
+
+def test_a_subclass_of_a_range_is_meant_only_by_a_generic_noun(reader):
+    read = reader(':writes rdfs:range :Work . :Novel rdfs:subClassOf :Work ; rdfs:label "novel" .')
+    assert read("Ada Quill writes novels.").meaning("novels") == "<urn:kb:Novel>"
+    referents = read("Ada Quill wrote the novel.").reading.referents
+    assert "<urn:kb:Novel>" not in {meaning.term for each in referents for meaning in each.meanings}

@@ -49,6 +49,8 @@ class Lexicon:
         self._proper: set[Term] = set()
         for entity, names in knowledge.names.items():
             sort = schema.sort_of(knowledge.types.get(entity, frozenset()))
+            if sort and entity in knowledge.terminology.kinds:  # "poets" and "towns" are nobody's names
+                continue
             if sort:
                 self._proper.add(entity)
             for name in names:

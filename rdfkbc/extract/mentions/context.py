@@ -1,6 +1,6 @@
 """What the words around a name tell of it, where they are surer than the entity recogniser."""
 
-from rdfkbc.evidence.reading import Sentence, Source
+from rdfkbc.evidence.reading import Sentence, Source, head_of
 from rdfkbc.extract.language.english import NOUN_SORTS, ROLES
 from rdfkbc.extract.language.schema import LABEL_SORTS, SORT_LABELS
 from rdfkbc.extract.mentions.spots import Spot
@@ -64,3 +64,13 @@ def _is_said_of_a_person(sentence: Sentence, word: int) -> bool:
         return False
     people = {index for first, stop, label in sentence.entities if label == "PERSON" for index in range(first, stop)}
     return any(sentence.heads[index] == sentence.heads[word] and sentence.deps[index] == "nsubj" for index in people)
+
+
+def is_generic(sentence: Sentence, first: int, stop: int) -> bool:
+    """Whether a noun speaks of its kind. It does not in "the novel", "his novels", "a film star" or "Pulp Novel"."""
+    head = head_of(sentence, first, stop)
+    if sentence.deps[head] == "compound":
+        head = sentence.heads[head]
+    modifiers = {dep for index, dep in enumerate(sentence.deps[:first]) if sentence.heads[index] == head}
+    is_in_name = first > 0 and sentence.pos[first - 1] == sentence.pos[first] == "PROPN"
+    return not is_in_name and modifiers.isdisjoint(("det", "poss", "nummod")) and sentence.deps[head] != "attr"

@@ -8,10 +8,10 @@ from rdfkbc.documents.typography import SUPERSCRIPT_DIGITS
 from rdfkbc.evidence.reading import Sentence, Source, head_of, tokens_of
 from rdfkbc.extract.language.countries import COUNTRIES, DEMONYMS
 from rdfkbc.extract.language.english import FUNCTION_WORDS, GIVEN_NAMES, WORK_NOUNS
-from rdfkbc.extract.language.lexicon import INFLECTED, Lexicon
+from rdfkbc.extract.language.lexicon import INFLECTED, Lexicon, Matches
 from rdfkbc.extract.language.names import name_key
 from rdfkbc.extract.language.schema import LABEL_SORTS, Schema
-from rdfkbc.extract.mentions.context import is_no_name, label_in_context
+from rdfkbc.extract.mentions.context import is_generic, is_no_name, label_in_context
 from rdfkbc.extract.mentions.shapes import Range, Shapes
 from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.text import unwrap
@@ -28,6 +28,7 @@ class Spotter:
     def __init__(self, knowledge: Knowledge, schema: Schema, lexicon: Lexicon, language: str) -> None:
         self.lexicon = lexicon
         self.schema = schema
+        self.kinds = knowledge.terminology.kinds
         self.expressions = [re.compile(expression) for _, expression in knowledge.expressions]
         self.capitalises_nouns = language in ("de", "lb")
         self.number_style = number_style(knowledge.language)
@@ -63,7 +64,7 @@ class _Search:
                 continue
             span = self._with_punctuation(span)
             name = self._spelling(span)
-            if self._could_be_name(name, span) and (matches := self._lexicon.look_up(name)):
+            if self._could_be_name(name, span) and (matches := self._meant(self._lexicon.look_up(name), span)):
                 spot = self._add(span, Source.NAME if max(matches.values()) > INFLECTED else Source.VARIANT)
                 spot.matches = matches
                 outer = outer if is_inner else spot
@@ -211,7 +212,9 @@ class _Search:
                 span = self._span((start, end))
                 if any(spot.matches and _is_within(span, spot.span) for spot in self.spots.values()):
                     return False
-                if words[start][0].isalnum() and (matches := self._lexicon.look_up_variants(self._spelling(span))):
+                if words[start][0].isalnum() and (
+                    matches := self._meant(self._lexicon.look_up_variants(self._spelling(span)), span)
+                ):
                     self._add(span, Source.PHRASE | Source.VARIANT).matches = matches
                     return True
         return False
@@ -228,7 +231,7 @@ class _Search:
             elif is_apart and index < noun - 1 and (is_description or pos[index] == "ADJ") and words[index].isalpha():
                 for start in range(max(0, index - 1), index + 1):
                     name, span = " ".join((*words[start : index + 1], words[noun])), self._span((start, index + 1))
-                    if words[start][0].isalpha() and (matches := self._lexicon.look_up(name)):
+                    if words[start][0].isalpha() and (matches := self._meant(self._lexicon.look_up(name), span)):
                         if not any(spot.matches and _is_within(span, spot.span) for spot in self.spots.values()):
                             spot = self._add(span, Source.VARIANT)
                             spot.name, spot.matches = name, matches
@@ -276,6 +279,12 @@ class _Search:
             is_common = any(map(str.islower, self._lexicon.spellings(spot.name)))
             return not is_common and (sure.label in ("PERSON", "PER") or spot.stop - spot.first == 1)
         return not (spot.label == "NORP" == sure.label)
+
+    def _meant(self, matches: Matches, span: Span) -> Matches:
+        """A kind is meant only by a generic noun."""
+        if self._spotter.kinds.isdisjoint(matches) or is_generic(self._sentence, *tokens_of(self._sentence, span)):
+            return matches
+        return {entity: quality for entity, quality in matches.items() if entity not in self._spotter.kinds}
 
     def _could_be_name(self, name: str, span: Span) -> bool:
         """A verb or a small word is no name, whatever the knowledge base calls a song."""
