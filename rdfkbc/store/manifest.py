@@ -13,8 +13,11 @@ from rdfkbc.rdf.prefixes import COMMON_PREFIXES
 from rdfkbc.rdf.vocabulary import Namespace
 from rdfkbc.store.generations import damaged
 
-FORMAT = 2
-"""Format 1 lacks the part `context` and the mentions' offsets. It is read as it is, and `Transaction` upgrades it."""
+FORMAT = 3
+"""Format 1 lacks the part `context` and the mentions' offsets. It is read as it is, and `Transaction` upgrades it.
+
+Format 2 lacks some fields of the manifest, which have defaults.
+"""
 STARTER = "starter"
 """The name by which the bundled ontology of people, organisations and places is loaded."""
 
