@@ -36,6 +36,7 @@ WORKS = "Ada Quill / works for / Orbis"
 @pytest.fixture
 def module(tmp_path, write, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    sys.modules.pop("payroll", None)  # the manual has a module of this name too
     yield lambda fault="FoundMention((0, 2))": write("payroll.py", MODULE.format(fault=fault))
     sys.modules.pop("payroll", None)
 
