@@ -33,8 +33,7 @@ def changes(
     else:
         found = kb.changes(since)
         added, removed = len(found.added), len(found.removed)
-        for sign, facts in (("+", found.added), ("-", found.removed)):
-            for fact in facts:
-                typer.echo(printable(f"{sign} {fact}"))
+        for line in found.lines():
+            typer.echo(printable(line))
     warn_if_out_of_date(kb.status(check_folders=False))
     say(f"facts added: {added:,}, facts removed: {removed:,}")

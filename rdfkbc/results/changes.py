@@ -1,6 +1,7 @@
 """What differs between earlier results and the present ones. Confidences and evidence are not compared."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, repeat
@@ -41,6 +42,13 @@ class Changes:
     removed: list[Fact]
     """As they were, without their evidence."""
 
+    def lines(self) -> Iterator[str]:
+        """Where two facts read alike, as after a split or a new IRI, their IRIs tell them apart."""
+        counts = Counter(map(str, (*self.added, *self.removed)))
+        for sign, facts in (("+", self.added), ("-", self.removed)):
+            for fact in facts:
+                yield f"{sign} {fact}" + f"  {' '.join(fact.triple[::2])}" * (counts[str(fact)] > 1)
+
 
 def outline(quads: str) -> str:
     """A query for as much of some results as a comparison needs. It has none of the documents' text."""
@@ -78,8 +86,8 @@ class Comparison:
         if not any(self.counts.values()):
             return ["No fact was added or removed."]
         lines = [", ".join(f"facts {change}: {count:,}" for change, count in self.counts.items())]
-        for change, sign in (("added", "+"), ("removed", "-")):
-            lines += [f"  {sign} {fact}" for fact in self.facts(change, _NAMED)]
+        named = Changes(*(list(self.facts(change, _NAMED)) for change in self.counts))
+        lines += [f"  {line}" for line in named.lines()]
         return lines + ["  `rdfkbc changes` lists them all."] * (max(self.counts.values()) > _NAMED)
 
     def write_lines(self, output: IO[bytes]) -> None:

@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from rdfkbc.errors import KbcError
 from rdfkbc.files import kind_of, open_bytes, read_text, split_table
 from rdfkbc.rdf.terms import Term, Triple, iri, literal, node_of, value_of
-from rdfkbc.rdf.vocabulary import KBC, RDF, RDFS, XSD
+from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, XSD
 from rdfkbc.results.changes import IS_FACT, IS_PROVENANCE
 from rdfkbc.results.export import from_cell
 from rdfkbc.results.formats import ExportFormat, FactStatus, Listed
@@ -65,7 +65,7 @@ def _create_earlier(tables: Tables, quads: Iterable[tuple[Term, ...]]) -> None:
 
 
 def _sides_of_triples(selection: Selection, names: ResultNames) -> Sides:
-    """Such an export has only the new facts, among the names and types of new entities and predictions' marks."""
+    """Such an export has only the new facts, among names, types, former IRIs and predictions' marks."""
     tables = selection.tables
     tables.create("exported", selection.triples())
     is_shift = f"p = {quote(KBC.confidence)} AND s IN (SELECT s FROM earlier INTERSECT SELECT s FROM exported)"
@@ -73,11 +73,13 @@ def _sides_of_triples(selection: Selection, names: ResultNames) -> Sides:
     labels = dict(tables.rows(f"SELECT s, min(o) FROM earlier WHERE p = {quote(RDFS.label)} GROUP BY s"))
     labels = dict(tables.rows(f"SELECT s, o FROM provenance WHERE p = {quote(KBC.displayName)}")) | labels
     stated = f"SELECT s, p, o FROM results WHERE g = {quote(names.graph(ResultGraph.FACTS))}"
+    is_named = f"s IN (SELECT s FROM earlier WHERE p = {quote(RDFS.label)})"
+    is_type = f"p = {quote(RDF.type)} AND {is_named}"
+    is_former = f"p = {quote(OWL.sameAs)} AND starts_with(s, {quote(f'<{names.base}')}) AND NOT {is_named}"
     facts = tables.rows(
         f"""SELECT s, p, o FROM earlier
             WHERE p <> {quote(RDFS.label)} AND s NOT IN (SELECT s FROM earlier WHERE o = {quote(RDF.Statement)})
-            AND (p <> {quote(RDF.type)} OR s NOT IN (SELECT s FROM earlier WHERE p = {quote(RDFS.label)})
-                 OR (s, p, o) IN ({stated}))"""
+            AND (NOT ({is_type} OR {is_former}) OR (s, p, o) IN ({stated}))"""
     )
     quads = (
         quad

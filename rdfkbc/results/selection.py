@@ -9,7 +9,7 @@ from rdfkbc.check.conformance import create_held_back, stored_world
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_BOUNDS, INTEGER_TYPES
 from rdfkbc.rdf.terms import Term
-from rdfkbc.rdf.vocabulary import KBC, OA, RDF, RDFS, SH, XSD
+from rdfkbc.rdf.vocabulary import KBC, OA, OWL, RDF, RDFS, SH, XSD
 from rdfkbc.results.facts import Fact, read_fact
 from rdfkbc.results.formats import FactStatus, Listed
 from rdfkbc.results.implied import with_implied
@@ -128,7 +128,7 @@ class Selection:
                    UNION ALL {self._within(ResultGraph.PROVENANCE)} AND s IN ({described})"""
 
     def triples(self) -> str:
-        """A query for the chosen new facts, with new entities' names and types.
+        """A query for the chosen new facts, with new entities' names and types, and their sides' former IRIs.
 
         Rejected ones are only described. Predicted ones are described as well, having no graph here to mark them.
         """
@@ -137,8 +137,11 @@ class Selection:
         if self.tables.count(f"SELECT count(*) FROM chosen WHERE status = {quote(KBC.Rejected)}"):
             graphs.append(ResultGraph.PROVENANCE)
         predicted = f"SELECT s FROM provenance WHERE p = {quote(KBC.predictedBy)} AND s IN (SELECT name FROM chosen)"
+        is_former = f"""g = {quote(self.graph(ResultGraph.ALIASES))} AND p = {quote(OWL.sameAs)}
+                        AND o IN (SELECT unnest([s, o]) FROM chosen)"""
         return f"""SELECT DISTINCT '' AS g, s, p, o FROM ({self.quads()})
-                   WHERE g IN {one_of(map(self.graph, graphs))} OR (s IN ({predicted}) AND p IN {one_of(_MARKS)})"""
+                   WHERE g IN {one_of(map(self.graph, graphs))} OR ({is_former})
+                   OR (s IN ({predicted}) AND p IN {one_of(_MARKS)})"""
 
 
 def create_exported(tables: Tables, name: str, results: str, sources: str) -> None:
