@@ -235,6 +235,11 @@ def _read_outline(statement: Term, describe: Describe) -> Fact:
     return read_fact(statement, describe, {link: record[link] for link in _OUTLINE if link in record})
 
 
+def defeated(record: Description, describe: Describe) -> Description | None:
+    """The statement if it breaks a rule, or else that of its premises which does, such as a name's meaning."""
+    return next((each for each in (record, *map(describe, record.get(KBC.premise, ()))) if KBC.violates in each), None)
+
+
 def _read_reason(record: Description, describe: Describe) -> str:
     def named(loser: Description, link: Term) -> str:
         others = map(describe, loser.get(link, ()))
@@ -242,10 +247,9 @@ def _read_reason(record: Description, describe: Describe) -> str:
 
     if KBC.Rejected in record.get(KBC.decision, ()):
         return "a curator rejected it"
-    for loser in (record, *map(describe, record.get(KBC.premise, ()))):
-        if KBC.violates in loser:
-            rule, rivals = label_of(loser[KBC.violates][0], describe), named(loser, KBC.rival)
-            return f"it loses to {rivals}: {rule}" if rivals else f"it breaks a rule: {rule}"
+    if loser := defeated(record, describe):
+        rule, rivals = label_of(loser[KBC.violates][0], describe), named(loser, KBC.rival)
+        return f"it loses to {rivals}: {rule}" if rivals else f"it breaks a rule: {rule}"
     if KBC.blockedBy in record:
         return f"its rule makes an exception for {named(record, KBC.blockedBy)}"
     if KBC.tie in record:

@@ -11,7 +11,7 @@ from starlette.requests import Request
 
 from rdfkbc.rdf.terms import iri, is_literal, value_of
 from rdfkbc.rdf.vocabulary import KBC
-from rdfkbc.results.facts import Fact, label_of
+from rdfkbc.results.facts import Fact, defeated, label_of
 from rdfkbc.results.implied import with_implied
 from rdfkbc.results.lookup import Detail, Lookup
 from rdfkbc.results.selection import read_facts
@@ -94,12 +94,12 @@ class Listings:
         raise Refusal(HTTPStatus.NOT_FOUND, "This fact is not among the results. It may be from an earlier run.")
 
     def defeat(self, fact: Fact) -> Defeat | None:
-        """The constraint that keeps out a rejected fact, or else one of its premises, such as a name's meaning."""
-        for loser in (fact, *self._statements(fact.premises)):
-            if loser.violates:
-                constraint = label_of(iri(loser.violates), self.lookup.describe)
-                return Defeat(constraint, self.rivals(loser))
-        return None
+        """What `Fact.reason` says of a broken rule, with the rivals to link to."""
+        describe = self.lookup.describe
+        if not (loser := defeated(describe(iri(fact.iri)), describe)):
+            return None
+        rivals = map(value_of, loser.get(KBC.rival, ())[:_SHOWN_RIVALS])
+        return Defeat(label_of(loser[KBC.violates][0], describe), self._statements(rivals))
 
     def rivals(self, fact: Fact) -> list[Fact]:
         """Some of the facts that beat it, or that it beat."""
