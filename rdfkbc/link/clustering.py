@@ -24,7 +24,7 @@ class _Weights(NamedTuple):
 
 
 # Chosen with benchmarks/identity.py, and on news, where stories about different people are often alike.
-_NAMESAKES, _BEARERS = _Weights(80, 6), _Weights(25, 12)
+_NAMESAKES, _BEARERS = _Weights(80, 200), _Weights(25, 12)
 _SAME_DATE = 100.0
 _LEAST_RIVAL = 1 / 3
 """Beside the likeliest meaning. Each rival lowers the confidence of the mention's facts."""

@@ -79,14 +79,16 @@ class Cluster:
         is_typed = record.is_typed or (record.sorts == {"place"} and record.name not in names)
         if is_typed and self.sorts and self.sorts.isdisjoint(record.sorts):
             return False
+        # Even dates that differ by a slip part a "he" from a "she".
+        is_other_gender = not self.dates.keys().isdisjoint(record.dates) and not self.takes_pronoun(record)
         return (
-            not are_two_lives(record.dates, self.dates)
+            not (is_other_gender or are_two_lives(record.dates, self.dates))
             or self.shared_dates(record) > 0
             or len(self._facts & record.facts) >= _ENOUGH_IN_COMMON
         )
 
     def takes_pronoun(self, record: Record) -> bool:
-        """Pronouns are resolved too unsurely to part the bearers of one name, but can choose among them."""
+        """Pronouns are resolved too unsurely to part the bearers of one name alone, but can choose among them."""
         lead = self._genders["she"] + self._genders["mrs"] - self._genders["he"]
         return {"he": lead <= 0, "she": lead >= 0, "mrs": lead > 0}.get(record.gender, True)
 

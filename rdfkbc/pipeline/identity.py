@@ -3,6 +3,7 @@
 It makes the table `aliases(s, p, o)`, of entities' former IRIs and other names.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 from rdfkbc.claims.candidates import ClaimCandidates
@@ -74,14 +75,15 @@ def _sides(proposals: Proposals) -> tuple[dict[Term, Term], dict[Term, Term]]:
 
 
 def _statements(proposals: Proposals) -> Iterator[Statement]:
-    """The asserted ones. A copy of a story states what the story does."""
+    """The asserted ones that pass their decision threshold. A copy of a story states what the story does."""
     lefts, rights = _sides(proposals)
     doubted = {s for s, p, _ in proposals.certain if p == KBC.modality}
     copies: dict[Term, list[Term]] = {}
     for copy, _, original in (triple for triple in proposals.certain if triple[1] == KBC.copyOf):
         copies.setdefault(original, []).append(copy)
     for (occurrence, link, property_), weight in proposals.weighted.items():
-        if link == KBC.states and weight > 0 and occurrence not in doubted:
+        is_asserted = link == KBC.states and occurrence not in doubted
+        if is_asserted and proposals.thresholds.get(property_, 0.5) * (1 + math.exp(-weight)) < 1:
             for each in (occurrence, *copies.get(occurrence, ())):
                 yield Statement(lefts[each], property_, rights[each], weight)
 

@@ -16,7 +16,7 @@ from rdfkbc.review.decision import DECISION, ID_LENGTH, Decision
 from rdfkbc.review.duplicates import Duplicate, duplicates
 from rdfkbc.review.journal import Journal, record
 from rdfkbc.review.queue import Queue, undecided
-from rdfkbc.review.recorder import nodes_about, recording, with_counterparts
+from rdfkbc.review.recorder import nodes_about, recording, with_counterparts, witnessed
 from rdfkbc.review.sheet import follow_sheet
 from rdfkbc.review.splitting import Place, Split, SplitPreview
 from rdfkbc.review.terms import SHOWN_CHOICES, only
@@ -150,7 +150,7 @@ class Review:
             if first == second:
                 raise KbcError(f"Both names mean {first}. Give two entities, or split this one by document.")
             label = f"{lookup.label(first)} / {lookup.label(second)}"
-        decision = Decision((first, OWL.sameAs, second), same, label, current.names.base)
+            decision = witnessed(current, Decision((first, OWL.sameAs, second), same, label, current.names.base))
         record(self._root, [decision])
         return decision
 

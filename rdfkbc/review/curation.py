@@ -15,7 +15,7 @@ from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.rdf.vocabulary import KBC, OWL
 from rdfkbc.review.citations import Citation, example_quads, mentions_in
 from rdfkbc.review.decision import Decision, copy_of, decision_of, premises
-from rdfkbc.review.following import Follower, Located
+from rdfkbc.review.following import Follower, Located, with_namesakes
 from rdfkbc.review.identities import Identities
 from rdfkbc.review.journal import Journal
 from rdfkbc.review.splits import Splits
@@ -43,6 +43,7 @@ class Curation:
         self.parted: list[Reading] = []
         """The readings after the splits, and before the merges."""
         self._judged: dict[Term, list[Located]] = {}
+        self._witnesses: dict[Term, dict[Term, Referent]] = {}
         self._enforce({})
 
     def relinked(self, readings: Iterable[Reading]) -> list[Reading]:
@@ -51,13 +52,18 @@ class Curation:
         follower = Follower(self.parted, self._identities, self.constraints.pins)
         for node, decision in self._moved.items():
             self._judged[node] = list(follower.locate(decision.triple, decision.occurrences))
+            self._witnesses[node] = dict(follower.witnesses(decision))
         return list(map(self._identities.relinked, self.parted))
 
     def judged_referents(self) -> set[Term]:
-        return {side.term for each in self._judged.values() for one in each for side in (one.left, one.right)}
+        judged = {side.term for each in self._judged.values() for one in each for side in (one.left, one.right)}
+        return judged | {referent.term for each in self._witnesses.values() for referent in each.values()}
 
     def follow(self, aliases: Mapping[Term, Term], referents: Mapping[Term, Referent]) -> Identities:
         """Move the decisions to the entities that their terms, and the referents in their evidence, have become."""
+        for node, witnesses in self._witnesses.items():
+            now = {term: referents.get(referent.term, referent) for term, referent in witnesses.items()}
+            self._moved[node] = with_namesakes(self._moved[node], now, aliases)
         moved = list(self._moved.values())
         targets = {aliases[term] for decision in moved for term in decision.triple if term in aliases}
         self._identities = identities = Identities(moved, self._loaded(moved, targets), aliases)

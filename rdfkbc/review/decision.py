@@ -18,6 +18,7 @@ AT_OFFSET = "#char="
 
 _ROLES = (KBC.onSubject, KBC.onPredicate, KBC.onObject)
 _NAMES = (KBC.subjectName, KBC.objectName)
+_WITNESSES = (KBC.subjectSeenIn, KBC.objectSeenIn)
 
 
 def node_for(triple: Triple) -> Term:
@@ -65,6 +66,8 @@ class Decision:
     """Of a split: what the documents' graphs call the entity."""
     kept: tuple[str, ...] = ()
     """Of one decision of a split: the documents that the curator left with the entity."""
+    witnesses: tuple[Term | None, ...] = (None, None)
+    """Where no evidence tells which namesake the subject and the object are: an occurrence that mentions each."""
 
     @cached_property
     def node(self) -> Term:
@@ -109,6 +112,7 @@ class Decision:
             yield self.node, KBC.cites, literal(json.dumps(self.citation, ensure_ascii=False), RDF.JSON)
         for rejection in self.replaces:
             yield self.node, KBC.replaces, rejection
+        yield from ((self.node, link, each) for link, each in zip(_WITNESSES, self.witnesses, strict=True) if each)
         yield from ((self.node, KBC.formerMeaning, meaning) for meaning in self.meanings)
         yield from ((self.node, KBC.stillMeantIn, literal(document)) for document in self.kept)
 
@@ -132,4 +136,5 @@ class Decision:
             replaces=tuple(sorted(graph.objects(node, KBC.replaces))),
             meanings=tuple(sorted(graph.objects(node, KBC.formerMeaning))),
             kept=tuple(sorted(map(value_of, graph.objects(node, KBC.stillMeantIn)))),
+            witnesses=tuple(min(graph.objects(node, link), default=None) for link in _WITNESSES),
         )

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rdfkbc.evidence.reading import Occurrence, Reading, Referent, document_key
 from rdfkbc.link.names import WORD, parse_name
 from rdfkbc.link.resolution import Pin
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name
+from rdfkbc.review.decision import Decision
 from rdfkbc.review.identities import Identities
 
 _OCCURRENCE = re.compile(r"<urn:rdfkbc:occurrence:(\w+):\d+-(\d+):\d+-(\d+)>")
@@ -48,6 +50,15 @@ class Follower:
             if best and _sides_found(best):
                 yield best
 
+    def witnesses(self, decision: Decision) -> Iterator[tuple[Term, Referent]]:
+        """The sides that a mention vouches for, unless a split has moved it."""
+        for term, occurrence in zip(decision.triple[::2], decision.witnesses, strict=True):
+            for each in self.locate((term, decision.triple[1], term), filter(None, [occurrence])):
+                if each.subject and each.object:  # namesakes side by side
+                    continue
+                if (referent := each.subject or each.object) and referent.term not in self._pins:
+                    yield term, referent
+
     def carried(
         self, fact: Triple, located: Iterable[Located], resolved: Callable[[Referent], Referent]
     ) -> list[Triple]:
@@ -87,6 +98,17 @@ class Follower:
         if is_literal(term) or is_literal(referent.meanings[0].term) or term in self._identities.loaded:
             return False
         return set(parse_name(referent.name, True).stem) <= set(WORD.findall(short_name(term).lower()))
+
+
+def with_namesakes(decision: Decision, witnesses: Mapping[Term, Referent], aliases: Mapping[Term, Term]) -> Decision:
+    """A side whose IRI has passed to a namesake becomes what its witness means now."""
+
+    def meant(term: Term) -> Term:
+        meanings = [meaning.term for meaning in witnesses[term].meanings] if term in witnesses else [term]
+        return term if aliases.get(term, term) in meanings else meanings[0]
+
+    subject, predicate, value = decision.triple
+    return replace(decision, triple=(meant(subject), predicate, meant(value)))
 
 
 def _sides_found(located: Located) -> int:

@@ -7,13 +7,15 @@ from functools import cache
 from pathlib import Path
 
 from rdfkbc.errors import KbcError
-from rdfkbc.rdf.terms import Term, Triple, iri, short_name
+from rdfkbc.rdf.terms import Term, Triple, iri, is_literal, short_name
+from rdfkbc.rdf.vocabulary import RDF, RDFS
 from rdfkbc.results.facts import Evidence, Fact
-from rdfkbc.results.lookup import Lookup, is_symmetric
+from rdfkbc.results.lookup import Detail, Lookup, is_symmetric
 from rdfkbc.review.addition import Drafter, Side
 from rdfkbc.review.citations import Citation
 from rdfkbc.review.decision import DECISION, Decision, node_for
 from rdfkbc.review.journal import Journal, record
+from rdfkbc.store.layout import ResultGraph
 from rdfkbc.store.snapshot import Snapshot
 from rdfkbc.tables import scratch_tables
 
@@ -73,6 +75,8 @@ class Recorder:
         for other in (self.made.pop(node) for node in instead_of & self.made.keys()):
             if other.accepted != decision.accepted:
                 raise KbcError(f"Another row decides otherwise about {decision.label}. Change one of the two.")
+        if not decision.occurrences and not decision.citation:
+            decision = witnessed(self._snapshot, decision)
         self.dropped |= instead_of
         self.made[decision.node] = decision
         return decision
@@ -104,6 +108,20 @@ def recording(root: Path, snapshot: Snapshot) -> Iterator[Recorder]:
 def nodes_about(snapshot: Snapshot, fact: Fact) -> set[Term]:
     """A decision may have been made under a name that a merge has changed since."""
     return {*_nodes_of(snapshot, fact.triple), DECISION[short_name(iri(fact.iri))], *map(iri, fact.decided_by)}
+
+
+def witnessed(snapshot: Snapshot, decision: Decision) -> Decision:
+    """A new entity's IRI may pass to a namesake, so the decision notes where each of its sides is mentioned."""
+    lookup, entities = Lookup(snapshot, Detail.BEST), snapshot.names.graph(ResultGraph.ENTITIES)
+
+    def witness(side: Term) -> Term | None:
+        if is_literal(side) or not any(snapshot.match(side, RDFS.label, None, entities)):
+            return None
+        triples = sorted({*lookup.triples(RDF.subject, side), *lookup.triples(RDF.object, side)})
+        facts = (fact for fact in map(lookup.fact, triples) if fact and fact.holds)
+        return next((iri(each.occurrence) for fact in facts for each in fact.evidence if each.subject), None)
+
+    return replace(decision, witnesses=tuple(map(witness, decision.triple[::2])))
 
 
 def with_counterparts(nodes: set[Term], standing: Mapping[Term, Decision]) -> set[Term]:

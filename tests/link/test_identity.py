@@ -308,3 +308,39 @@ def test_a_store_made_before_keeps_its_iris(kb, build, write):
     build(seed, a="Ada Quill was born in Hull. Orbis Ltd was founded in 1990. Rep. Janet Crewe was born in Hull.")
     assert {subject for subject, _, _ in triples(kb)} == {"entity/Ada_Quill", "orbis", "janet_crewe"}
     assert redirects(kb)["rep_janet_crewe"] == "janet_crewe"
+
+
+def test_a_he_and_a_she_are_two_even_if_their_dates_are_close(kb, build):
+    build(
+        a="Jamie Tull was born on 1 May 1989. She lives in Lisbon.",
+        b="Jamie Tull was born on 12 May 1989. He lives in Leeds.",
+    )
+    assert subjects(kb) == {"a": {"jamie_tull"}, "b": {"jamie_tull-1989"}}
+
+
+def test_namesakes_stay_apart_while_their_dates_are_accepted_however_narrowly(kb, build):
+    build(a=PAINTER, b=KEEPER, c="Ann Lee was born on 2 April 1960.")
+    kb.review.reject(("Ann Lee", "date of birth", "1960-04-02"))
+    kb.reason()
+    dates = [fact for fact in kb.facts() if fact.predicate_label == "date of birth"]
+    assert len({fact.subject for fact in dates}) == 2 and all(fact.confidence < 0.5 for fact in dates)
+
+
+def test_decisions_stay_with_an_entity_whose_iri_passes_to_an_earlier_namesake(kb, build):
+    build(b=KEEPER + " John Smith lives in Leeds.", c="Johnny Smythe works for Zenith Bank.")
+    kb.review.accept(("John Smith", "lives in", "Leeds"))
+    kb.review.add("John Smith", "place of birth", "Hull")
+    kb.review.merge("Johnny Smythe", "John Smith")
+    build(a=PAINTER)
+    who = {value: subject for subject, _, value in triples(kb)}
+    assert who["leeds"] == who["hull"] == who["zenith_bank"] == "john_smith-1981" != who["lisbon"]
+    assert f"+ John Smith / lives in / Leeds  <{KB}john_smith-1981> <{KB}leeds>" in kb.changes().lines()
+
+
+@pytest.mark.parametrize("syntax", ["nt", "ttl", "jsonld"])
+def test_a_former_iri_leads_to_its_entity_in_each_syntax_and_is_no_change(kb, build, tmp_path, syntax):
+    build(a="Helen Rodham Carver was born in Hull.", b="Helen Carver lives in Porto.")
+    kb.export(file := tmp_path / f"export.{syntax}")
+    triple = f"<{KB}helen_carver> <http://www.w3.org/2002/07/owl#sameAs> <{KB}helen_rodham_carver>"
+    assert triple in (str(quad.triple) for quad in ox.parse(path=file))
+    assert not list(kb.changes(file).lines())
