@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from anyascii import anyascii
+
 WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\xad])*(?:[+#]+(?!\w))?")
 """Letters and digits with their combining marks. C, C++ and C# are three words."""
 
@@ -16,6 +18,9 @@ LEGAL_FORMS = frozenset(
 )
 
 _ACCENTS = re.compile(r"[\u0300-\u036f\xad]")
+_LATIN = re.compile(r"[\xc0-\u024f]")
+_FOREIGN_FORM = re.compile(r",? (N\.V|B\.?V|S\.?p\.?A|S\.?r\.?l|Oyj|SARL|KGaA|Ltda|Bhd)\.?$")
+"""Legal forms that `core_key` keeps. Their spelling counts, or Reno NV and Leamington Spa would be companies."""
 _DOTS_IN_ACRONYM = re.compile(r"(?<=\b\w)\.(?=\w\b)")
 
 
@@ -36,6 +41,11 @@ def name_key(name: str) -> str:
 def core_key(name: str) -> str:
     """The name key without what comes and goes around a name: "The Acme Corp." meets "Acme"."""
     return " ".join(core(name_key(name).split()))
+
+
+def plain_words(name: str) -> list[str]:
+    """Those of the name key, also without the strokes of ø and ł. Other scripts stay, or homophones would meet."""
+    return _LATIN.sub(lambda letter: anyascii(letter[0]), name_key(name)).split()
 
 
 def core(words: list[str]) -> list[str]:
@@ -82,8 +92,9 @@ class Name(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def parse_name(text: str, is_person: bool = False) -> Name:
-    words = name_key(_DOTS_IN_ACRONYM.sub("", text)).split()
-    stem, forms = words[1:] if words[:1] == ["the"] and len(words) > 1 else words, list[str]()
+    words = plain_words(_DOTS_IN_ACRONYM.sub("", _FOREIGN_FORM.sub("", text)))
+    stem = words[1:] if words[:1] == ["the"] and len(words) > 1 else words
+    forms = [form.replace(".", "").lower() for form in _FOREIGN_FORM.findall(text)]
     while len(stem) > 1 and (stem[-1] in LEGAL_FORMS or stem[-1] == "company"):
         stem, forms = stem[:-1], [_SYNONYMS.get(stem[-1], stem[-1]), *forms]
     plain = Name(tuple(core(stem)), legal_form=tuple(forms))
@@ -94,9 +105,7 @@ def _personal_name(text: str, plain: Name) -> Name:
     import nameparser  # slow to import
 
     parts = nameparser.parse(text)
-    given, middle, family, suffix = (
-        name_key(part).split() for part in (parts.given, parts.middle, parts.family, parts.suffix)
-    )
+    given, middle, family, suffix = map(plain_words, (parts.given, parts.middle, parts.family, parts.suffix))
     if not given or not family:  # "Pope Francis" is not every Francis
         return plain._replace(has_title=bool(parts.title) and len(plain.stem) > 1)
     stem = (*given, *family, *(word for word in suffix if word in GENERATIONS))

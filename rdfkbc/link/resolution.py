@@ -1,6 +1,6 @@
 """Identity across documents: from what each document says of its referents to entities, and their former IRIs."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +11,7 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.link.clustering import Block, own_iris, spellings
 from rdfkbc.link.lives import are_same
 from rdfkbc.link.minting import Minter
-from rdfkbc.link.names import Name, name_key, parse_name
+from rdfkbc.link.names import Name, parse_name, plain_words
 from rdfkbc.link.records import Record
 from rdfkbc.link.referents import Referents, Statement, Use
 from rdfkbc.rdf.terms import Term, Triple, is_literal, value_of
@@ -109,11 +109,16 @@ class Resolution:
         return record
 
     def _parsed(self, records: list[Record]) -> list[Record]:
-        """A name is a person's if most of its records that have a sort say so."""
-        votes = Counter[str]()
+        """A name is a person's if most of its records that have a sort say so. Its hyphens count for all of them."""
+        spelled: dict[str, list[Record]] = defaultdict(list)
         for record in records:
-            votes[name_key(record.text)] += 2 * ("person" in record.sorts) - bool(record.sorts)
-        return [replace(each, name=parse_name(each.text, votes[name_key(each.text)] > 0)) for each in records]
+            spelled[" ".join(plain_words(record.text))].append(record)
+        parsed = []
+        for alike in spelled.values():
+            votes = sum(2 * ("person" in each.sorts) - bool(each.sorts) for each in alike)
+            name = parse_name(max((each.text.count("-"), each.text) for each in alike)[1], votes > 0)
+            parsed += [replace(each, name=name) for each in alike]
+        return parsed
 
     def _resolve(self, records: list[Record], known: Term | None = None) -> None:
         block = Block(records, self._known.__contains__, self._constraints.closed, default=known)

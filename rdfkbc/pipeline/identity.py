@@ -34,9 +34,12 @@ def settle_identities(
     loose = {term: (claimed.new_names[term], classes) for term, classes in claimed.new_classes.items()}
     wanted = _emitted(proposals) | curation.judged_referents()
     added = curation.new_names()
+    in_text = {each.meanings[0].term for reading in readings for each in reading.referents} if added else set()
     for term, name in added.items():
-        if term == minter.entity(name):  # something loaded since may have the name
+        if term == minter.entity(name):  # something loaded since may have the name, or a text may spell it otherwise
             aliases[term] = corpus.claims.terms.thing(name)
+            if aliases[term] == term and term not in in_text:
+                loose.setdefault(term, (name, curation.classes_of(term, corpus.knowledge.whole.properties)))
     referents: dict[Term, Referent] = {}
     names: dict[Term, list[str]] = {}
     renamed: dict[Term, Term] = {}

@@ -8,6 +8,7 @@ from pathlib import Path
 from rdfkbc.documents.document import Document, LabelledFact
 from rdfkbc.errors import KbcError
 from rdfkbc.evidence.reading import Reading, Referent
+from rdfkbc.knowledge import Property
 from rdfkbc.link.minting import Minter
 from rdfkbc.logic.atoms import Origin, atoms_query
 from rdfkbc.logic.selection import Contradiction
@@ -122,6 +123,14 @@ class Curation:
         loaded = self._loaded(added)
         named = (pair for each in added for pair in zip(each.triple[::2], each.names or (), strict=True))
         return {term: name for term, name in named if term.startswith(f"<{self._base}") and term not in loaded}
+
+    def classes_of(self, term: Term, properties: Mapping[Term, Property]) -> frozenset[Term]:
+        """Those that the accepted facts imply."""
+        classes: set[Term] = set()
+        for subject, predicate, value in (each.triple for each in self._moved.values() if each.accepted):
+            if term in (subject, value) and (described := properties.get(predicate)):
+                classes |= described.domains if term == subject else described.ranges
+        return frozenset(classes)
 
     def examples(self) -> list[Reviewed]:
         """In the terms of the readings that the scorer has."""

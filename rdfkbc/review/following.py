@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rdfkbc.evidence.reading import Occurrence, Reading, Referent, document_key
-from rdfkbc.link.names import WORD, parse_name
+from rdfkbc.link.names import parse_name, plain_words
 from rdfkbc.link.resolution import Pin
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name
 from rdfkbc.review.decision import Decision
@@ -97,7 +97,7 @@ class Follower:
             return True
         if is_literal(term) or is_literal(referent.meanings[0].term) or term in self._identities.loaded:
             return False
-        return set(parse_name(referent.name, True).stem) <= set(WORD.findall(short_name(term).lower()))
+        return set(parse_name(referent.name, True).stem) <= set(plain_words(short_name(term)))
 
 
 def with_namesakes(decision: Decision, witnesses: Mapping[Term, Referent], aliases: Mapping[Term, Term]) -> Decision:

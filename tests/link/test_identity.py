@@ -344,3 +344,26 @@ def test_a_former_iri_leads_to_its_entity_in_each_syntax_and_is_no_change(kb, bu
     triple = f"<{KB}helen_carver> <http://www.w3.org/2002/07/owl#sameAs> <{KB}helen_rodham_carver>"
     assert triple in (str(quad.triple) for quad in ox.parse(path=file))
     assert not list(kb.changes(file).lines())
+
+
+def test_strokes_hyphens_and_foreign_legal_forms_make_no_second_entity(kb, build):
+    build(
+        a="Łukasz Wałęsa was born in Łódź. Marta Núñez-Olsen lives in Hull. Philips N.V. is based in Leeds.",
+        b="Lukasz Walesa lives in Lodz. Marta Nunez Olsen was born in Leeds. Philips was founded in 1891.",
+    )
+    found = subjects(kb, ALL)
+    assert found["a"] == found["b"] == {"łukasz_wałesa", "marta_nunez_olsen", "philips_nv"}
+    assert redirects(kb)["lodz"] == "łodz"
+
+
+def test_a_name_that_a_curator_types_is_linked_as_text_is(kb, build):
+    build(a="Ida Kept works for Zenith Bank. Orbis Ltd was founded in 1990.")
+    kb.review.add("Rep. Ida M. Kept", "lives in", "Hull")
+    kb.review.add("Orbis Inc.", "based in", "Hull")
+    kb.reason()
+    assert triples(kb) == {
+        ("ida_kept", "works for", "zenith_bank"),
+        ("ida_kept", "lives in", "hull"),
+        ("orbis_ltd", "founding date", "1990"),
+        ("orbis_inc", "based in", "hull"),
+    }
