@@ -22,6 +22,7 @@ _GENDERS = {
 }
 _BRACKETS = re.compile(r"\s*\(((?:[^()]|\([^()]*\)){4,300})\)")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
+_OPEN_START = re.compile(r"[-\N{EN DASH}\N{EM DASH}]\s*$")
 _DEFINITION = re.compile(r",? (?:is|was) an? ")
 _SHORTEST_LIFE, _LONGEST_LIFE = 20, 110
 """In years. A shorter span after a name is more often a term of office."""
@@ -42,13 +43,14 @@ def bracketed_dates(text: str, mentions: Iterable[Span], is_person: bool) -> Dat
         found, is_defined = sorted(find_dates(match[1])), bool(_DEFINITION.match(text, match.end()))
         # Converting a page to text often drops the dash, and runs the dates together.
         dates = max([value_of(date) for _, _, date in found], _YEAR.findall(match[1]), key=len)
+        before = match[1][: found[0][0]] if found else _YEAR.split(match[1])[0]
         if dates and _SHORTEST_LIFE <= year_of(dates[-1]) - year_of(dates[0]) <= _LONGEST_LIFE:
             if is_person or is_defined or all(len(_parts(date)) == 3 for date in dates):
                 return {BORN: dates[0], DIED: dates[-1]}
-        elif found and (events := [each for each, words in _WORDS.items() if words.search(match[1], 0, found[0][0])]):
+        elif dates and (events := [each for each, words in _WORDS.items() if words.search(before)]):
             return {events[-1]: dates[0]}
         elif len(dates) == 1 and is_person and is_defined:
-            return {BORN: dates[0]}
+            return {DIED if _OPEN_START.search(before) else BORN: dates[0]}
     return {}
 
 

@@ -38,3 +38,16 @@ def test_dates_in_brackets(rest, dates):
 )
 def test_slips_and_other_lives(ours, theirs, are_two):
     assert are_two_lives(ours, theirs) == are_two_lives(theirs, ours) == are_two
+
+
+@pytest.mark.parametrize(
+    ("brackets", "dates"),
+    [
+        ("born 1964/1965", {"born": "1964"}),
+        ("? - 1808", {"died": "1808"}),
+        (" \N{EN DASH} 21 November 1958", {"died": "1958-11-21"}),
+        ("1953 -", {"born": "1953"}),
+    ],
+)
+def test_one_end_of_a_life_may_be_unknown_or_unsure(brackets, dates):
+    assert bracketed_dates(f"Ann Lee ({brackets}) was a poet.", [(0, 7)], True) == dates
