@@ -43,9 +43,13 @@ def core_key(name: str) -> str:
     return " ".join(core(name_key(name).split()))
 
 
+def plain(word: str) -> str:
+    """Folded, and also without the strokes of ø and ł. Other scripts stay, or their homophones would meet."""
+    return word.lower() if word.isascii() else _LATIN.sub(lambda letter: anyascii(letter[0]), fold(word))
+
+
 def plain_words(name: str) -> list[str]:
-    """Those of the name key, also without the strokes of ø and ł. Other scripts stay, or homophones would meet."""
-    return _LATIN.sub(lambda letter: anyascii(letter[0]), name_key(name)).split()
+    return list(map(plain, WORD.findall(name)))
 
 
 def core(words: list[str]) -> list[str]:
@@ -97,17 +101,17 @@ def parse_name(text: str, is_person: bool = False) -> Name:
     forms = [form.replace(".", "").lower() for form in _FOREIGN_FORM.findall(text)]
     while len(stem) > 1 and (stem[-1] in LEGAL_FORMS or stem[-1] == "company"):
         stem, forms = stem[:-1], [_SYNONYMS.get(stem[-1], stem[-1]), *forms]
-    plain = Name(tuple(core(stem)), legal_form=tuple(forms))
-    return _personal_name(text, plain) if is_person and len(stem) > 1 and not forms else plain
+    whole = Name(tuple(core(stem)), legal_form=tuple(forms))
+    return _personal_name(text, whole) if is_person and len(stem) > 1 and not forms else whole
 
 
-def _personal_name(text: str, plain: Name) -> Name:
+def _personal_name(text: str, whole: Name) -> Name:
     import nameparser  # slow to import
 
     parts = nameparser.parse(text)
     given, middle, family, suffix = map(plain_words, (parts.given, parts.middle, parts.family, parts.suffix))
     if not given or not family:  # "Pope Francis" is not every Francis
-        return plain._replace(has_title=bool(parts.title) and len(plain.stem) > 1)
+        return whole._replace(has_title=bool(parts.title) and len(whole.stem) > 1)
     stem = (*given, *family, *(word for word in suffix if word in GENERATIONS))
     return Name(stem, tuple(middle), family=family[-1], has_title=bool(parts.title))
 

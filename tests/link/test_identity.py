@@ -367,3 +367,12 @@ def test_a_name_that_a_curator_types_is_linked_as_text_is(kb, build):
         ("orbis_ltd", "founding date", "1990"),
         ("orbis_inc", "based in", "hull"),
     }
+
+
+def test_a_loaded_name_is_found_without_its_strokes_and_after_a_job_title(kb, build, write):
+    names = write("names.ttl", ':b rdfs:label "Bjørn Dahl" . :t rdfs:label "Tromsø" .')
+    build(names, a="Bjorn Dahl was born in Tromso. SVP Tom Vale works for Zenith Bank.")
+    assert triples(kb, ALL) == {
+        ("http://ex/b", "place of birth", "http://ex/t"),
+        ("tom_vale", "works for", "zenith_bank"),
+    }

@@ -29,6 +29,7 @@ TITLES = HONORIFICS | _words("rep sen gov lt col gen sgt capt maj cpl supt det i
 """These stand before a person's name and nowhere else."""
 ROLES = TITLES | _words(
     "president chairman chairwoman chair ceo cfo cto coo officer director founder manager minister secretary senator "
+    "vp svp evp cio cmo "
     "governor mayor professor general captain colonel lieutenant judge justice coach editor ambassador chancellor "
     "representative congressman executive chief vice senior deputy assistant associate managing prime member partner "
     "head fellow engineer consultant admiral sergeant commander marshal bishop commissioner "

@@ -13,6 +13,7 @@ from rdfkbc.extract.language.english import FUNCTION_WORDS, GENERATIONS
 from rdfkbc.extract.language.names import WORD, bag_of, core_key, name_key, stem, stem_key
 from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.link.names import plain_words
 from rdfkbc.rdf.terms import Term
 
 EXACT, NORMALISED, INFLECTED, REWORDED, MISSPELLED, PARTIAL = 1.0, 0.8, 0.5, 0.4, 0.15, 0.03
@@ -185,7 +186,7 @@ class Lexicon:
         if len(text) <= 4 and text.isupper() != name.isupper() and (text.isupper() or name.isupper()):
             is_acronym = len(text) > 2 and text.lower() == name and name not in FUNCTION_WORDS
             return INFLECTED if is_acronym else 0  # some lists are all in lower case
-        if name_key(text) == name_key(name):
+        if plain_words(text) == plain_words(name):
             return NORMALISED if name.islower() or not text.islower() else INFLECTED
         return INFLECTED if (name.islower() or text.islower()) and entry.entity not in self._proper else 0
 

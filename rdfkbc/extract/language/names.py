@@ -8,7 +8,7 @@ from functools import lru_cache
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.language.english import ARTICLES, FUNCTION_WORDS
 from rdfkbc.link.names import WORD as WORD
-from rdfkbc.link.names import core, fold
+from rdfkbc.link.names import core, plain
 from rdfkbc.link.names import core_key as core_key
 from rdfkbc.link.names import fullest_name as fullest_name
 from rdfkbc.link.names import name_key as name_key
@@ -21,7 +21,7 @@ _BRITISH = re.compile(r"[ao](?=e\w{3})|(?<=\w{3})o(?=ea)|(?<=\w{2}o)u(?=r$)")
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
     """Folded, and also without number and the British spellings: "Tumours" meets "tumor"."""
-    word = fold(word)
+    word = plain(word)
     if word.endswith(("s", "ie")) and (ending := _INFLECTION.search(word, max(len(word) - 3, 0))):
         word = word[: ending.start()] + "y" * (ending[0][0] == "i")
     return _BRITISH.sub("", word) if "ae" in word or "oe" in word or word.endswith("our") else word
