@@ -6,10 +6,9 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from itertools import pairwise
 
-from rdfkbc.check.enforcement import SWRL
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TIME_TYPES
 from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal, literal, value_of
-from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
+from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SWRL, XSD
 
 _UNREAD = {OWL.imports, OWL.versionIRI, RDFS.seeAlso, RDFS.isDefinedBy, *NAME_PROPERTIES, *DESCRIPTION_PROPERTIES}
 _NO_THINGS = (OWL.Ontology, OWL.Axiom, OWL.Annotation, OWL.AnnotationProperty)

@@ -1,7 +1,7 @@
 """The class hierarchy, and which classes exclude each other."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import permutations
 
@@ -58,9 +58,13 @@ class Classes:
         empty: frozenset[Term] = frozenset()
         return empty.union(*(self.superclasses.get(c, (c,)) for c in classes if not is_built_in(c)))
 
-    def alternatives(self, classes: Iterable[Term]) -> list[Term]:
-        """The classes, with each nameless union's members in its place."""
-        return sorted({member for class_ in classes for member in self.unions.get(class_, [class_])})
+    def required(self, side: Collection[Term]) -> frozenset[Term]:
+        """The closure of a domain or a range, without the many unions that it is merely a part of."""
+        return frozenset(each for each in self.closure(side) if each in side or each not in self.unions)
+
+    def named(self, classes: Iterable[Term]) -> list[Term]:
+        """Those that have a name, with a union's members in its place."""
+        return sorted({each for class_ in classes for each in self.unions.get(class_, [class_]) if each not in BLANK})
 
     def compatible(self, first: Iterable[Term], second: Iterable[Term]) -> bool:
         """Whether no class of the first group excludes one of the second."""

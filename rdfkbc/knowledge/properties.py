@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from typing import Literal
@@ -82,6 +83,13 @@ def declared_properties(graph: TripleIndex) -> set[Term]:
     return found
 
 
+def aliases_among(properties: AbstractSet[Term], graph: TripleIndex) -> set[Term]:
+    """Those of which nothing is said but that another is equivalent. The reasoner entails their facts."""
+    aliases = {alias for own, alias in graph.pairs(OWL.equivalentProperty) if own in properties}
+    described = (RDFS.domain, RDFS.range, OWL.equivalentProperty, KBC.examplePhrase, *NAME_PROPERTIES)
+    return aliases - {term for link in described if aliases for term, _ in graph.pairs(link) if term in aliases}
+
+
 def describe_properties(
     iris: Iterable[Term], graph: TripleIndex, classes: Classes, inclusions: Inclusions, facts: Iterable[Triple]
 ) -> dict[Term, Property]:
@@ -129,8 +137,8 @@ def describe_properties(
             labels=labels.get(iri, ()),
             comment=" ".join(comments.get(iri, ())) or None,
             phrases=phrases.get(iri, ()),
-            domains=classes.closure(domain),
-            ranges=classes.closure(range_ if kind == "entity" else ()),
+            domains=classes.required(domain),
+            ranges=classes.required(range_ if kind == "entity" else ()),
             kind=kind,
             datatype=datatype,
             symmetric=iri in symmetric,

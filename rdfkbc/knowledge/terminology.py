@@ -26,11 +26,11 @@ class Terminology(NamedTuple):
     @classmethod
     def build(cls, graph: TripleIndex, classes: Classes, properties: Iterable[Property]) -> "Terminology":
         closures = {side for each in properties for side in (each.domains, each.ranges)}
-        sides = {class_ for side in closures for class_ in classes.closure(classes.alternatives(side))}
+        sides = {class_ for side in closures for class_ in classes.required(classes.named(side))}
         # Where properties are declared for subclasses too, the hierarchy is a schema.
         narrowest = sides.difference(*(classes.superclasses.get(each, set()) - {each} for each in sides))
         declared = {class_ for link in (RDFS.domain, RDFS.range) for _, class_ in graph.pairs(link)}
-        roots = narrowest.intersection(classes.alternatives(declared))
+        roots = narrowest.intersection(classes.named(declared))
 
         marked = {term for link, pairs in graph.by_predicate.items() if link in OBO_IN_OWL for term, _ in pairs}
         marked.update(term for term, class_ in graph.pairs(RDF.type) if class_ in (SKOS.Concept, OWL.NamedIndividual))

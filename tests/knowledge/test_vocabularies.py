@@ -111,3 +111,24 @@ def test_structure_and_obsolete_properties_are_not_extracted_unless_the_seed_use
         [] a swrl:Imp ; swrl:body [ a swrl:AtomList ; swrl:argument1 :x ; swrl:propertyPredicate :new ] .
         :c a skos:Concept ; skos:inScheme :scheme ; skos:scopeNote "Rare." ; oio:hasDbXref "X:1" .""")
     assert list(knowledge.properties) == ["<http://ex/new>", "<http://ex/used>"]
+
+
+def test_a_side_does_not_have_the_unions_of_other_properties():
+    knowledge = build(":p s:domainIncludes :A . :q s:domainIncludes :A, :B .")
+    sides = [knowledge.classes.named(each.domains) for each in knowledge.properties.values()]
+    assert sides == [["<http://ex/A>"], ["<http://ex/A>", "<http://ex/B>"]]
+
+
+def test_a_bare_equivalent_is_left_to_the_reasoner():
+    knowledge = build(':p rdfs:label "p" ; owl:equivalentProperty :q, :r . :r rdfs:label "r" .')
+    assert list(knowledge.properties) == ["<http://ex/p>", "<http://ex/r>"]
+
+
+def test_a_person_is_an_agent_though_only_organisations_are_declared_to_be(facts):
+    found = facts(
+        """:Organization rdfs:subClassOf :Agent .
+           :memberOf rdfs:label "member of" ; rdfs:domain :Agent ; rdfs:range :Organization .""",
+        "Mary Holden is a member of the Orion Party.",
+    )
+    assert [(fact.subject_label, fact.object_label) for fact in found] == [("Mary Holden", "Orion Party")]
+    assert found[0].confidence > 0.6

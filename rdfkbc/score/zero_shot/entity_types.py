@@ -7,7 +7,6 @@ from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.pretrained.encoder import Encode, indexed
 from rdfkbc.rdf.terms import Term
-from rdfkbc.rdf.vocabulary import OWL
 from rdfkbc.score.arrays import Bools, Floats, Ints, code, ranges
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
@@ -30,6 +29,7 @@ _LOSSES = {
     "phrase": (4.0, 4.0, 3.0),
 }
 _VALUES, _THINGS = frozenset({"date", "number"}), frozenset({"thing"})
+_AGENTS = {"person", "organisation"}
 _ASIDE = 1.0
 """What a subject of unknown sort loses if its sentence is about something else."""
 _STRANGER = 2.0
@@ -119,7 +119,9 @@ class EntityTypes:
 
     def _dissimilarity(self, classes: frozenset[Term]) -> Floats:
         """By defining noun, what "is a river" loses for the class "book". What "is a novel" gains a little."""
-        labels = [label for each in sorted(classes) for label in self._knowledge.labels.get(each, ())]
+        labels = [
+            label for each in self._knowledge.classes.named(classes) for label in self._knowledge.labels.get(each, ())
+        ]
         dissimilarity = np.zeros(len(self._noun_vectors))
         if labels:
             similarity = (self._noun_vectors[1:] @ self._encode(labels).T).max(axis=1).round(4)
@@ -149,9 +151,14 @@ class EntityTypes:
         """The classes' own sort, or else those of their subclasses, or else what their labels suggest."""
         if sort := self._schema.sort_of(classes):
             return {sort}
+        hierarchy = self._knowledge.classes
+        if members := hierarchy.named(classes.intersection(hierarchy.unions)):
+            sorts = [self._sorts_in(hierarchy.required([each])) for each in members]
+            return set().union(*sorts) if all(sorts) else set()
+        named = {sort_named(names_of(each, self._knowledge), self._encode) for each in hierarchy.named(classes)}
         if below := {sort for sort, above in self._sorted_classes if classes and classes <= above}:
-            return below
-        named = {sort_named(names_of(each, self._knowledge), self._encode) for each in classes if each != OWL.Thing}
+            # An agent may be a person, though only organisations are declared to be agents.
+            return _AGENTS if below < _AGENTS and not any(named) else below
         return named - {"", "thing", *_VALUES} or named & _THINGS
 
 
@@ -162,7 +169,7 @@ def _loss(sort: str, wanted: set[str]) -> float:
         return 0
     if sort in _VALUES or wanted & _VALUES:  # a value where a name belongs, or the other way round
         return np.inf
-    return _LOSSES[sort][2 if not wanted else 1 if wanted == _THINGS else 0]
+    return _LOSSES[sort][2 if not wanted else 1 if wanted >= _THINGS else 0]
 
 
 def _opening_referents(corpus: Corpus) -> Bools:

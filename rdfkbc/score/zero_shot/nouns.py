@@ -16,7 +16,7 @@ _NOUNS = {
     "number": "number amount cost price size length height weight count population",
     "thing": "work document award genre language software product device vehicle disease drug species event project "
     "concept type rank occupation sport",
-    "": "agent owner producer creator developer maker operator provider member",  # people or organisations
+    "": "agent owner producer creator developer maker operator provider member thing",  # of more than one sort
 }
 _HEADS = (
     NOUN_SORTS
