@@ -74,8 +74,9 @@ def _sides_of_triples(selection: Selection, names: ResultNames) -> Sides:
     labels = dict(tables.rows(f"SELECT s, o FROM provenance WHERE p = {quote(KBC.displayName)}")) | labels
     stated = f"SELECT s, p, o FROM results WHERE g = {quote(names.graph(ResultGraph.FACTS))}"
     is_named = f"s IN (SELECT s FROM earlier WHERE p = {quote(RDFS.label)})"
-    is_type = f"p = {quote(RDF.type)} AND {is_named}"
-    is_former = f"p = {quote(OWL.sameAs)} AND starts_with(s, {quote(f'<{names.base}')}) AND NOT {is_named}"
+    is_minted = f"starts_with(s, {quote(f'<{names.base}')})"  # what only a table names is exported without a name
+    is_type = f"p = {quote(RDF.type)} AND ({is_named} OR {is_minted})"
+    is_former = f"p = {quote(OWL.sameAs)} AND {is_minted} AND NOT {is_named}"
     facts = tables.rows(
         f"""SELECT s, p, o FROM earlier
             WHERE p <> {quote(RDFS.label)} AND s NOT IN (SELECT s FROM earlier WHERE o = {quote(RDF.Statement)})

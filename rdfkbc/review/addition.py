@@ -19,8 +19,8 @@ from rdfkbc.results.facts import Fact
 from rdfkbc.results.lookup import Lookup
 from rdfkbc.review.citations import Citation, mentions_in
 from rdfkbc.review.terms import TermReader
-from rdfkbc.store.layout import DEFAULT_GRAPH, Part, document_graph
-from rdfkbc.store.parts import part_file, read_part
+from rdfkbc.store.layout import DEFAULT_GRAPH, document_graph
+from rdfkbc.store.parts import read_evidence
 from rdfkbc.store.snapshot import Snapshot
 from rdfkbc.tables import Tables
 from rdfkbc.workers import WorkerPool
@@ -85,9 +85,7 @@ class _Source:
     def __init__(self, snapshot: Snapshot, tables: Tables, terms: TermReader, document: Document) -> None:
         self._snapshot, self._terms, self.document = snapshot, terms, document
         generation, settings = snapshot.generation, snapshot.manifest.settings
-        parts = (part for part in (Part.DOCUMENTS, Part.CONTEXT) if part_file(generation, part).exists())
-        quads = " UNION ALL ".join(read_part(generation, part) for part in parts)
-        self._mentions = mentions_in(tables, quads, [document.id])[document.id]
+        self._mentions = mentions_in(tables, read_evidence(generation), [document.id])[document.id]
         self._phrases = Phrases(document.text)
         model = settings.model or default_model(settings.language)
         cache = Cache(generation.with_name("cache"), parse_version(model))

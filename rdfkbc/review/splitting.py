@@ -12,8 +12,8 @@ from rdfkbc.results.lookup import Lookup
 from rdfkbc.review.decision import AT_OFFSET, Decision
 from rdfkbc.review.splits import with_anaphors
 from rdfkbc.review.terms import SHOWN_CHOICES
-from rdfkbc.store.layout import Part, document_graph
-from rdfkbc.store.parts import part_file, read_part
+from rdfkbc.store.layout import document_graph
+from rdfkbc.store.parts import read_evidence
 from rdfkbc.store.snapshot import Snapshot
 from rdfkbc.tables import one_of, quote, scratch_tables
 
@@ -90,13 +90,11 @@ class Split:
                 yield from () if self._entity in meanings else meanings
 
     def _with_anaphors(self, id_: str, start: int) -> list[Place]:
-        generation = self._snapshot.generation
-        parts = (part for part in (Part.DOCUMENTS, Part.CONTEXT) if part_file(generation, part).exists())
         with scratch_tables() as tables:
             rows = tables.rows(
                 f"""SELECT min(o) FILTER (p = {quote(KBC.start)}) AS start,
                            bool_or(p = {quote(KBC.foundBy)} AND o = '"anaphor"')
-                    FROM ({" UNION ALL ".join(read_part(generation, part) for part in parts)})
+                    FROM ({read_evidence(self._snapshot.generation)})
                     WHERE g = {quote(document_graph(id_))} GROUP BY s
                     HAVING start IS NOT NULL AND bool_or(p = {quote(KBC.means)} AND o IN {one_of(self._meanings)})"""
             )

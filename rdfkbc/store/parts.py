@@ -15,6 +15,12 @@ def read_part(generation: Path, part: Part) -> str:
     return read_quads(part_file(generation, part))
 
 
+def read_evidence(generation: Path) -> str:
+    """A query for the documents' quads with their context, which format 1 lacks."""
+    parts = (part for part in (Part.DOCUMENTS, Part.CONTEXT) if part_file(generation, part).exists())
+    return " UNION ALL ".join(read_part(generation, part) for part in parts)
+
+
 def read_quads(file: Path) -> str:
     return f"FROM read_parquet({file_source(file)})"
 

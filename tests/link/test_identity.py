@@ -338,8 +338,9 @@ def test_decisions_stay_with_an_entity_whose_iri_passes_to_an_earlier_namesake(k
 
 
 @pytest.mark.parametrize("syntax", ["nt", "ttl", "jsonld"])
-def test_a_former_iri_leads_to_its_entity_in_each_syntax_and_is_no_change(kb, build, tmp_path, syntax):
-    build(a="Helen Rodham Carver was born in Hull.", b="Helen Carver lives in Porto.")
+def test_a_former_iri_leads_to_its_entity_in_each_syntax_and_is_no_change(kb, build, write, tmp_path, syntax):
+    seed = write("seed.csv", "subject,predicate,object\nAda Quill,lives in,Leeds")
+    build(seed, a="Helen Rodham Carver was born in Hull.", b="Helen Carver lives in Porto.")
     kb.export(file := tmp_path / f"export.{syntax}")
     triple = f"<{KB}helen_carver> <http://www.w3.org/2002/07/owl#sameAs> <{KB}helen_rodham_carver>"
     assert triple in (str(quad.triple) for quad in ox.parse(path=file))
