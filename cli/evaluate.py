@@ -72,6 +72,19 @@ def patterns(
     warn_if_out_of_date(kb.status(check_folders=False))
 
 
+def rules(
+    property: Annotated[str | None, typer.Argument(help="An IRI, a prefixed name or a label; else all.")] = None,
+    store: Store = DEFAULT_STORE,
+) -> None:
+    """List the mined rules as Turtle. Load one to adopt it, or give it `kbc:vetoed true` to switch it off."""
+    kb = KnowledgeBase(store)
+    if turtle := kb.rules(property):
+        typer.echo(turtle.encode(), nl=False)  # Turtle is UTF-8, whatever the console's encoding
+    else:
+        say(f"No rule was mined{f' about {property}' if property else ''}. That takes documents, and seed or labels.")
+    warn_if_out_of_date(kb.status(check_folders=False))
+
+
 def _report(evaluation: "Evaluation", errors: int) -> Iterator[str]:
     from rdfkbc.evaluation.plots import text_plot
 

@@ -17,7 +17,7 @@ from .check import check
 from .complete import complete
 from .demo import demo
 from .display import say
-from .evaluate import evaluate, patterns
+from .evaluate import evaluate, patterns, rules
 from .export import export
 from .options import add_command
 from .review import review
@@ -50,6 +50,7 @@ for command in (
     serve,
     evaluate,
     patterns,
+    rules,
     solve,
 ):
     add_command(app, command)

@@ -3,7 +3,7 @@
 
 usage: unreasoned.py TASK [SETTING] > FILE; score.py TASK --export FILE
 
-Every statement above the threshold counts, between the likeliest meanings, whatever the ontology says against it.
+Every statement above the threshold counts, between the likeliest meanings, whatever the ontology or a mined rule says.
 """
 
 import json
@@ -20,7 +20,7 @@ def main(tasks: str, setting: str = "labelled") -> None:
     for gold in sorted(Path(tasks).rglob("gold.jsonl")):
         knowledge, readings = evidence_of(gold.parent, setting)
         corpus = Corpus(readings)
-        statements, threshold, _ = Scorer(knowledge, corpus).scores()
+        statements, threshold, *_ = Scorer(knowledge, corpus).scores()
         accepted = statements[(statements.probability > threshold) & corpus.occurrences.asserted[statements.occurrence]]
         sys.stdout.writelines(json.dumps(fact) + "\n" for fact in as_exported(knowledge, corpus, accepted))
 

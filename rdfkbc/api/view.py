@@ -221,6 +221,13 @@ class StoreView:
         with self._results() as current:
             return learned_patterns(current, property)
 
+    def rules(self, property: str | None = None) -> str:
+        """The rules mined about a property, or about all, as Turtle that `load` takes. Empty if there are none."""
+        from rdfkbc.results.mined_rules import mined_rules
+
+        with self._results() as current:
+            return mined_rules(current, property)
+
     @contextmanager
     def _comparing(self, since: StrPath | None) -> Iterator[tuple["Tables", "Sides"]]:
         from rdfkbc.results.earlier import sides

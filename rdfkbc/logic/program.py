@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rdfkbc.errors import KbcError
 from rdfkbc.logic.rules import RULE_PARTS, Rule, bundled_rules, parse_rules
-from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.terms import Term, value_of
 from rdfkbc.rdf.vocabulary import KBC, RDF
 from rdfkbc.tables import Tables, one_of, quote
 
@@ -25,6 +25,11 @@ def user_rules(tables: Tables, files: Mapping[Term, str], prefixes: Mapping[str,
             if first != rule:
                 raise KbcError(f"{files[graph]}: the rule {rule.name} is defined otherwise in {file}. Rename one.")
     return [rule for _, (rule, _) in sorted(found.items())]
+
+
+def vetoed_rules(tables: Tables) -> set[Term]:
+    verdicts = tables.rows(f"SELECT s, o FROM sources WHERE p = {quote(KBC.vetoed)}")
+    return {rule for rule, verdict in verdicts if value_of(verdict) == "true"}
 
 
 def complete_program(of_axioms: list[Rule], own: list[Rule]) -> list[Rule]:

@@ -12,7 +12,7 @@ from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import ground
 from rdfkbc.logic.inference import infer
 from rdfkbc.logic.problem import pose
-from rdfkbc.logic.program import complete_program
+from rdfkbc.logic.program import complete_program, vetoed_rules
 from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
 from rdfkbc.pipeline.corpus import StoredCorpus
@@ -22,6 +22,7 @@ from rdfkbc.pipeline.publishing import publish
 from rdfkbc.pipeline.quantities import settle_quantities
 from rdfkbc.pretrained.vector_cache import keeping_only_used
 from rdfkbc.progress import Progress
+from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
 from rdfkbc.review.curation import Curation
@@ -53,14 +54,17 @@ def reason(
     progress("Reading the store")
     corpus = corpus or StoredCorpus(transaction, pool, progress)
     corpus.refresh()  # extraction catches up with what was loaded since; all that follows reads the evidence graph
-    own_rules = rules_of(tables, manifest)
+    vetoed = vetoed_rules(tables)
+    own_rules = [rule for rule in rules_of(tables, manifest) if rule.name not in vetoed]
     minter = Minter.of(manifest)
     curation = Curation(transaction.root, tables, minter)
     documents = {document.id: document for document in corpus.documents}
     readings = curation.relinked(corpus.readings(curation.cite(documents))) if documents else []
     with keeping_only_used(corpus.cache) if manifest.erasure_due else nullcontext():
         proposals = (
-            _propose(corpus, readings, manifest, own_rules, curation, seed, progress) if documents else Proposals()
+            _propose(corpus, readings, manifest, own_rules, vetoed, curation, seed, progress)
+            if documents
+            else Proposals()
         )
     if manifest.erasure_due:
         corpus.forget_other_documents()
@@ -108,6 +112,7 @@ def _propose(
     readings: list[Reading],
     manifest: Manifest,
     own_rules: list[Rule],
+    vetoed: set[Term],
     curation: Curation,
     seed: int,
     progress: Progress,
@@ -127,6 +132,7 @@ def _propose(
         reviewed=curation.examples(),
         seed=seed,
         all_occurrences=bool(in_rules & _TEXT_LEVEL),
+        settled_rules=vetoed | {rule.name for rule in own_rules},
         progress=progress,
     )
     add_named_patterns(proposals, readings, corpus.named_patterns(in_rules))

@@ -87,6 +87,13 @@ class Groups:
         places = -np.arange(len(values))
         return np.asarray(self.max(np.where(values == self.max(values), places, -np.inf)) == places)
 
+    def rank(self, values: Column) -> Ints:
+        """From 0 for the greatest value. Of equal ones, the first comes first."""
+        order = np.lexsort((-values, self.index))
+        ranks = np.empty(len(order), np.int64)
+        ranks[order] = np.arange(len(order)) - np.searchsorted(self.index[order], self.index[order])
+        return ranks
+
     def best_other(self, values: Floats, floor: float) -> Floats:
         """The greatest value among the group's other rows."""
         is_best = self.is_best(values)

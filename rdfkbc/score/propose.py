@@ -1,6 +1,6 @@
 """From readings to weighted candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +9,10 @@ from threadpoolctl import threadpool_limits
 from rdfkbc.evidence.reading import Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress, silent
+from rdfkbc.rdf.terms import Term
 from rdfkbc.score.candidates import CandidateEmitter
 from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.mining.miner import MinedRules
 from rdfkbc.score.notes import notes_on
 from rdfkbc.score.proposals import Proposals, Reviewed
 from rdfkbc.score.scorer import Scorer
@@ -31,11 +33,13 @@ def propose(
     reviewed: Sequence[Reviewed] = (),
     seed: int = 0,
     all_occurrences: bool = False,
+    settled_rules: Collection[Term] = (),
     progress: Progress = silent,
 ) -> Proposals:
     """Weigh which occurrences state which property. `examples` holds the readings of the ontology's example phrases.
 
     Only promising occurrences become candidates, unless `all_occurrences` asks for all, as users' own rules may.
+    `settled_rules` are not mined, since the user has adopted or vetoed them.
     """
     if not knowledge.properties:  # a tagger needs none
         is_idle = not any(reading.tags for reading in readings)
@@ -51,6 +55,11 @@ def propose(
         )
         progress("Weighing the evidence of each document")
         scores = scorer.scores()
+        progress("Mining rules")
+        mined = MinedRules(
+            knowledge, corpus, scorer.supervision.labels, scores.held_out, left_out=settled_rules, seed=seed
+        )
+        scores = scores._replace(statements=mined.applied_to(scores.statements))
     labels = scorer.decisions.added_to(scorer.supervision.labels)
     statements = suppress(knowledge, corpus, _as_labelled(corpus, scores.statements, labels))
     # What a curator or another extractor has spoken of keeps its quote, however low it scores.
@@ -65,6 +74,9 @@ def propose(
     emitter.add_labelled(scores.statements[labels.is_complete(scores.statements)], holds=False)
     emitter.add_labelled(Statements.union(labels.exact, labels.somewhere), holds=True)
     emitter.add_reliability(scores.reliability)
+    proposals.records += mined.records()
+    if len(mined):
+        proposals.notes.append(f"Rules mined from the known facts and applied: {len(mined):,}. `rules` lists them.")
     if all_occurrences:
         for row in range(len(corpus.occurrences)):
             emitter.add_occurrence(row)

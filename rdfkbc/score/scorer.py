@@ -55,6 +55,8 @@ class Scores(NamedTuple):
     threshold: float
     reliability: list[Bin]
     """Of the held-out probabilities, where there are complete labels to hold them against."""
+    held_out: Statements
+    """The best statement of each fact of a document, scored without the classifier having seen its label."""
 
 
 class Scorer:
@@ -91,11 +93,13 @@ class Scorer:
         signals, bins = self.signals(held_out=False), list[Bin]()
         inputs = self._inputs(signals)
         probability = sigmoid(inputs.log_odds + inputs.claimed)
-        labels = self.supervision.labels
+        labels, unseen = self.supervision.labels, Statements.union()
         has_examples = len(self.supervision.positive) or len(self.decisions.all) or any(map(len, labels.complete))
         if has_examples and len(probability) and len((held_out := self.signals(held_out=True)).best):
             combiner, bins = self._fit(held_out)
             probability = combiner.probability(inputs)
+            if any(map(len, labels.complete)):
+                unseen = held_out.best.with_probability(combiner.probability(self._inputs(held_out)))
         # A fact's other statements lag behind its best one by half as much as in the first pass.
         statements, half = signals.statements, logit(signals.statements.probability) / 2
         shift = np.full(len(statements), -np.inf)
@@ -103,7 +107,7 @@ class Scorer:
         scored = sigmoid(half + document_facts(self._corpus, statements).max(shift)).round(4)
         is_usable = self.supervision.is_usable[signals.best.occurrence]
         threshold = decision_threshold(probability[is_usable], *labels.reach, float(self._has_phrases.mean()))
-        return Scores(statements.with_probability(scored), threshold, bins)
+        return Scores(statements.with_probability(scored), threshold, bins, unseen)
 
     def signals(self, *, held_out: bool) -> Signals:
         """With `held_out`, no column gives a row's own label away, so that the combiner can learn from it."""

@@ -39,7 +39,7 @@ def accuracy(tmp_path, predict):
     ]
     knowledge, reader = Knowledge.build([], documents, "en"), Predictor("<urn:rdfkbc:model:reader:1>", lambda: predict)
     corpus = Corpus(ExtractionPipeline(knowledge, tmp_path, base="x:", predictors=[reader]).read(documents))
-    statements, threshold, _ = Scorer(knowledge, corpus).scores()
+    statements, threshold, *_ = Scorer(knowledge, corpus).scores()
     accepted = statements.occurrence[statements.probability > threshold]
     found = {corpus.locate(row)[0].document.text for row in accepted}
     return fmean((each.text in found) == STATES[each.text] for each in documents if not each.is_labelled)

@@ -8,7 +8,7 @@ import numpy as np
 from rdfkbc.score.arrays import Bools, Column, Floats, Groups, Ints, join, mix
 
 _FAN_OUT = 16
-"""Of one thing's facts of one property, chains follow only the likeliest: through a hub, there are quadratically many."""
+"""Of one thing's facts of one property, chains follow only the likeliest. A hub would give quadratically many."""
 
 _BITS = 20
 

@@ -95,7 +95,9 @@ class MinedRules:
     def _seed_facts(self) -> Facts:
         """Things have the numbers of the corpus's meanings, and further ones."""
         referents, properties = self._corpus.referents, {term: n for n, term in enumerate(self._properties)}
-        numbers = dict(zip((each.meanings[0].term for each in referents.items), referents.meaning.tolist(), strict=True))
+        numbers = dict(
+            zip((each.meanings[0].term for each in referents.items), referents.meaning.tolist(), strict=True)
+        )
         facts = self._knowledge.facts
         subject, object_ = (ints(numbers.setdefault(fact[side], len(numbers)) for fact in facts) for side in (0, 2))
         return Facts(subject, ints(properties[fact[1]] for fact in facts), object_, np.ones(len(facts)))

@@ -48,8 +48,8 @@ class MinedRule(NamedTuple):
         parts = [
             f"{self.name} a kbc:Rule",
             f"rdfs:label {literal(label + (' is less likely' if forbids else ' is more likely'))}",
-            f"kbc:support {support} ; kbc:confidence {support / max(cases, 1):.3f} ; kbc:learnedWeight {weight + 0.0:.2f}",
-            f"kbc:weight {-weight if weight and not concludes else odds:.2f}",
+            f"kbc:support {support} ; kbc:confidence {support / max(cases, 1):.3f}",
+            f"kbc:learnedWeight {weight:.2f} ; kbc:weight {-weight if weight and not concludes else odds:.2f}",
             f"kbc:if {', '.join(map(as_list, self.body))}",
             *([] if joins else [f"kbc:where (var:z kbc:different var:{'y' if self.form is Form.SUBJECT else 'x'})"]),
             *(["kbc:where (var:x kbc:different var:y)"] if self.form is Form.CHAIN else []),
