@@ -7,8 +7,8 @@ import numpy as np
 
 from rdfkbc.score.arrays import Bools, Column, Floats, Groups, Ints, join, mix
 
-_FAN_OUT = 16
-"""Of one thing's facts of one property, chains follow only the likeliest. A hub would give quadratically many."""
+_FAN_OUT = 64
+"""Chains follow only so many of a thing's facts, each property's likeliest first. A hub has quadratically many."""
 
 _BITS = 20
 
@@ -83,18 +83,18 @@ class FactGraph:
         self._step = np.r_[2 * facts.property, 2 * facts.property + 1]
         self._probability = np.tile(facts.probability, 2)
         self._rank = Groups(self._source, self._step).rank(self._probability)
+        self._followed = np.flatnonzero(Groups(self._source).rank(self._probability - self._rank) < _FAN_OUT)
 
     def path_count(self) -> int:
-        degree = np.bincount(self._source[self._rank < _FAN_OUT])
+        degree = np.bincount(self._source[self._followed])
         return int(degree[self._target].sum()) + len(self._target)
 
     def paths(self, starts: Bools | None = None) -> Paths:
         """Of one step or two, from all things or from those that `starts` marks."""
         source, step, target, probability = self._source, self._step, self._target, self._probability
         single = np.arange(len(source)) if starts is None else np.flatnonzero(starts[source])
-        followed = np.flatnonzero(self._rank < _FAN_OUT)
-        first, second = matching(target[single], source[followed])
-        first, second = single[first], followed[second]
+        first, second = matching(target[single], source[self._followed])
+        first, second = single[first], self._followed[second]
         is_open = source[first] != target[second]
         first, second = first[is_open], second[is_open]
         found = Paths(

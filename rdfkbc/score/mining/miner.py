@@ -53,11 +53,12 @@ class MinedRules:
             matches = self._matches(facts, facts.where(is_example))
             self._rules = self._candidates(np.unique(matches.rule))
             is_true = np.isin(facts.keys()[is_example], self._by_document(labels.positive).keys())
-            weights, self._bias = learn_weights(
-                Examples(self._bodies(matches, len(examples)), logit(examples.probability), is_true * 1.0),
-                self._traits(),
-                corpus.fingerprint[corpus.occurrences.document[examples.occurrence]],
+            training = Examples(
+                self._bodies(matches, len(examples)), logit(examples.probability), is_true.astype(float)
             )
+            texts = corpus.fingerprint[corpus.occurrences.document[examples.occurrence]]
+            weights = learn_weights(training, self._traits(), texts)
+            self._bias = fit_bias(training, weights)
             self._rules, self._weights = self._rules[weights != 0], weights[weights != 0]
 
     def __len__(self) -> int:
@@ -88,9 +89,11 @@ class MinedRules:
         listed = np.setdiff1d(np.r_[counts.implications(), counts.near_functional()], self._rules)
         rules, weights = np.r_[self._rules, listed], np.r_[self._weights, np.zeros(len(listed))]
         support, cases = counts.counts(rules, np.where(weights, weights < 0, rule_parts(rules)[0] > Form.CHAIN))
-        for rule, *numbers in zip(spelled(rules, self._properties), support, cases, weights, strict=True):
+        for rule, held, total, weight in zip(spelled(rules, self._properties), support, cases, weights, strict=True):
             if rule.name not in self._left_out:
-                yield from rule.records(self._knowledge, *(round(n / counts.share) for n in numbers[:2]), numbers[2])
+                yield from rule.records(
+                    self._knowledge, round(held / counts.share), round(total / counts.share), weight
+                )
 
     def _seed_facts(self) -> Facts:
         """Things have the numbers of the corpus's meanings, and further ones."""

@@ -28,8 +28,8 @@ class Examples(NamedTuple):
         return Examples(self.bodies[rows], self.log_odds[rows], self.truth[rows])
 
 
-def learn_weights(examples: Examples, traits: Floats, texts: Ints) -> tuple[Floats, float]:
-    """The rules' weights and a bias, shrunk as far as they fail to predict the examples of other texts.
+def learn_weights(examples: Examples, traits: Floats, texts: Ints) -> Floats:
+    """The rules' weights, shrunk as far as they fail to predict the examples of other texts.
 
     `traits` has a row for each rule, and `texts` a hash for each example.
     """
@@ -40,8 +40,7 @@ def learn_weights(examples: Examples, traits: Floats, texts: Ints) -> tuple[Floa
         shift[is_held_out] = examples.bodies[is_held_out] @ weights + bias
     trust = float(_regress(examples, sparse.csr_array(shift[:, None]), _L2_TRUST)[0].clip(0, 1))
     weights = trust * _fit(examples, traits)[0]
-    weights = np.where(abs(weights) < _LEAST_WEIGHT, 0, weights).round(2)
-    return weights, fit_bias(examples, weights)
+    return np.where(abs(weights) < _LEAST_WEIGHT, 0, weights).round(2)
 
 
 def fit_bias(examples: Examples, weights: Floats, prior: float = 0) -> float:
