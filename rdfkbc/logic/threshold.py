@@ -22,6 +22,9 @@ Floats = NDArray[np.float64]
 _TOKEN_WEIGHT = 0.05
 """Times its probability, what a statement below even odds earns: it wins unopposed, and many together stay weak."""
 
+_SURE = 0.99
+"""The most that doubt about its meanings can make of a statement's probability."""
+
 _NEVER = -20.0
 """Log-odds."""
 
@@ -57,13 +60,16 @@ class ScoredStatements:
         As independent events, ten statements of 0.3 would make a fact of 0.97. So after a fact's best statement,
         another one multiplies the fact's odds only by its own, as in the cost of a world, or not at all.
 
-        A score was calibrated on the likeliest meanings, so it counts the risk of a wrong link already: it gives
-        the odds of the statement with those meanings, and any others come on top.
+        A score was calibrated on the likeliest meanings, so it counts the risk of a wrong link already: it is the
+        probability of the best statement together with those meanings, as far as their own probability allows.
         """
         with np.errstate(divide="ignore"):
             excess = self._weights + np.log1p(-np.exp(-self._weights.clip(0)))
         _, is_best = self._facts(world)
-        return self._reweighted(np.where(is_best, self._weights, excess.clip(_NEVER)) - self._log_link_priors())
+        links = self._log_link_priors()
+        given_links = (self._probabilities / np.exp(links)).clip(max=_SURE)
+        best = np.maximum(self._weights - links, np.log(given_links / (1 - given_links)))
+        return self._reweighted(np.where(is_best, best, excess.clip(_NEVER) - links))
 
     def decided(self, world: World, confidences: Floats, thresholds: Floats) -> Problem:
         """The problem that keeps the world's meanings, and accepts a fact only above its property's threshold."""

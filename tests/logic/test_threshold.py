@@ -124,6 +124,14 @@ def test_the_threshold_decides_and_a_lone_statement_keeps_its_probability(text):
     assert (facts["cy spouse di"].status, facts["cy spouse di"].confidence) == (Status.REJECTED, 0.28)
 
 
+def test_an_ambiguous_name_lowers_a_fact_only_to_the_probability_of_its_meaning(text):
+    text.state("ada", "visited", {"tarn": 0.6, "york": 0.4}, 0.35)
+    text.state("bob", "visited", {"tarn": 0.6, "york": 0.4}, 0.9)
+    facts = text.reason()
+    assert (facts["ada visited tarn"].status, facts["ada visited tarn"].confidence) == (Status.ACCEPTED, 0.35)
+    assert facts["bob visited tarn"].confidence == pytest.approx(0.6, abs=0.01)
+
+
 def test_weak_statements_do_not_add_up_in_either_direction(text):
     text.state("ada", "bornIn", "tarn", 0.9)
     for _ in range(10):
