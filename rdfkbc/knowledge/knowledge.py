@@ -11,7 +11,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.knowledge.classes import Classes
 from rdfkbc.knowledge.inclusions import Inclusions
 from rdfkbc.knowledge.index import TripleIndex, is_built_in
-from rdfkbc.knowledge.properties import Property, aliases_among, declared_properties, describe_properties
+from rdfkbc.knowledge.properties import Property, declared_properties, describe_properties, mapping_targets
 from rdfkbc.knowledge.shapes import implied_schema
 from rdfkbc.knowledge.tags import classes_of_tags, with_classes
 from rdfkbc.knowledge.terminology import Terminology, near_synonyms, obsolete_terms
@@ -131,7 +131,7 @@ class Knowledge:
         )
         used = {predicate for _, predicate, _ in facts} | labelled_properties
         wanted = declared - obsolete
-        extractable = filter(is_extractable, (wanted - aliases_among(wanted, graph)) | used)
+        extractable = filter(is_extractable, (wanted - mapping_targets(wanted, graph)) | used)
         properties = describe_properties(extractable, graph, classes, inclusions, facts)
         terminology = Terminology.build(graph, classes, properties.values())
         linked = terminology.terms | terminology.kinds

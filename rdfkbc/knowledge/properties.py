@@ -11,7 +11,7 @@ from rdfkbc.knowledge.classes import Classes
 from rdfkbc.knowledge.inclusions import Inclusions
 from rdfkbc.knowledge.index import TripleIndex, is_built_in, reachable
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES, datatype_meant
-from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal
+from rdfkbc.rdf.terms import Term, Triple, datatype_of, is_literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import (
     DESCRIPTION_PROPERTIES,
     DOMAIN_INCLUDES,
@@ -83,11 +83,16 @@ def declared_properties(graph: TripleIndex) -> set[Term]:
     return found
 
 
-def aliases_among(properties: AbstractSet[Term], graph: TripleIndex) -> set[Term]:
-    """Those of which nothing is said but that another is equivalent. The reasoner entails their facts."""
-    aliases = {alias for own, alias in graph.pairs(OWL.equivalentProperty) if own in properties}
+def mapping_targets(properties: AbstractSet[Term], graph: TripleIndex) -> set[Term]:
+    """Other vocabularies' properties to which these are mapped, and of which no more is said. They are entailed."""
+
+    def namespace(term: Term) -> str:
+        return value_of(term).removesuffix(short_name(term))
+
+    mappings = (pair for link in (RDFS.subPropertyOf, OWL.equivalentProperty) for pair in graph.pairs(link))
+    targets = {other for own, other in mappings if own in properties and namespace(own) != namespace(other)}
     described = (RDFS.domain, RDFS.range, OWL.equivalentProperty, KBC.examplePhrase, *NAME_PROPERTIES)
-    return aliases - {term for link in described if aliases for term, _ in graph.pairs(link) if term in aliases}
+    return targets - {term for link in described if targets for term, _ in graph.pairs(link) if term in targets}
 
 
 def describe_properties(

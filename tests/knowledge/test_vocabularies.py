@@ -119,9 +119,9 @@ def test_a_side_does_not_have_the_unions_of_other_properties():
     assert sides == [["<http://ex/A>"], ["<http://ex/A>", "<http://ex/B>"]]
 
 
-def test_a_bare_equivalent_is_left_to_the_reasoner():
-    knowledge = build(':p rdfs:label "p" ; owl:equivalentProperty :q, :r . :r rdfs:label "r" .')
-    assert list(knowledge.properties) == ["<http://ex/p>", "<http://ex/r>"]
+def test_what_a_property_is_merely_mapped_to_is_left_to_the_reasoner():
+    knowledge = build(':p owl:equivalentProperty s:q, s:r ; rdfs:subPropertyOf s:t, :u . s:r rdfs:label "r" .')
+    assert list(knowledge.properties) == ["<http://ex/p>", "<http://ex/u>", "<https://schema.org/r>"]
 
 
 def test_a_person_is_an_agent_though_only_organisations_are_declared_to_be(facts):
