@@ -128,7 +128,7 @@ class Selection:
                    UNION ALL {self._within(ResultGraph.PROVENANCE)} AND s IN ({described})"""
 
     def triples(self) -> str:
-        """A query for the chosen new facts, with new entities' names and types, and their sides' former IRIs.
+        """A query for the chosen new facts, with new entities' names, types and former IRIs.
 
         Rejected ones are only described. Predicted ones are described as well, having no graph here to mark them.
         """
@@ -137,8 +137,10 @@ class Selection:
         if self.tables.count(f"SELECT count(*) FROM chosen WHERE status = {quote(KBC.Rejected)}"):
             graphs.append(ResultGraph.PROVENANCE)
         predicted = f"SELECT s FROM provenance WHERE p = {quote(KBC.predictedBy)} AND s IN (SELECT name FROM chosen)"
+        # Every loaded entity that a text names has an alias. Only a decision shows that one was ever in use.
         is_former = f"""g = {quote(self.graph(ResultGraph.ALIASES))} AND p = {quote(OWL.sameAs)}
-                        AND o IN (SELECT unnest([s, o]) FROM chosen)"""
+                        AND (o IN (SELECT s {self._within(ResultGraph.ENTITIES)} AND p = {quote(RDFS.label)})
+                             OR s IN (SELECT o {self._within(ResultGraph.REVIEW)}))"""
         return f"""SELECT DISTINCT '' AS g, s, p, o FROM ({self.quads()})
                    WHERE g IN {one_of(map(self.graph, graphs))} OR ({is_former})
                    OR (s IN ({predicted}) AND p IN {one_of(_MARKS)})"""

@@ -182,6 +182,8 @@ def test_decisions_hold_when_a_loaded_file_names_their_subject(kb, build, write,
         "hull",
     ) in triples(kb)
     assert redirects(kb).get("bram_oakes", "bram_oakes") == subject
+    kb.export(output := io.BytesIO(), "nt")
+    assert (b"#sameAs> <http://ex/bram>" in output.getvalue()) == (subject == "http://ex/bram")
     [fact] = kb.explain(f"{KB}bram_oakes", "works for", "Zenith Bank").facts
     assert fact.decision == "rejected" and kb.review.undo(fact).kind == "reject"
 
