@@ -15,7 +15,7 @@ from .options import DEFAULT_STORE, Properties, Store, add_command
 
 review = typer.Typer(
     name="review",
-    help="Accept, reject, add or correct facts, and merge or separate entities. Decisions bind every later `reason`.",
+    help="Put facts and entities right. Decisions bind every later `reason`.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
