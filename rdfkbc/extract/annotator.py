@@ -13,7 +13,6 @@ from rdfkbc.extract.extractors.rules import RuleExtractor
 from rdfkbc.extract.extractors.tables import TableExtractor
 from rdfkbc.extract.extractors.trained import probability_of
 from rdfkbc.extract.language.lexicon import Lexicon, unqualified
-from rdfkbc.extract.language.names import core_key
 from rdfkbc.extract.language.schema import Profile, Schema
 from rdfkbc.extract.locating import Locator, PairChooser, Places
 from rdfkbc.extract.meanings.anaphora import resolve
@@ -32,6 +31,7 @@ from rdfkbc.extract.predictions import WORTH_A_LOOK
 from rdfkbc.extract.protocol import Context, Extractor
 from rdfkbc.extract.text import blank_out
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.link.names import core_key
 from rdfkbc.rdf.terms import Term, digest, iri
 
 

@@ -13,12 +13,13 @@ from rdfkbc.evidence.reading import Mention, Sentence, Source, head_of, tokens_o
 from rdfkbc.extract.language.countries import COUNTRIES
 from rdfkbc.extract.language.english import FUNCTION_WORDS
 from rdfkbc.extract.language.lexicon import EXACT, MISSPELLED, Lexicon, unqualified
-from rdfkbc.extract.language.names import WORD, Phrases, core_key, name_key, stem, stem_key
-from rdfkbc.extract.language.schema import LABEL_SORTS
+from rdfkbc.extract.language.names import Phrases, stem, stem_key
 from rdfkbc.extract.mentions.found import new_spot
 from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.properties import Kind
+from rdfkbc.link.names import WORD, core_key, name_key
+from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.spellings import find_dates, number_style, parse_date, parse_number
 from rdfkbc.rdf.terms import Term, is_iri, short_name, split_camel_case, value_of
 

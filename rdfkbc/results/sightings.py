@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from rdfkbc.documents.document import Span
 from rdfkbc.documents.pipe_tables import row_at
-from rdfkbc.extract.language.names import Phrases, core_key, stem_key
+from rdfkbc.extract.language.names import Phrases, stem_key
 from rdfkbc.extract.text import blank_out, segments
 from rdfkbc.knowledge.properties import kind_of, plain_number
+from rdfkbc.link.names import core_key
 from rdfkbc.rdf.terms import Term, is_literal, short_name, value_of
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.store.documents import EVIDENCE

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from rdfkbc.errors import KbcError
-from rdfkbc.extract.language.schema import LABEL_SORTS, Schema
+from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.knowledge.directory import Directory
 from rdfkbc.knowledge.narrowing import narrowed
 from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, is_literal, short_name
 from rdfkbc.rdf.vocabulary import BLANK, KBC

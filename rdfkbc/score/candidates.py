@@ -6,7 +6,7 @@ import numpy as np
 
 from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Reading, Referent, meaning_weights, pattern_term
-from rdfkbc.extract.language.names import fullest_name
+from rdfkbc.link.names import fullest_name
 from rdfkbc.logic.rules import bundled_rules
 from rdfkbc.rdf.terms import Term, digest, iri, is_literal, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rdfkbc.documents.document import Document, FoundMention
 from rdfkbc.evidence.reading import Meaning, Reading, Referent
-from rdfkbc.extract.language.names import core_key
 from rdfkbc.extract.mentions.events import is_trigger
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.tags import with_classes
+from rdfkbc.link.names import core_key
 from rdfkbc.rdf.terms import Term, digest, iri, is_literal
 from rdfkbc.rdf.vocabulary import KBC, RDF
 from rdfkbc.score.candidates import add_referent

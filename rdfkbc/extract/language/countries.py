@@ -1,6 +1,6 @@
 """The English names of countries, and the adjectives and nouns for their people."""
 
-from rdfkbc.extract.language.names import name_key
+from rdfkbc.link.names import name_key
 
 # name / other names : adjectives
 _TABLE = """

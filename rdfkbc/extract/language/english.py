@@ -1,10 +1,8 @@
 """The English words that extraction relies on. In another language they match nothing, and their rules lie idle."""
 
 from rdfkbc.evidence.reading import Modality
-from rdfkbc.link.names import GENERATIONS as GENERATIONS
-from rdfkbc.link.names import HONORIFICS as HONORIFICS
+from rdfkbc.link.names import HONORIFICS
 from rdfkbc.link.names import LEGAL_FORMS as LEGAL_FORMS
-from rdfkbc.link.sorts import NOUN_SORTS as NOUN_SORTS
 from rdfkbc.link.sorts import SORT_NOUNS as SORT_NOUNS
 
 

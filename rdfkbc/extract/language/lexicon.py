@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from rdfkbc.documents.document import Document, Span
 from rdfkbc.extract.language.countries import COUNTRIES, DEMONYMS
-from rdfkbc.extract.language.english import FUNCTION_WORDS, GENERATIONS
-from rdfkbc.extract.language.names import WORD, bag_of, core_key, name_key, stem, stem_key
+from rdfkbc.extract.language.english import FUNCTION_WORDS
+from rdfkbc.extract.language.names import bag_of, stem, stem_key
 from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.link.names import plain_words
+from rdfkbc.link.names import GENERATIONS, WORD, core_key, name_key, plain_words
 from rdfkbc.rdf.terms import Term
 
 EXACT, NORMALISED, INFLECTED, REWORDED, MISSPELLED, PARTIAL = 1.0, 0.8, 0.5, 0.4, 0.15, 0.03

@@ -7,10 +7,7 @@ from functools import lru_cache
 
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.language.english import ARTICLES, FUNCTION_WORDS
-from rdfkbc.link.names import WORD as WORD
-from rdfkbc.link.names import core, plain
-from rdfkbc.link.names import core_key as core_key
-from rdfkbc.link.names import fullest_name as fullest_name
+from rdfkbc.link.names import WORD, core, core_key, plain
 from rdfkbc.link.names import name_key as name_key
 
 _INFLECTION = re.compile(r"(?<=\w{3})(?:ies|(?<=ss|sh|ch)es|(?<![sui])s|ie)$")

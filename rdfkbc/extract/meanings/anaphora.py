@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from rdfkbc.evidence.reading import Sentence, Source
 from rdfkbc.extract.language.countries import COUNTRIES
-from rdfkbc.extract.language.english import FEMININE, MASCULINE, NEUTER, NOUN_SORTS, ORGANISATION_KINDS
-from rdfkbc.extract.language.names import name_key
+from rdfkbc.extract.language.english import FEMININE, MASCULINE, NEUTER, ORGANISATION_KINDS
 from rdfkbc.extract.language.tree import SUBJECTS
 from rdfkbc.extract.meanings.chains import Chain, Chains
 from rdfkbc.extract.mentions.spots import Spot
+from rdfkbc.link.names import name_key
+from rdfkbc.link.sorts import NOUN_SORTS
 
 _MEMORY = 6
 """How many sentences back a pronoun or a description reaches."""

@@ -10,8 +10,8 @@ from rdfkbc.extract.language import english
 from rdfkbc.extract.language.lexicon import REWORDED, Matches
 from rdfkbc.extract.language.names import initials, stem_key
 from rdfkbc.extract.mentions.spots import Spot
-from rdfkbc.link.names import core_key, parse_name
-from rdfkbc.link.sorts import LABEL_SORTS
+from rdfkbc.link.names import GENERATIONS, core_key, parse_name
+from rdfkbc.link.sorts import LABEL_SORTS, NOUN_SORTS
 from rdfkbc.rdf.terms import Term
 
 _MOST_BEARERS = 10
@@ -137,14 +137,14 @@ class Chains:
         return not one.overlaps(other) and is_location(self._sentences[bare.sentence], bare)
 
     def _index(self, spot: Spot, key: str, chain: Chain) -> None:
-        words = [word for word in key.split() if word not in english.GENERATIONS]
+        words = [word for word in key.split() if word not in GENERATIONS]
         if len(words) < 2:
             return
         if (
             len(words) <= 5
             and not chain.is_thing
             and english.FUNCTION_WORDS.isdisjoint(words)
-            and english.NOUN_SORTS.keys().isdisjoint(words)
+            and NOUN_SORTS.keys().isdisjoint(words)
         ):
             given = {words[0], *map(core_key, spot.name.split('"')[1:2])}  # with the nickname
             for part in {*given, words[-1], " ".join(words[-2:]), *(f"{name} {words[-1]}" for name in given)}:
@@ -233,7 +233,7 @@ def _gender(sentence: Sentence, spot: Spot) -> frozenset[str] | None:
 def _descriptions(sentence: Sentence, spot: Spot) -> set[str]:
     """The nouns in or before a name that say what it is, in apposition to it, or predicated of it."""
     head, heads, deps = spot.head, sentence.heads, sentence.deps
-    nouns = {word.lower() for word in sentence.words[spot.first : spot.stop]} & english.NOUN_SORTS.keys()
+    nouns = {word.lower() for word in sentence.words[spot.first : spot.stop]} & NOUN_SORTS.keys()
     if deps[head] == "appos":
         nouns.add(sentence.lemmas[heads[head]])
     if spot.first and heads[spot.first - 1] == head and sentence.pos[spot.first - 1] == "NOUN":

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rdfkbc.evidence.reading import Sentence, Source, head_of, tokens_of
-from rdfkbc.extract.language.english import FUNCTION_WORDS, NOUN_SORTS
+from rdfkbc.extract.language.english import FUNCTION_WORDS
 from rdfkbc.extract.language.lexicon import Lexicon
-from rdfkbc.extract.language.names import WORD
 from rdfkbc.extract.language.schema import SORT_LABELS
 from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.text import unwrap
+from rdfkbc.link.names import WORD
+from rdfkbc.link.sorts import NOUN_SORTS
 
 _DEFINITION = re.compile(r"\(\s*(?P<term>the\s+(?=\"))?\"?(?=[^\s)]*[A-Z])(?P<short>\w[\w&./-]{1,9})\"?\s*[),;]")
 _MOST_DEFINITIONS = 500

@@ -1,9 +1,10 @@
 """What the words around a name tell of it, where they are surer than the entity recogniser."""
 
 from rdfkbc.evidence.reading import Sentence, Source, head_of
-from rdfkbc.extract.language.english import NOUN_SORTS, ROLES
-from rdfkbc.extract.language.schema import LABEL_SORTS, SORT_LABELS
+from rdfkbc.extract.language.english import ROLES
+from rdfkbc.extract.language.schema import SORT_LABELS
 from rdfkbc.extract.mentions.spots import Spot
+from rdfkbc.link.sorts import LABEL_SORTS, NOUN_SORTS
 
 _SMALL_WORDS = ("ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "PRON", "SCONJ")
 

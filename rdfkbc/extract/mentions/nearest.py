@@ -16,7 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rdfkbc.extract.language.english import FUNCTION_WORDS
-from rdfkbc.extract.language.names import WORD, stem
+from rdfkbc.extract.language.names import stem
+from rdfkbc.link.names import WORD
 from rdfkbc.rdf.terms import Term
 
 Words = tuple[str, ...]

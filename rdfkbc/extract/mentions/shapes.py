@@ -8,6 +8,8 @@ from itertools import groupby
 from rdfkbc.evidence.reading import Sentence
 from rdfkbc.extract.language import english
 from rdfkbc.extract.language.countries import DEMONYMS
+from rdfkbc.link.names import GENERATIONS, HONORIFICS, LEGAL_FORMS
+from rdfkbc.link.sorts import NOUN_SORTS
 
 Range = tuple[int, int]
 
@@ -15,10 +17,10 @@ _VALUE_LABELS = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDI
 _TRAILING = english.NAME_LINKS | {"'s"}
 _QUOTES = ('"',)
 _LINKS = (("of",), ("of", "the"), ("for",), ("'s",), ("the",))
-_NO_NAMES = english.ROLES | english.FUNCTION_WORDS | english.CALENDAR | english.LEGAL_FORMS | {"-", "&"}
-_AFTER_COMMA = english.LEGAL_FORMS | english.GENERATIONS
+_NO_NAMES = english.ROLES | english.FUNCTION_WORDS | english.CALENDAR | LEGAL_FORMS | {"-", "&"}
+_AFTER_COMMA = LEGAL_FORMS | GENERATIONS
 _TITLES = english.ROLES | {"lady", "lord"}
-_COMMON = english.ROLES.union(english.NOUN_SORTS)
+_COMMON = english.ROLES.union(NOUN_SORTS)
 _ATTRIBUTIVE = ("compound", "nmod", "amod")
 _LONGEST_TITLE = 12
 _SCALED = re.compile(r"[\d.,]+(?:bn|m|k)")
@@ -41,7 +43,7 @@ class Shapes:
         for first, stop, label in self._sentence.entities:
             if label in _VALUE_LABELS:
                 continue
-            leading = english.ROLES if label == "PERSON" else english.HONORIFICS
+            leading = english.ROLES if label == "PERSON" else HONORIFICS
             if (name := self._after_title(first, stop)) is not None:
                 first, label = name, "PERSON"
             stop = next((index for index in range(first + 1, stop) if words[index] == "("), stop)
@@ -302,7 +304,7 @@ class Shapes:
         return deps[noun] == "appos" or (deps[noun] == "attr" and any(self._pos[each] != "NOUN" for each in subjects))
 
     def _is_bare_noun(self, first: int, stop: int) -> bool:
-        return stop - first == 1 and self._bare[first] in english.NOUN_SORTS
+        return stop - first == 1 and self._bare[first] in NOUN_SORTS
 
     def _is_date(self, number: int) -> bool:
         """As in "the June 11 Times" and "in 1990 Acme", but not in "the 1936 Olympics"."""
@@ -330,7 +332,7 @@ class Shapes:
 
     def _is_role(self, index: int) -> bool:
         bare = self._bare[index]
-        if bare in english.HONORIFICS or (bare in english.TITLES and self._words[index][-1] == "."):
+        if bare in HONORIFICS or (bare in english.TITLES and self._words[index][-1] == "."):
             return "".join(self._words[index + 1 : index + 2]).istitle()
         return bare in english.ROLES and self._labels[index] in ("", "PERSON")
 

@@ -9,13 +9,14 @@ from rdfkbc.evidence.reading import Sentence, Source, head_of, tokens_of
 from rdfkbc.extract.language.countries import COUNTRIES, DEMONYMS
 from rdfkbc.extract.language.english import FUNCTION_WORDS, GIVEN_NAMES, WORK_NOUNS
 from rdfkbc.extract.language.lexicon import INFLECTED, Lexicon, Matches
-from rdfkbc.extract.language.names import name_key
-from rdfkbc.extract.language.schema import LABEL_SORTS, Schema
+from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.mentions.context import is_generic, is_no_name, label_in_context
 from rdfkbc.extract.mentions.shapes import Range, Shapes
 from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.extract.text import unwrap
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.link.names import name_key
+from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.spellings import MONEY_SCALES, find_dates, number_style, parse_number
 
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "X", "NUM"})

@@ -6,9 +6,9 @@ from itertools import groupby
 from rdfkbc.evidence.reading import Sentence, Source
 from rdfkbc.extract.language.english import NAME_LINKS, NAME_PARTICLES, ROLES
 from rdfkbc.extract.language.lexicon import Lexicon, unqualified
-from rdfkbc.extract.language.names import core_key
 from rdfkbc.extract.language.tree import SUBJECTS
 from rdfkbc.extract.mentions.spots import Spot
+from rdfkbc.link.names import core_key
 
 _LONGEST_PERSON = 3
 _PRONOUNS = ("he", "she", "it")

@@ -9,8 +9,9 @@ from itertools import chain, groupby
 
 from rdfkbc.evidence.reading import Mention, Sentence
 from rdfkbc.extract.language.english import COPULAS
-from rdfkbc.extract.language.schema import LABEL_SORTS, Profile, Schema
+from rdfkbc.extract.language.schema import Profile, Schema
 from rdfkbc.extract.language.tree import SUBJECTS
+from rdfkbc.link.sorts import LABEL_SORTS
 
 _FARTHEST = 4
 """Sentences between two sides, unless one of them opens the document or is its topic."""

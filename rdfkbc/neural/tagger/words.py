@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rdfkbc.documents.document import Span
-from rdfkbc.extract.language.names import WORD
+from rdfkbc.link.names import WORD
 
 _WORD = re.compile(rf"https?://\S+|{WORD.pattern}|\S")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rdfkbc.evidence.reading import Mention, Occurrence, Reading, Sentence, Source
 from rdfkbc.extract.language.countries import COUNTRIES
 from rdfkbc.extract.language.english import ROLES
-from rdfkbc.extract.language.names import name_key
+from rdfkbc.link.names import name_key
 
 _RANKS = {"is": 3, "nsubj": 2, "dobj": 1}
 """The side with the higher role opens the plain way to say it: "Ann is the founder of Acme", "Ann founded Acme"."""

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from rdfkbc.extract.language.english import FUNCTION_WORDS, NOUN_SORTS, ROLES, WORK_NOUNS
+from rdfkbc.extract.language.english import FUNCTION_WORDS, ROLES, WORK_NOUNS
+from rdfkbc.link.sorts import NOUN_SORTS
 from rdfkbc.pretrained.encoder import Encode
 
 _NOUNS = {

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Sentence
-from rdfkbc.extract.language.english import FUNCTION_WORDS, GENERATIONS, LEGAL_FORMS
+from rdfkbc.extract.language.english import FUNCTION_WORDS
 from rdfkbc.extract.language.lexicon import Lexicon
-from rdfkbc.extract.language.names import WORD, name_key
-from rdfkbc.extract.language.schema import LABEL_SORTS
 from rdfkbc.knowledge.properties import Kind
+from rdfkbc.link.names import GENERATIONS, LEGAL_FORMS, WORD, name_key
+from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.placeholders import is_placeholder
 from rdfkbc.rdf.spellings import find_dates, number_style, parse_date, parse_number
 from rdfkbc.rdf.terms import Term

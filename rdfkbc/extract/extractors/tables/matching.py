@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from rdfkbc.extract.extractors.tables.cells import Item, is_code, is_proper
 from rdfkbc.extract.extractors.tables.headers import Headers, Relation
-from rdfkbc.extract.language.english import NOUN_SORTS
-from rdfkbc.extract.language.names import name_key, stem_key
+from rdfkbc.extract.language.names import stem_key
 from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.properties import Kind
+from rdfkbc.link.names import name_key
+from rdfkbc.link.sorts import NOUN_SORTS
 from rdfkbc.rdf.terms import Term, is_literal, value_of
 
 _ENOUGH_SIGNS = 2
