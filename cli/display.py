@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 
 import typer
 
@@ -39,8 +40,9 @@ def progress() -> Iterator[Progress]:
     from rich.console import Console
 
     columns = bars.SpinnerColumn(), bars.TextColumn("{task.description}", markup=False), bars.BarColumn()
+    times = bars.TimeElapsedColumn(), bars.TimeRemainingColumn()
     with bars.Progress(
-        *columns, bars.TaskProgressColumn(), bars.TimeElapsedColumn(), console=Console(stderr=True), transient=True
+        *columns, bars.TaskProgressColumn(), *times, console=Console(stderr=True), transient=True
     ) as bar:
 
         def show(step: str, done: int = 0, total: int | None = None) -> None:
@@ -59,11 +61,18 @@ def progress() -> Iterator[Progress]:
 class _Log:
     def __init__(self) -> None:
         self._last = time.monotonic()
+        self._starts: dict[str, tuple[float, int]] = {}
 
     def __call__(self, step: str, done: int = 0, total: int | None = None) -> None:
-        if isinstance(step, Notice) or time.monotonic() - self._last >= _LOG_SECONDS:
-            self._last = time.monotonic()
-            say(f"{step}: {done / total:.0%}" if total else f"{step}: {done:,}" if done else step)
+        now = time.monotonic()
+        if step not in self._starts or done < self._starts[step][1]:
+            self._starts = {step: (now, done)}
+        if isinstance(step, Notice) or now - self._last >= _LOG_SECONDS:
+            self._last, (started, at_start) = now, self._starts[step]
+            line = f"{step}: {done / total:.0%}" if total else f"{step}: {done:,}" if done else step
+            if total and at_start < done < total:
+                line += f", {timedelta(seconds=round((now - started) / (done - at_start) * (total - done)))} left"
+            say(line)
 
 
 def counted(report: Report, stages: Sequence[str]) -> str:

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from rdfkbc.store.manifest import JUDGEMENTS
+
 Store = Annotated[
     Path, typer.Option("--store", envvar="RDFKBC_STORE", metavar="DIR", help="The knowledge base's folder.")
 ]
@@ -46,7 +48,15 @@ Fast = Annotated[
     typer.Option(
         "--fast/--no-fast",
         show_default=False,
-        help="Run no large model. The store remembers it. This version has none, so the results are the same.",
+        help="Run no large model. It finds fewer facts, in seconds. The store remembers it.",
+    ),
+]
+Judgements = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        metavar="N",
+        help=f"What the large models may spend. The default, {JUDGEMENTS:,}, takes about four minutes of two cores.",
     ),
 ]
 Encoding = Annotated[

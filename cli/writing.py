@@ -16,6 +16,7 @@ from .options import (
     Extractors,
     Fast,
     IdColumn,
+    Judgements,
     Language,
     Model,
     Replace,
@@ -97,6 +98,7 @@ def extract(
     properties: OnlyProperties = None,
     all_properties: AllProperties = False,
     fast: Fast = None,
+    judgements: Judgements = None,
 ) -> None:
     """Read documents, and write the mentions, meanings and patterns in them."""
     with progress() as show:
@@ -112,6 +114,7 @@ def extract(
             scheduler=scheduler,
             sample=sample,
             fast=fast,
+            judgements=judgements,
             id_column=id_column,
             text_column=text_column or "text",
             encoding=encoding,
@@ -143,12 +146,18 @@ def reason(
     properties: OnlyProperties = None,
     all_properties: AllProperties = False,
     fast: Fast = None,
+    judgements: Judgements = None,
 ) -> None:
     """Select the best consistent world, and write it back with provenance."""
     with progress() as show:
         kb = KnowledgeBase(store, base=base, progress=show)
         report = kb.reason(
-            time_limit=time_limit, seed=seed, wcnf=wcnf, property=_narrowing(properties, all_properties), fast=fast
+            time_limit=time_limit,
+            seed=seed,
+            wcnf=wcnf,
+            property=_narrowing(properties, all_properties),
+            fast=fast,
+            judgements=judgements,
         )
     summarise(report)
 
@@ -176,6 +185,7 @@ def build(
     properties: OnlyProperties = None,
     all_properties: AllProperties = False,
     fast: Fast = None,
+    judgements: Judgements = None,
 ) -> None:
     """Load, extract and reason in one step."""
     with progress() as show:
@@ -198,6 +208,7 @@ def build(
             time_limit=time_limit,
             seed=seed,
             fast=fast,
+            judgements=judgements,
         )
     summarise(report, _next_steps(store) if report.counts.get("accepted") else None)
 

@@ -34,7 +34,8 @@ class KnowledgeBase(StoreView):
     """A store on disk, and the steps that fill and read it.
 
     A step that writes publishes all of its result or none. `base`, `language` and `model` are kept with
-    the store once such a step has run, and so is a step's `fast`, which promises to run no large model.
+    the store once such a step has run, and so is a step's `fast`, which runs no large model, or the
+    `judgements` that those models may spend.
     So is its `property`: the only ones to extract, by IRI, prefixed name or label, or `[]` for all again.
     Problems that the user can put right raise `KbcError`.
     """
@@ -84,6 +85,7 @@ class KnowledgeBase(StoreView):
         sync: bool = False,
         property: str | Sequence[str] | None = None,
         fast: bool | None = None,
+        judgements: int | None = None,
     ) -> Report:
         """Read documents from files, folders, data frames or iterables of dicts.
 
@@ -104,7 +106,10 @@ class KnowledgeBase(StoreView):
             replace=replace,
             sync=sync,
         )
-        with decoding(encoding) as decoded, self._writing(property=property, fast=fast) as transaction:
+        with (
+            decoding(encoding) as decoded,
+            self._writing(property=property, fast=fast, judgements=judgements) as transaction,
+        ):
             intake, _ = steps.extract(transaction, self._progress, paths, options, workers, scheduler)
         return steps.report(transaction, decoded, intake=intake)
 
@@ -124,9 +129,10 @@ class KnowledgeBase(StoreView):
         wcnf: StrPath | None = None,
         property: str | Sequence[str] | None = None,
         fast: bool | None = None,
+        judgements: int | None = None,
     ) -> Report:
         """Select the best consistent world and write it back. `wcnf` also gets the ground problem."""
-        with self._writing(create=False, property=property, fast=fast) as transaction:
+        with self._writing(create=False, property=property, fast=fast, judgements=judgements) as transaction:
             changes = steps.reason(transaction, self._progress, time_limit, seed, wcnf)
         return dataclasses.replace(Report.of(transaction.manifest), changes=changes)
 
@@ -149,12 +155,16 @@ class KnowledgeBase(StoreView):
         seed: int = 0,
         property: str | Sequence[str] | None = None,
         fast: bool | None = None,
+        judgements: int | None = None,
     ) -> Report:
         """`load`, `extract` and `reason` as one step."""
         options = steps.extract_options(
             id_column, text_column, extractors, (llm, llm_model, llm_sample), replace=replace, sync=sync
         )
-        with decoding(encoding) as decoded, self._writing(property=property, fast=fast) as transaction:
+        with (
+            decoding(encoding) as decoded,
+            self._writing(property=property, fast=fast, judgements=judgements) as transaction,
+        ):
             loaded = steps.load(transaction, self._progress, self.store, [load])
             intake, corpus = steps.extract(transaction, self._progress, paths, options, workers, scheduler)
             changes = steps.reason(transaction, self._progress, time_limit, seed, None, corpus)
@@ -200,7 +210,7 @@ class KnowledgeBase(StoreView):
         from rdfkbc.demo import DOCUMENTS, SEED, corpus
         from rdfkbc.demo.tour import tour
 
-        with self._writing() as transaction:
+        with self._writing(fast=True) as transaction:  # a first look should not wait for 700 MB of models
             corpus.refuse_to_mix(transaction, self.store)
             steps.load(transaction, self._progress, self.store, [corpus.ONTOLOGY, SEED])
             steps.extract(transaction, self._progress, [DOCUMENTS], steps.extract_options(), workers=1)
@@ -252,14 +262,16 @@ class KnowledgeBase(StoreView):
 
     @contextmanager
     def _writing(
-        self, *, create: bool = True, property: str | Sequence[str] | None = None, fast: bool | None = None
+        self, *, create: bool = True, property: str | Sequence[str] | None = None, **options: Any
     ) -> Iterator["Transaction"]:
         from rdfkbc.store.transaction import write
 
         with write(self.store, self._progress, create=create) as transaction:
             manifest = transaction.manifest
             settings = dataclasses.replace(manifest.settings, **self._settings)
-            settings = settings if fast is None else dataclasses.replace(settings, fast=fast)
+            settings = dataclasses.replace(
+                settings, **{name: each for name, each in options.items() if each is not None}
+            )
             if property is not None:
                 settings = dataclasses.replace(settings, properties=tuple(flattened([property])))
             manifest.out_of_date |= settings != manifest.settings

@@ -1,6 +1,10 @@
+import os
+
 import pytest
 
 from rdfkbc import KnowledgeBase
+
+os.environ["RDFKBC_FAST"] = "1"  # a test of the large models passes fast=False
 
 PREFIXES = """
 @prefix : <http://ex/> .

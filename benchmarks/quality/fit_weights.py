@@ -1,40 +1,48 @@
 #!/usr/bin/env python3
-"""Fit the combiner's default weights on some tasks. Report quality on others.
+"""Fit one set of the default weights on some tasks, and rewrite it in weights.json. Report quality on other tasks.
 
-usage: fit_weights.py TASK... > rdfkbc/score/weights.json
+usage: fit_weights.py fast|retrieval|verdict|judged TASK...
 
-Each task is scored in every setting, and cold in corpora of a few documents too, so that the weights see properties
-with any number of examples. The targets are the gold. Each TASK weighs the same, however many it holds.
+The last three build on one another, in this order. For `fast`, each task is scored in every setting, and cold in
+corpora of a few documents too, so that the weights see properties with any number of examples. The targets are the
+gold. Each TASK weighs the same, however many it holds. Judgements are kept in the folder .judgements.
 """
 
 import json
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from in_process import evidence_of, truth_of
-from prepare import Record, read_jsonl
+from fit_judge import fit_examples, retrieval_examples, verdict_examples
+from in_process import Scored, evidence_of, truth_of
+from prepare import read_jsonl
 from scipy.optimize import minimize
 
-from rdfkbc.evidence.reading import Reading
-from rdfkbc.knowledge import Knowledge
+import rdfkbc.score
 from rdfkbc.score.arrays import Column, Floats, sigmoid
 from rdfkbc.score.combiner import scaled
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.scorer import Scorer
+from rdfkbc.score.weights import WEIGHTS
 
-SETTINGS = "cold", "sparse", "few", "distant", "labelled"
+SETTINGS = {"fast": ("cold", "sparse", "few", "distant", "labelled"), "judged": ("cold", "labelled")}
 SMALL_CHARACTERS, MOST_SMALL = 5000, 25
 PRIOR = {"score": 1.0, "belief": 1.0, "bias": -0.3, "vague": 0.4}
 """Where the weights start from; the others start from 0. The last two put even odds of the first pass near the
 threshold, also for vague properties, whose scores run lower."""
+JUDGED_PRIOR = {"subject anaphor": -0.6, "object anaphor": -0.6, "lag": 0.4, "type fit": 0.9}
+"""The judge believes a wrongly resolved pronoun, a wrong type and a neighbouring property. The benchmarks seldom count
+those errors: they leave pronouns out, and score a passage only for some properties."""
 RAISING = {"other occurrences", "pair documents", "lead in document", "lead on other roles", "boundary", "elsewhere"}
 RAISING |= {"classifier share", "unmatched", "description", "precedent", "seed"}
 LOWERING = {"occurrences", "distance", "narrowed", "frequency", "phrase", "anaphor"}
 LOWERING |= {"description", "rare"}
+RAISING |= {"judged", "entailment", "answer", "lag", "type fit", "student", "sure verdict"}
+LOWERING |= {"judged", "verdict", "judged type penalty"}
 LOWEST = {"high score": -0.3, "vague score": -0.5}
 """Without examples a weight may move only the way that common sense says, and the others not at all. Most benchmark
 sentences were chosen because they state a fact, and free weights would learn that any sentence does, and
@@ -61,30 +69,36 @@ def signal_of(column: str) -> str:
     return column.removeprefix("subject ").removeprefix("object ")
 
 
-def sample(group: tuple[str, str], knowledge: Knowledge, readings: list[Reading], gold: dict[str, Record]) -> Sample:
-    corpus = Corpus(readings)
-    scorer = Scorer(knowledge, corpus)
-    signals = scorer.signals(held_out=False)
-    truth = truth_of(knowledge, corpus, signals.best, gold)
-    supervised = scorer.supervision.supervised[signals.best.property]
+def sample(group: tuple[str, str], task: Scored) -> Sample:
+    signals = task.scorer.signals(held_out=False)
+    truth = truth_of(task.knowledge, task.corpus, signals.best, task.gold)
+    supervised = task.scorer.supervision.supervised[signals.best.property]
     columns = {name: each for name, each in signals.columns.items() if signal_of(name) not in NO_DEFAULT}
-    return Sample(group, columns, supervised, truth, "triples" in next(iter(gold.values())))
+    return Sample(group, columns, supervised, truth, task.by_spelling)
 
 
-def samples(family: Path) -> Iterator[Sample]:
-    tasks = sorted(path.parent for path in family.rglob("gold.jsonl"))
-    for task in tasks:
-        gold = {document["id"]: document for document in read_jsonl(task / "gold.jsonl")}
-        for setting in SETTINGS:
-            print(task, setting, file=sys.stderr)
-            knowledge, readings = evidence_of(task, setting)
-            yield sample((str(family), setting), knowledge, readings, gold)
-            if setting == "cold":
-                scored = [each for each in readings if each.document.id in gold and each.occurrences]
-                parts = np.cumsum([len(each.document.text) for each in scored]) // SMALL_CHARACTERS
-                for part in np.unique(parts)[: MOST_SMALL // len(tasks)]:
-                    chosen = [scored[row] for row in np.flatnonzero(parts == part)]
-                    yield sample((str(family), "small"), knowledge, chosen, gold)
+def tasks_of(family: Path) -> list[Path]:
+    return sorted(path.parent for path in family.rglob("gold.jsonl"))
+
+
+def scored(task: Path, setting: str, *, fast: bool) -> Scored:
+    print(task, setting, file=sys.stderr)
+    knowledge, readings, judging = evidence_of(task, setting, fast=fast)
+    scorer = Scorer(knowledge, corpus := Corpus(readings), judging=judging, cache=Path(".judgements"))
+    return Scored(knowledge, corpus, scorer, {each["id"]: each for each in read_jsonl(task / "gold.jsonl")})
+
+
+def samples(family: Path, stage: str) -> Iterator[Sample]:
+    for task, setting in product(tasks_of(family), SETTINGS[stage]):
+        yield sample((str(family), setting), whole := scored(task, setting, fast=stage == "fast"))
+        if (stage, setting) == ("fast", "cold"):
+            readings = [each for each in whole.corpus.readings if each.document.id in whole.gold and each.occurrences]
+            parts = np.cumsum([len(each.document.text) for each in readings]) // SMALL_CHARACTERS
+            for part in np.unique(parts)[: MOST_SMALL // len(tasks_of(family))]:
+                corpus = Corpus(readings[row] for row in np.flatnonzero(parts == part))
+                yield sample(
+                    (str(family), "small"), whole._replace(corpus=corpus, scorer=Scorer(whole.knowledge, corpus))
+                )
 
 
 def fit(samples: Iterable[Sample]) -> dict[str, list[float]]:
@@ -100,7 +114,7 @@ def fit(samples: Iterable[Sample]) -> dict[str, list[float]]:
     supervised = np.concatenate([each.supervised for each in given])[rows, None]
     by_spelling = np.repeat([each.by_spelling for each in given], sizes)[rows, None]
     prior, bias, truth, matrix = (
-        np.array([PRIOR.get(name, 0) for name in names]),
+        np.array([(PRIOR | JUDGED_PRIOR if "judged" in names else PRIOR).get(name, 0) for name in names]),
         names.index("bias"),
         truth[rows],
         matrix[rows],
@@ -125,6 +139,24 @@ def fit(samples: Iterable[Sample]) -> dict[str, list[float]]:
     return dict(zip(names, ((weights + prior[:, None]).round(2) + 0).tolist(), strict=True))
 
 
+def fit_stage(stage: str, families: list[Path]) -> dict[str, Any]:
+    if stage in SETTINGS:
+        return fit(each for family in families for each in samples(family, stage))
+    shares = [1 / len(tasks_of(family)) for family in families for _ in tasks_of(family)]
+    tasks = (scored(task, "cold", fast=False) for family in families for task in tasks_of(family))
+    if stage == "retrieval":
+        return fit_examples(list(map(retrieval_examples, tasks)), shares)
+    examples = [[verdict_examples(task, is_open=is_open) for is_open in (False, True)] for task in tasks]
+    closed, open_ = (fit_examples(each, shares) for each in zip(*examples, strict=True))
+    return {name: [closed[name], open_[name]] for name in closed}
+
+
+def write(weights: dict[str, dict[str, Any]]) -> None:
+    """A line for each signal."""
+    lines = ([f"  {json.dumps(name)}: {value}" for name, value in each.items()] for each in weights.values())
+    parts = (f' "{stage}": {{\n' + ",\n".join(each) + "\n }" for stage, each in zip(weights, lines, strict=True))
+    Path(rdfkbc.score.__file__).with_name("weights.json").write_text("{\n" + ",\n".join(parts) + "\n}\n", "utf-8")
+
+
 if __name__ == "__main__":
-    fitted = fit(each for family in sys.argv[1:] for each in samples(Path(family)))
-    print("{\n" + ",\n".join(f" {json.dumps(name)}: {pair}" for name, pair in fitted.items()) + "\n}")
+    write(WEIGHTS | {sys.argv[1]: fit_stage(sys.argv[1], list(map(Path, sys.argv[2:])))})

@@ -3,6 +3,7 @@
 import tempfile
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from prepare import Record
@@ -16,20 +17,39 @@ from rdfkbc.progress import silent
 from rdfkbc.rdf.terms import is_literal, value_of
 from rdfkbc.score.arrays import Floats
 from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.judging.inquiry import Judging
+from rdfkbc.score.scorer import Scorer
 from rdfkbc.score.statements import Statements
 from rdfkbc.store.transaction import write
 from rdfkbc.workers import WorkerPool
 
 
-def evidence_of(task: Path, setting: str) -> tuple[Knowledge, list[Reading]]:
+class Evidence(NamedTuple):
+    knowledge: Knowledge
+    readings: list[Reading]
+    judging: Judging | None
+
+
+class Scored(NamedTuple):
+    knowledge: Knowledge
+    corpus: Corpus
+    scorer: Scorer
+    gold: dict[str, Record]
+
+    @property
+    def by_spelling(self) -> bool:
+        return "triples" in next(iter(self.gold.values()))
+
+
+def evidence_of(task: Path, setting: str, *, fast: bool, judgements: int | None = None) -> Evidence:
     with tempfile.TemporaryDirectory() as scratch:
         knowledge, documents = inputs(task, setting, Path(scratch))
         kb = KnowledgeBase(Path(scratch, "store"))
         kb.load(knowledge)
-        kb.extract(documents)
+        kb.extract(documents, fast=fast, judgements=judgements)
         with write(kb.store, silent, create=False) as transaction:
             stored = StoredCorpus(transaction, WorkerPool(), silent)
-            return stored.knowledge, stored.readings()
+            return Evidence(stored.knowledge, stored.readings(), stored.models.judging())
 
 
 def as_exported(knowledge: Knowledge, corpus: Corpus, statements: Statements) -> list[Record]:

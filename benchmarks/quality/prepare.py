@@ -17,6 +17,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,7 @@ def literal(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
+@cache
 def date_literal(text: str) -> str | None:
     for spelling, (lexical, datatype) in DATE_FORMATS.items():
         try:

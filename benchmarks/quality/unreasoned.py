@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Export what scoring alone would accept, to measure what reasoning adds.
+"""Export what scoring alone would accept with --fast, to measure what reasoning adds.
 
 usage: unreasoned.py TASK [SETTING] > FILE; score.py TASK --export FILE
 
@@ -18,7 +18,7 @@ from rdfkbc.score.scorer import Scorer
 
 def main(tasks: str, setting: str = "labelled") -> None:
     for gold in sorted(Path(tasks).rglob("gold.jsonl")):
-        knowledge, readings = evidence_of(gold.parent, setting)
+        knowledge, readings, _ = evidence_of(gold.parent, setting, fast=True)
         corpus = Corpus(readings)
         statements, threshold, *_ = Scorer(knowledge, corpus).scores()
         accepted = statements[(statements.probability > threshold) & corpus.occurrences.asserted[statements.occurrence]]

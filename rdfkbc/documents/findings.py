@@ -17,6 +17,9 @@ def extractor_term(name: str) -> Term:
     return iri(_NAMED + quote(name, safe=":/"))
 
 
+TABLES, PROPOSER = extractor_term("tables"), extractor_term("answerer")
+
+
 def extractor_name(address: str) -> str:
     """The name that it was given; of a trained model, its IRI."""
     return unquote(address.removeprefix(_NAMED)) if address.startswith(_NAMED) else address

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
@@ -79,14 +79,23 @@ class ExtractionPipeline:
         self._read_here: Callable[[Job], _Packed] | None = None
 
     def read(
-        self, documents: Iterable[Document], pool: WorkerPool = _ALONE, progress: Progress = silent, skip: Skip = fail
+        self,
+        documents: Iterable[Document],
+        pool: WorkerPool = _ALONE,
+        progress: Progress = silent,
+        skip: Skip = fail,
+        proposed: Mapping[str, Sequence[Finding]] | None = None,
     ) -> Iterator[Reading]:
-        """In the documents' order. What is parsed is cached at once, so an interrupted run resumes."""
+        """In the documents' order. What is parsed is cached at once, so an interrupted run resumes.
+
+        `proposed` holds further findings, by document.
+        """
         documents = list(documents)
         for predictor in self._predictors:
             self._predict(predictor, documents, progress)
         done, total = 0, len(documents)
-        for batch in self._started(map(self._look_up, batches(documents, BATCH_CHARACTERS)), pool, progress):
+        ahead = (self._look_up(batch, proposed or {}) for batch in batches(documents, BATCH_CHARACTERS))
+        for batch in self._started(ahead, pool, progress):
             progress("Reading documents", done, total)
             yield from self._finish(batch, progress, skip)
             done += len(batch.job)
@@ -110,9 +119,11 @@ class ExtractionPipeline:
         """Erases from the cache the text of all other documents."""
         self._cache.keep_only(documents)
 
-    def _look_up(self, documents: list[Document]) -> _Batch:
+    def _look_up(self, documents: list[Document], proposed: Mapping[str, Sequence[Finding]]) -> _Batch:
         found = extract_batch(self._claims, documents, self._context) if self._claims else [[] for _ in documents]
         job = list(map(Task, documents, self._cache.parses(documents), found))
+        for task in job:
+            task.findings.extend(proposed.get(task.document.id, ()))
         for predictor in self._predictors:
             for task, packed in zip(job, self._cache.predictions(documents, predictor.version), strict=True):
                 task.findings.extend(unpack_findings(packed) if packed else ())

@@ -12,7 +12,7 @@ from rdfkbc.collector import uncollected
 from rdfkbc.documents import Document
 from rdfkbc.errors import KbcError, Skip, fail
 from rdfkbc.evidence.from_rdf import read_evidence
-from rdfkbc.evidence.reading import PATTERN, Reading
+from rdfkbc.evidence.reading import PATTERN, Reading, Sentence
 from rdfkbc.evidence.to_rdf import evidence_triples
 from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.extract.cache import Cache, code_version
@@ -25,6 +25,7 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.narrowing import narrowed
 from rdfkbc.llm.client import Llm
 from rdfkbc.logic.atoms import Origin
+from rdfkbc.pipeline.pretrained import PretrainedModels
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, digest, iri
 from rdfkbc.rdf.vocabulary import KBC
@@ -105,6 +106,13 @@ class StoredCorpus:
         transaction = self._transaction
         return LoadedClaims(transaction.tables, transaction.manifest, self.documents, lambda: self.knowledge)
 
+    @property
+    def models(self) -> PretrainedModels:
+        settings, threads = self._transaction.manifest.settings, self._pool.processes
+        return PretrainedModels(
+            self.knowledge, self.documents, settings, self._parse, self.cache, threads, self._progress
+        )
+
     def refresh(self, skip: Skip = fail) -> None:
         """Extract the added documents, or all if the knowledge or the extractors changed. Loaded evidence stays."""
         transaction, tables = self._transaction, self._transaction.tables
@@ -113,10 +121,12 @@ class StoredCorpus:
         if not own:
             return
         pipeline = self._pipeline(self._predictors(), self.claims)
-        fingerprint = digest(pipeline.fingerprint, self.claims.version)
+        fingerprint = digest(pipeline.fingerprint, self.claims.version, self.models.version)
         relink = fingerprint != transaction.manifest.extractor
         if due := [document for document in own if relink or document.id in self._unwritten]:
-            rows = _quads(pipeline.read(due, self._pool, self._progress, skip))
+            # A document that cannot be read is reported by the second reading.
+            drafts = partial(self._pipeline().read, pool=self._pool, progress=self._progress, skip=lambda _: None)
+            rows = _quads(pipeline.read(due, self._pool, self._progress, skip, self.models.proposals(due, drafts)))
             with uncollected(), tables.spooled(f"{QUAD_COLUMNS}, part VARCHAR", rows) as extracted:
                 tables.create("rewritten", f"SELECT g {extracted} WHERE p = {quote(KBC.id)}")
                 for part in (Part.DOCUMENTS, Part.CONTEXT):
@@ -136,7 +146,7 @@ class StoredCorpus:
         def is_known(term: Term) -> bool:
             return term in knowledge.names or term in knowledge.types or term in knowledge.labels or term in taught
 
-        sentences = sentences_of(self.documents, self._cache(), self._model, self._pool, self._progress)
+        sentences = self._parse(self.documents)
         self._progress("Reading the evidence")
         by_graph = {document_graph(document.id): document for document in self.documents}
         quads = " UNION ALL ".join([EVIDENCE, *more])
@@ -170,6 +180,9 @@ class StoredCorpus:
             self._cache().keep_only(self.documents)
         else:
             shutil.rmtree(self.cache, ignore_errors=True)
+
+    def _parse(self, documents: Sequence[Document]) -> list[tuple[Sentence, ...]]:
+        return sentences_of(documents, self._cache(), self._model, self._pool, self._progress)
 
     def _cache(self) -> Cache:
         return Cache(self.cache, parse_version(self._model))

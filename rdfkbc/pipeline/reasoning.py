@@ -131,10 +131,12 @@ def _propose(
         cache=corpus.cache,
         reviewed=curation.examples(),
         seed=seed,
+        judging=corpus.models.judging(),
         all_occurrences=bool(in_rules & _TEXT_LEVEL),
         settled_rules=vetoed | {rule.name for rule in own_rules},
         progress=progress,
     )
+    proposals.notes += corpus.models.notes()
     add_named_patterns(proposals, readings, corpus.named_patterns(in_rules))
     add_typings(proposals, knowledge, readings, manifest.settings.base)
     return proposals

@@ -79,14 +79,14 @@ class Encoder:
             done += len(rows)
 
 
-def indexed(texts: Iterable[str], encode: Encode) -> tuple[NDArray[np.int64], Floats]:
+def indexed(texts: Iterable[str], encode: Encode, most: int = _MOST_TEXTS) -> tuple[NDArray[np.int64], Floats]:
     """Each text's row in a table of vectors. Row 0 is the empty text, which resembles nothing.
 
     It also stands for the rarest texts of a large corpus, which would take most of the time and give few facts.
     """
     texts = list(texts)
     counts = Counter(filter(None, texts))
-    commonest = sorted(counts, key=lambda text: (-counts[text], text.count(" "), digest(text)))[:_MOST_TEXTS]
+    commonest = sorted(counts, key=lambda text: (-counts[text], text.count(" "), digest(text)))[:most]
     rows = {text: row for row, text in enumerate(["", *commonest])}
     numbers = np.fromiter((rows.get(text, 0) for text in texts), np.int64)
     vectors = encode(list(rows))

@@ -35,7 +35,7 @@ class Graph:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
         domain = "com.microsoft" if operator in _CONTRIBUTED else ""
         self._nodes.append(helper.make_node(operator, names, [f"v{len(self._nodes)}"], domain=domain, **attributes))
-        return self._nodes[-1].output[0]
+        return str(self._nodes[-1].output[0])
 
     def weight(self, name: str) -> Array:
         return self._weights[name].astype(np.float32)

@@ -17,6 +17,7 @@ class HubModel(NamedTuple):
     revision: str
     role: str
     megabytes: int
+    tokenizer: str = "tokenizer.json"
 
     def file(self, name: str, remedy: str, progress: Progress) -> Path:
         """In the hub's cache, else fetched into it. `remedy` is what a user without a network can do."""

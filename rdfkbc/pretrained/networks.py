@@ -1,4 +1,4 @@
-"""The forward passes of DeBERTa-v3 (He et al., ICLR 2023) and RoBERTa, from their published weights.
+"""The forward passes of DeBERTa-v3 (He et al., ICLR 2023), BERT and RoBERTa, from their published weights.
 
 A batch holds texts of one length, so there is no padding and no mask. Hidden states have a row for each token.
 """
@@ -68,27 +68,31 @@ def deberta_classifier(weights: Mapping[str, Array], config: Config) -> Network:
 
 def roberta_answerer(weights: Mapping[str, Array], config: Config) -> Network:
     """Gives each token's logits for starting and for ending the answer."""
-    graph, scale = (
-        Graph(weights, config["layer_norm_eps"]),
-        (config["hidden_size"] / config["num_attention_heads"]) ** -0.5,
-    )
-    states = graph.normalised(_rows(graph, config), "roberta.embeddings.LayerNorm")
+    return _token_classifier(weights, config, "qa_outputs", first_position=config["pad_token_id"] + 1)
+
+
+def bert_tagger(weights: Mapping[str, Array], config: Config) -> Network:
+    """Gives each token's logits for its tags."""
+    return _token_classifier(weights, config, "classifier", first_position=0)
+
+
+def _token_classifier(weights: Mapping[str, Array], config: Config, head: str, first_position: int) -> Network:
+    graph, body = Graph(weights, config["layer_norm_eps"]), config["model_type"]
+    scale = (config["hidden_size"] / config["num_attention_heads"]) ** -0.5
+    states = graph.normalised(_rows(graph, config), f"{body}.embeddings.LayerNorm")
     for number in range(config["num_hidden_layers"]):
-        layer = f"roberta.encoder.layer.{number}"
+        layer = f"{body}.encoder.layer.{number}"
         names = [f"{layer}.attention.self.{name}" for name in ("query", "key", "value")]
         query, key, value = _heads(graph, states, names, config)
         attended = _attend(graph, graph("FusedMatMul", query, key, transB=1, alpha=scale), value, config)
         states = _feed_forward(graph, attended, states, layer)
-    shape = graph("Concat", graph("Shape", "embedded", end=2), [2], axis=0)
-    logits = graph("Reshape", graph.dense(states, "qa_outputs"), shape)
-    words, places, segments = (
-        weights[f"roberta.embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
-    )
-    places = places[config["pad_token_id"] + 1 :] + segments[0]
-    return Network(
-        graph.serialised({"embedded": np.float32}, logits),
-        lambda ids: {"embedded": words[ids] + places[: ids.shape[1]]},
-    )
+    shape = graph("Concat", graph("Shape", "embedded", end=2), [-1], axis=0)
+    logits = graph("Reshape", graph.dense(states, head), shape)
+    kinds = "word", "position", "token_type"
+    words, places, segments = (weights[f"{body}.embeddings.{kind}_embeddings.weight"] for kind in kinds)
+    places = places[first_position:] + segments[0]
+    onnx = graph.serialised({"embedded": np.float32}, logits)
+    return Network(onnx, lambda ids: {"embedded": words[ids] + places[: ids.shape[1]]})
 
 
 def _rows(graph: Graph, config: Config) -> Value:

@@ -9,6 +9,8 @@ from rdfkbc.score.arrays import Bools, Floats
 _LEAST_BY_LABELS, _LEAST_BY_PHRASES, _LEAST_IF_CALIBRATED = 0.24, 0.3, 0.2
 """Most real text states no fact, so its many faint statements would drag an uncalibrated threshold down. Users who list
 example phrases have asked for less guessing."""
+_LEAST_IF_JUDGED = 0.4
+"""Takes the place of the bound for example phrases, since the judge finds many more facts just below it."""
 _OUT_OF_REACH, _PRIOR_FACTS = 0.3, 200
 """Stated facts that never become candidates, for each that does, and how many labels that guess is worth."""
 
@@ -19,7 +21,9 @@ class Bin(NamedTuple):
     examples: int
 
 
-def decision_threshold(probability: Floats, reached: float, missed: float, phrased: float = 0) -> float:
+def decision_threshold(
+    probability: Floats, reached: float, missed: float, phrased: float = 0, *, is_judged: bool = False
+) -> float:
     """With calibrated probabilities, F1 is greatest when the threshold is half that greatest F1.
 
     Of the facts in complete regions, so many were `reached` by a candidate, and so many `missed`.
@@ -28,7 +32,7 @@ def decision_threshold(probability: Floats, reached: float, missed: float, phras
     out_of_reach = (missed + _OUT_OF_REACH * _PRIOR_FACTS) / (reached + _PRIOR_FACTS)
     ranked = np.sort(probability)[::-1]
     expected_f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + (1 + out_of_reach) * ranked.sum())
-    least = _LEAST_BY_LABELS + phrased * (_LEAST_BY_PHRASES - _LEAST_BY_LABELS)
+    least = _LEAST_BY_LABELS + phrased * ((_LEAST_IF_JUDGED if is_judged else _LEAST_BY_PHRASES) - _LEAST_BY_LABELS)
     least += (_LEAST_IF_CALIBRATED - least) * reached / (reached + _PRIOR_FACTS)
     return round(max(float(expected_f1.max(initial=0)) / 2, least), 2)
 

@@ -7,9 +7,7 @@ The examples then give a maximum a posteriori correction under a Gaussian prior,
 interact. Their inputs are held out and their loss is the log loss, so this fit is also the calibration.
 """
 
-import json
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +16,6 @@ from scipy.optimize import minimize
 from rdfkbc.score.arrays import Bools, Column, Floats, Ints, sigmoid
 from rdfkbc.score.supervision.targets import Targets
 from rdfkbc.score.trees import BoostedTrees
-
-DEFAULT_WEIGHTS: dict[str, list[float]] = json.loads(files(__package__).joinpath("weights.json").read_text("utf-8"))
 
 # The prior's precisions. That of the weights is for standardised signals.
 _L2_WEIGHTS, _L2_PROPERTY, _L2_BIAS, _L2_COVERAGE = 25, 3, 15, 0.3
@@ -50,8 +46,8 @@ def scaled(columns: Mapping[str, Column]) -> Floats:
     return np.column_stack([each if name == "score" else np.arcsinh(each * 1.0) for name, each in columns.items()])
 
 
-def default_log_odds(columns: Mapping[str, Column], supervised: Floats) -> Floats:
-    without, with_many = (scaled(columns) @ np.array([DEFAULT_WEIGHTS.get(name, [0, 0]) for name in columns])).T
+def default_log_odds(columns: Mapping[str, Column], supervised: Floats, weights: Mapping[str, list[float]]) -> Floats:
+    without, with_many = (scaled(columns) @ np.array([weights.get(name, [0, 0]) for name in columns])).T
     return np.asarray(without + supervised * (with_many - without))
 
 

@@ -12,6 +12,7 @@ from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import Term
 from rdfkbc.score.candidates import CandidateEmitter
 from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.judging.inquiry import Judging
 from rdfkbc.score.mining.miner import MinedRules
 from rdfkbc.score.notes import notes_on
 from rdfkbc.score.proposals import Proposals, Reviewed
@@ -32,6 +33,7 @@ def propose(
     cache: Path | None = None,
     reviewed: Sequence[Reviewed] = (),
     seed: int = 0,
+    judging: Judging | None = None,
     all_occurrences: bool = False,
     settled_rules: Collection[Term] = (),
     progress: Progress = silent,
@@ -51,7 +53,14 @@ def propose(
     # These problems are too small to gain from threads, and one thread sums in one order on every machine.
     with threadpool_limits(1):
         scorer = Scorer(
-            knowledge, corpus, examples=examples, reviewed=reviewed, cache=cache, seed=seed, progress=progress
+            knowledge,
+            corpus,
+            examples=examples,
+            reviewed=reviewed,
+            cache=cache,
+            seed=seed,
+            judging=judging,
+            progress=progress,
         )
         progress("Weighing the evidence of each document")
         scores = scorer.scores()
@@ -66,7 +75,7 @@ def propose(
     claimed = scorer.claims.imported
     required = Statements.union(scorer.decisions.refuted, claimed[claimed.among(scores.statements)])
 
-    proposals = Proposals(notes=[*scorer.notes, *notes_on(knowledge, scorer.supervision)])
+    proposals = Proposals(notes=[*scorer.notes, *notes_on(knowledge, scorer.supervision, scorer.judge)])
     emitter = CandidateEmitter(corpus, properties, proposals)
     emitter.add_statements(
         statements, scores.threshold, required=required.with_probability(1 - _LABELLED), vouched=labels.exact

@@ -8,12 +8,17 @@ import numpy as np
 
 from rdfkbc.evidence.reading import Reading
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.pretrained.encoder import Encoder
 from rdfkbc.progress import Progress, silent
-from rdfkbc.score.arrays import Bools, Column, ints, logit, lottery, sigmoid
+from rdfkbc.score.arrays import Bools, Column, Floats, ints, logit, lottery, sigmoid
 from rdfkbc.score.calibration import Bin, decision_threshold, reliability
 from rdfkbc.score.combiner import Combiner, Inputs, default_log_odds, scaled
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import Entities
+from rdfkbc.score.judging.inquiry import Inquiry, Judging
+from rdfkbc.score.judging.judge import Judge
+from rdfkbc.score.judging.retrieval import Retrieval
+from rdfkbc.score.judging.teacher import Teacher
 from rdfkbc.score.proposals import Reviewed
 from rdfkbc.score.signals.claims import Claims
 from rdfkbc.score.signals.classifier import NEVER, classify
@@ -26,11 +31,22 @@ from rdfkbc.score.supervision.decisions import Decisions
 from rdfkbc.score.supervision.distant import DistantSupervision
 from rdfkbc.score.supervision.targets import Supervision, Targets
 from rdfkbc.score.suppression import suppress
-from rdfkbc.score.zero_shot.matching import match_descriptions
+from rdfkbc.score.weights import WEIGHTS
+from rdfkbc.score.zero_shot.matching import available_encoder, match_descriptions
 from rdfkbc.score.zero_shot.similarity import UNMATCHED
 
 _PRUNED = -4.5
 """Context rescues very few statements from lower log-odds, and they would take most of the time."""
+
+_PROPOSED = 3.0
+"""The log-odds that an answer of the span proposer adds to a statement's place in the queue."""
+_MOST_VETO = 1.0
+"""The log-odds that the classifier can take from a place in the queue, since it misses what is unlike its examples.
+Complete labels raise that."""
+_SHARPENING = 2.0
+"""The classifier learns best from verdicts that are made firmer, and a little more generous, than they are."""
+_STUDENT, _TAUGHT = 0.7, 0.65
+"""The classifier's greatest share beside the retrieval, and beside a verdict."""
 
 _WEAK, _DECIDED = 0.3, 0.1
 """Sample weights in the combiner, beside a complete label. The seed is noisy, and curators choose what to decide."""
@@ -69,25 +85,62 @@ class Scorer:
         reviewed: Sequence[Reviewed] = (),
         cache: Path | None = None,
         seed: int = 0,
+        judging: Judging | None = None,
         progress: Progress = silent,
     ) -> None:
-        """`examples` are the readings of the ontology's example phrases."""
+        """`examples` are the readings of the ontology's example phrases. Without `judging`, no large model runs."""
         self._knowledge, self._corpus, self._seed, self.notes = knowledge, corpus, seed % 2**32, list[str]()
         self._has_phrases = ints(bool(each.phrases) for each in knowledge.properties.values())
         self._entities = entities = Entities(knowledge, corpus)
-        self._distant = DistantSupervision(knowledge, corpus, entities)
+        self._distant, self._labels = DistantSupervision(knowledge, corpus, entities), align_labels(knowledge, corpus)
+        self._features, self._progress = Features(knowledge, corpus, entities), progress
         self.claims = Claims(corpus, list(knowledge.properties))
         self.decisions = Decisions(corpus, list(knowledge.properties), reviewed)
-        described, self._types = match_descriptions(knowledge, corpus, entities, examples, cache, self.notes, progress)
-        self._described = described
-        odds = logit(described.probability) - self._types.penalties(described, blind=False)
-        guessed = suppress(knowledge, corpus, described.with_probability(sigmoid(odds))[odds > 0])
-        self.supervision = Supervision(corpus, entities, align_labels(knowledge, corpus), self._distant, guessed)
-        share, features = self.supervision.classifier_share, Features(knowledge, corpus, entities)
-        needed = UNMATCHED + (_PRUNED - UNMATCHED) / share.clip(1e-3)
+        encode = Encoder(cache, progress) if judging else available_encoder(cache, self.notes, progress)
+        described, self._types = match_descriptions(knowledge, corpus, entities, examples, encode, self.notes)
+        self._described, self.judge = described, None
+        if judging:
+            self.retrieval = Retrieval(knowledge, corpus, self._types, described, judging.templates, encode)
+            inquiry = Inquiry(corpus, self._types, judging, cache, progress)
+            self.judge = Judge(knowledge, corpus, self.retrieval, inquiry, progress)
+            self._learn_from(self.judge, Teacher(corpus, self.retrieval, self.judge, judging.budget, self._seed))
+        else:
+            odds = logit(described.probability) - self._types.penalties(described, blind=False)
+            guessed = Statements.union(described.with_probability(sigmoid(odds))[odds > 0], self.claims.in_prose)
+            self._learn(suppress(knowledge, corpus, guessed), described)
+
+    def _learn(self, guessed: Statements, wanted: Statements) -> None:
+        """Trains the classifier, and has it score the `wanted` statements and all that may be likely."""
+        corpus, entities = self._corpus, self._entities
+        self.supervision = Supervision(corpus, entities, self._labels, self._distant, guessed)
+        needed = UNMATCHED + (_PRUNED - UNMATCHED) / self.supervision.classifier_share.clip(1e-3)
         self._classified = classify(
-            corpus, entities, features, self.supervision, described, needed, self._seed, progress
+            corpus, entities, self._features, self.supervision, wanted, needed, self._seed, self._progress
         )
+
+    def _learn_from(self, judge: Judge, teacher: Teacher) -> None:
+        def belief(statements: Statements, odds: Floats) -> Floats:
+            classifier = logit(self._classified.probability_of(statements)).clip(NEVER)
+            share = _STUDENT * self.supervision.classifier_share[statements.property]
+            odds = np.maximum(
+                odds + share * (classifier - odds),
+                odds - _MOST_VETO / self.supervision.weak_weight[statements.property],
+            )
+            odds += _PROPOSED * statements.among(self.claims.proposed)
+            return odds + self.claims.opinions(statements, odds, self.supervision.supervised).total
+
+        def verdicts() -> Statements:
+            judged, _ = judge.verdicts()
+            sharpened = judged.with_probability(sigmoid(_SHARPENING * logit(judged.probability) + 1))
+            return Statements.union(sharpened, claimed[~claimed.among(judge.seen)])
+
+        claimed, proposed = self.claims.in_prose, self.claims.proposed
+        wanted = Statements.union(self._described, teacher.retrieved, proposed)
+        self._learn(Statements.union(), wanted)
+        teacher.judge_sample(Statements.union(self._classified, claimed, proposed), belief)
+        self._learn(verdicts(), wanted)
+        teacher.judge_doubtful(Statements.union(self._classified, self._described, claimed, proposed), belief)
+        self._learn(verdicts(), Statements.union(wanted, judge.seen))
 
     def scores(self) -> Scores:
         signals, bins = self.signals(held_out=False), list[Bin]()
@@ -106,7 +159,8 @@ class Scorer:
         shift[signals.is_best] = logit(probability) - half[signals.is_best]
         scored = sigmoid(half + document_facts(self._corpus, statements).max(shift)).round(4)
         is_usable = self.supervision.is_usable[signals.best.occurrence]
-        threshold = decision_threshold(probability[is_usable], *labels.reach, float(self._has_phrases.mean()))
+        phrased = float(self._has_phrases.mean())
+        threshold = decision_threshold(probability[is_usable], *labels.reach, phrased, is_judged=bool(self.judge))
         return Scores(statements.with_probability(scored), threshold, bins, unseen)
 
     def signals(self, *, held_out: bool) -> Signals:
@@ -114,7 +168,8 @@ class Scorer:
         knowledge, corpus, entities, supervision = self._knowledge, self._corpus, self._entities, self.supervision
         claims = Claims(corpus, list(knowledge.properties), held_out=True) if held_out else self.claims
         found, columns = self._first_pass(claims, held_out=held_out)
-        odds = logit(found.probability) + claims.opinions(found, logit(found.probability), supervision.supervised).total
+        odds = logit(found.probability)
+        odds += claims.opinions(found, odds, supervision.supervised, columns.get("judged", False)).total
         is_kept = (odds > _PRUNED) | found.among(claims.imported)
         kept = suppress(knowledge, corpus, found.with_probability(sigmoid(odds.round(3)))[is_kept])
         is_best = document_facts(corpus, kept).is_best(kept.probability)
@@ -135,7 +190,8 @@ class Scorer:
         patterns = pattern_precision(
             self._knowledge, self._corpus, self._entities, self._types, supervision, held_out=held_out
         )
-        found = Statements.union(self._described, self._classified, patterns, claims.all)
+        judged, verdict = self.judge.verdicts() if self.judge else (Statements.union(), {})
+        found = Statements.union(self._described, self._classified, patterns, claims.all, judged)
         found = Statements.union(self._entities.admitted(found, blind=held_out), claims.imported)
         unsupervised, share = 1 - supervision.supervised[found.property], supervision.classifier_share[found.property]
         description = logit(self._described.probability_of(found)).clip(UNMATCHED)
@@ -146,7 +202,7 @@ class Scorer:
         by_phrase = (self._has_phrases * supervision.weak_weight)[found.property] * sigmoid(description - penalty)
         score = np.maximum(pooled, logit(np.maximum(by_phrase, unsupervised * patterns.probability_of(found))))
         is_vague = self._types.is_vague[found.property]
-        return found.with_probability(sigmoid(score.round(3))), {
+        columns: dict[str, Column] = {
             "description": share * (description - classifier),
             "unmatched": (description == UNMATCHED) * share * (classifier - NEVER),
             "classifier share": share,
@@ -157,12 +213,34 @@ class Scorer:
             "vague": is_vague,
             "vague score": is_vague * score.clip(0),
         }
+        if not self.judge:
+            return found.with_probability(sigmoid(score.round(3))), columns
+        # A verdict takes the place of the description, but of only a part of what examples have taught.
+        is_judged, rows = found.among(judged), np.searchsorted(judged.keys(), found.keys())
+        score = np.where(is_judged, score.clip(_PRUNED), score)
+        gap, say = logit(judged.probability_of(found)) - score, is_judged * (1 - _TAUGHT * (1 - unsupervised))
+        score = (score + say * gap).round(3)
+        columns = {name: each * (1 - say) for name, each in columns.items()} | {
+            "rare": columns["rare"],
+            **{name: is_judged * np.append(each, 0)[rows] for name, each in verdict.items()},
+            "judged": is_judged,
+            "verdict": is_judged * gap,
+            "student": is_judged * share * (classifier - score),
+            "sure verdict": is_judged * (score + 1).clip(0),
+            "judged type penalty": is_judged * penalty,
+        }
+        # Other bounds for the same words would get round the verdict.
+        is_kept = found.among(
+            suppress(self._knowledge, self._corpus, found.with_probability(sigmoid(score) + is_judged))
+        )
+        return found.with_probability(sigmoid(score))[is_kept], {name: each[is_kept] for name, each in columns.items()}
 
     def _inputs(self, signals: Signals) -> Inputs:
         best, supervised = signals.best, self.supervision.supervised
-        odds = default_log_odds(signals.columns, supervised[best.property])
+        odds = default_log_odds(signals.columns, supervised[best.property], WEIGHTS["judged" if self.judge else "fast"])
         odds += self.decisions.shift(best, odds)
-        return Inputs(odds, scaled(signals.columns), best.property, *signals.claims.opinions(best, odds, supervised))
+        opinions = signals.claims.opinions(best, odds, supervised, signals.columns.get("judged", False))
+        return Inputs(odds, scaled(signals.columns), best.property, *opinions)
 
     def _fit(self, held_out: Signals) -> tuple[Combiner, list[Bin]]:
         supervision, best, inputs = self.supervision, held_out.best, self._inputs(held_out)

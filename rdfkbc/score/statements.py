@@ -22,10 +22,14 @@ class Statements:
         return cls(table[:, 0].astype(np.int64), table[:, 1].astype(np.int64), table[:, 2])
 
     @classmethod
+    def joined(cls, *parts: "Statements") -> "Statements":
+        parts = (cls.of([]), *parts)
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__dataclass_fields__))
+
+    @classmethod
     def union(cls, *parts: "Statements") -> "Statements":
         """Each statement once, with its greatest probability, sorted."""
-        parts = (cls.of([]), *parts)
-        joined = cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__dataclass_fields__))
+        joined = cls.joined(*parts)
         joined = joined[Groups(joined.occurrence, joined.property).is_best(joined.probability)]
         return joined[np.lexsort((joined.property, joined.occurrence))]
 

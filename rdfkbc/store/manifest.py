@@ -1,6 +1,7 @@
 """What a generation holds, in a form that `status` reads at once."""
 
 import json
+import os
 import re
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
@@ -18,6 +19,8 @@ FORMAT = 3
 
 Format 2 lacks some fields of the manifest, which have defaults.
 """
+JUDGEMENTS = 28_000
+"""About four minutes of two cores."""
 STARTER = "starter"
 """The name by which the bundled ontology of people, organisations and places is loaded."""
 
@@ -30,8 +33,10 @@ class Settings:
     """The language of the documents, and of the names that count."""
     model: str | None = None
     """The spaCy pipeline, if not the small one of the language."""
-    fast: bool = False
+    fast: bool = field(default_factory=lambda: os.environ.get("RDFKBC_FAST") == "1")
     """Whether to run no large model."""
+    judgements: int = JUDGEMENTS
+    """What the large models may spend on a run."""
     properties: tuple[str, ...] = ()
     """If any, the only ones to extract, as the user named them."""
 
@@ -43,6 +48,8 @@ class Settings:
             raise KbcError(f"The base {self.base!r} is not an IRI: {error}. Try https://example.org/kb/.") from error
         if not self.base.endswith(("/", "#", ":")):
             object.__setattr__(self, "base", f"{self.base}/")
+        if self.judgements < 1:
+            raise KbcError(f"A budget of {self.judgements} judgements is none. Give more, or pass --fast.")
         if not re.fullmatch(r"[a-z]{2,3}", self.language):
             raise KbcError(f"The language {self.language!r} is not a code such as en or de.")
 

@@ -256,3 +256,22 @@ def test_of_a_large_ontology_the_likeliest_properties_are_offered(kb, mock, writ
     [request] = mock.requests
     offered = [line for line in request["messages"][0]["content"].splitlines() if " -> " in line and line[0] == "-"]
     assert len(offered) == MOST_PROPERTIES and "- works for: person -> company" in offered
+
+
+def test_a_sample_teaches_the_wording_for_the_rest(kb, mock):
+    people = [f"{one.split()[0]} {other.split()[1]}" for one in PEOPLE for other in PEOPLE]
+    firms = ["Acme Inc", "Zenith Inc", "Orbit Inc", "Nimbus Inc", "Harlow Inc"]
+    documents = [
+        {"id": name, "text": f"{name} draws a wage at {firms[n % 5]}.\n\n{name} complained about {firms[n % 5 - 1]}."}
+        for n, name in enumerate(people)
+    ]
+    true = {(name, firms[n % 5]) for n, name in enumerate(people)}
+
+    def found():
+        return {(fact.subject_label, fact.object_label.rstrip(".")) for fact in kb.facts()}
+
+    kb.build(documents, fast=True)
+    assert len(found() & true) < 10
+    kb.build(documents, llm_sample=30, **mock.options)
+    assert len(mock.requests) == 30
+    assert len(found() & true) > 45 and len(found() - true) < 5

@@ -2,8 +2,6 @@
 
 from rdfkbc.evidence.reading import Modality
 from rdfkbc.link.names import HONORIFICS
-from rdfkbc.link.names import LEGAL_FORMS as LEGAL_FORMS
-from rdfkbc.link.sorts import SORT_NOUNS as SORT_NOUNS
 
 
 def _words(text: str) -> frozenset[str]:

@@ -7,8 +7,7 @@ from functools import lru_cache
 
 from rdfkbc.documents.document import Span
 from rdfkbc.extract.language.english import ARTICLES, FUNCTION_WORDS
-from rdfkbc.link.names import WORD, core, core_key, plain
-from rdfkbc.link.names import name_key as name_key
+from rdfkbc.link.names import WORD, core, core_key, name_key, plain
 
 _INFLECTION = re.compile(r"(?<=\w{3})(?:ies|(?<=ss|sh|ch)es|(?<![sui])s|ie)$")
 _FILLERS = ARTICLES | {"of"}

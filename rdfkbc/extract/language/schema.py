@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.link.sorts import LABEL_SORTS as LABEL_SORTS
 from rdfkbc.link.sorts import Sorts
 from rdfkbc.rdf.terms import Term
 

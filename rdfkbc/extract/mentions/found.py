@@ -49,6 +49,8 @@ class Finder:
             ):
                 spot.source = spot.source if mention.class_ else classless
                 spots[number].append(spot)
+            if spot and not mention.class_ and classless is Source.MODEL and spot.source == Source.PHRASE:
+                spot.source |= classless
             if spot and mention.class_ and not spot.value:
                 self._classify(spot, mention.class_, mention.probability, present)
 

@@ -5,21 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rdfkbc.documents.findings import PROPOSER, TABLES
 from rdfkbc.rdf.terms import Term
-from rdfkbc.score.arrays import Floats, Ints, join, logit, mix
+from rdfkbc.score.arrays import Column, Floats, Ints, join, logit, mix
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.suppression import clusters
 
 _READER = "<urn:rdfkbc:model:reader:"
-_UNSCORED = 0.7
-"""The probability of a claim that comes with none."""
+_UNSCORED = 0.70001
+"""The probability of a claim that comes with none. No given confidence has so many digits."""
 
 _SILENCE = 0.004
 """The probability of a statement that the reader did not find worth listing."""
 
 _TRUST = 0.55
 """An extractor's share in the log-odds, before examples move it."""
+
+_BESIDE_A_VERDICT = 0.7
+"""What is left of it where the judge has read the passage."""
 
 _NO_OPINION = -2.0
 """The other signals miss too many true statements to hold lower log-odds against a claim."""
@@ -49,6 +53,8 @@ class Claims:
                     rows[extractor].append(
                         (offset + occurrence, numbers[property_], _UNSCORED if confidence is None else confidence)
                     )
+        self.proposed = Statements.union(Statements.of(rows.pop(PROPOSER, ())))
+        """The span proposer's, which have no say but in what is judged."""
         self._by_extractor = {extractor: Statements.union(Statements.of(rows[extractor])) for extractor in sorted(rows)}
         for extractor, claimed in self._by_extractor.items():
             if held_out and extractor.startswith(_READER):
@@ -57,9 +63,15 @@ class Claims:
         self.imported = Statements.union(
             *(each for name, each in self._by_extractor.items() if not name.startswith(_READER))
         )
+        self.in_prose = Statements.union(
+            *(each for name, each in self._by_extractor.items() if not name.startswith((_READER, TABLES)))
+        )
+        """Those that can be judged, and can teach a wording."""
 
-    def opinions(self, statements: Statements, log_odds: Floats, supervised: Floats) -> Opinions:
-        """Each extractor moves the log-odds towards its own.
+    def opinions(
+        self, statements: Statements, log_odds: Floats, supervised: Floats, is_judged: Column | bool = False
+    ) -> Opinions:
+        """Each extractor moves the log-odds towards its own, and less far from a verdict.
 
         Only the reader's silence is an opinion too, as far as the property had examples to learn from.
         """
@@ -67,15 +79,18 @@ class Claims:
         current, remainder, columns = log_odds, np.ones(len(rows)), [np.zeros((len(rows), 0))]
         for extractor, claimed in self._by_extractor.items():
             opinion = self._overlapping(statements, claimed)
-            say, floor = (opinion > 0) * 1.0, np.where(opinion > 0, _NO_OPINION, -np.inf)
+            say, floor = (opinion > 0) * 1.0, np.where((opinion > 0) & np.logical_not(is_judged), _NO_OPINION, -np.inf)
             if extractor.startswith(_READER):
                 is_read = np.isin(statements.property, claimed.property)
                 is_read &= corpus.is_unseen[rows] | (not self._held_out)
                 reach = np.where(corpus.crosses_sentences(rows), self._reach(claimed), 1)
                 say = np.maximum(say, is_read * reach * supervised[statements.property] ** 2)
                 floor += np.where(corpus.occurrences.claimed_only[rows], logit(opinion), -np.inf)
+            else:
+                say *= np.where(is_judged, _BESIDE_A_VERDICT, 1)
             floored = np.maximum(current, floor)
             gap = say * (logit(opinion.clip(_SILENCE, 1 - _SILENCE)) - floored)
+            gap = np.where(opinion == _UNSCORED, gap.clip(0), gap)  # a plain yes lowers nothing
             # Where several mentions read the same words, the extractor's own bounds win.
             current = floored + _TRUST * gap + 0.01 * statements.among(claimed)
             remainder = remainder * (1 - _TRUST * say)

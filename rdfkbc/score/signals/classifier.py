@@ -24,7 +24,7 @@ _FOLDS, _LONGEST_PART = 4, 30
 _MOST_EXAMPLES = 150_000
 """Of all properties together."""
 
-_L1_C, _L2_C, _SELF_TRAINED_C = 0.8, 0.17, 0.03
+_L1_C, _L2_C, _SELF_TRAINED_C = 0.8, 0.17, 0.06
 """The inverse strengths of two fits, which are averaged: L1 finds the decisive features, and L2 keeps the many weak
 ones. That works like an elastic net, whose solvers are far slower. Noisy pseudo-labels get a firm L2 alone."""
 
@@ -135,7 +135,8 @@ def _sample(
     aligned = np.flatnonzero((positive > 0) & ~corpus.is_labelled[rows])
     share[aligned] /= np.sqrt(Groups(*corpus.meanings(rows[aligned])).sum(1 / pairs.size()[aligned]).clip(1))
 
-    weight = np.concatenate([positive * share + supervision.pseudo.probability_of(statements), negative * share])
+    for_, against = (each.probability_of(statements) for each in (supervision.pseudo, supervision.pseudo_negative))
+    weight = np.concatenate([positive * share + for_, np.maximum(negative * share, against)])
     importance, scale = weight * np.concatenate([np.full(len(rows), 15), 0.4 + 10 * closeness]), 1.0
     for _ in range(8):
         scale *= min(1, limit / max(np.minimum(1, scale * importance).sum(), 1))

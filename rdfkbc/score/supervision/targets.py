@@ -44,7 +44,7 @@ class Supervision:
     def __init__(
         self, corpus: Corpus, entities: Entities, labels: Labels, distant: DistantSupervision, guessed: Statements
     ) -> None:
-        """`guessed` are the statements that match a description."""
+        """`guessed` are the statements that a description, the judge or another extractor speaks for, or against."""
         self._corpus, self._entities, self.labels = corpus, entities, labels
         self.is_usable = corpus.occurrences.asserted & corpus.is_original
         aligned = distant.denoised()
@@ -65,10 +65,11 @@ class Supervision:
         """By property, from 0 to 1: how far its examples replace its description."""
 
         guessed = guessed[~labels.is_complete(guessed) & ~guessed.among(self.positive)]
-        self.pseudo = Statements.union(
-            guessed.with_probability(guessed.probability * (1 - self.supervised[guessed.property]))
-        )
-        """Pseudo-labels for self-training, with their sample weights."""
+        is_likely, worth = guessed.probability > 0.5, 1 - self.supervised[guessed.property]
+        self._likely = guessed[is_likely & ~corpus.is_labelled[guessed.occurrence]]
+        self.pseudo = Statements.union(guessed.with_probability(guessed.probability * worth)[is_likely])
+        """Pseudo-labels, with their sample weights."""
+        self.pseudo_negative = Statements.union(guessed.with_probability((1 - guessed.probability) * worth)[~is_likely])
 
         self.size: Floats = self.support + self.count_facts(self.pseudo)
         self_trained = _SELF_TRAINED * _saturating(self.size, _TRUSTED_AT)
@@ -98,7 +99,7 @@ class Supervision:
                 is_beside, _HAS_ANOTHER_FACT * np.maximum(has_value * self.supervised[number], is_taken)
             )
             background = min(_BACKGROUND, self._background[number] / max(len(self.candidates(number)), 1))
-            weight[rows] = np.maximum(weak, background)
+            weight[rows] = np.maximum(weak, background * ~statements[rows].among(self._likely))
         weight[self.labels.is_complete(statements) | statements.among(self.labels.positive)] = 1
         weight *= self.is_usable[statements.occurrence]
         return Targets(weight * truth, weight * (1 - truth))

@@ -8,12 +8,12 @@ from rdfkbc.documents.document import Document, LabelledFact, Span
 from rdfkbc.evidence.reading import Occurrence, Reading
 from rdfkbc.extract.language.english import FUNCTION_WORDS
 from rdfkbc.extract.language.schema import Schema
+from rdfkbc.extract.language.templates import PLACEHOLDER, completed, names_of
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.rdf.terms import Term, split_camel_case, value_of
+from rdfkbc.rdf.terms import Term, value_of
 from rdfkbc.score.zero_shot.cues import Cue, Vocabulary
 
 _MANY_LABELS, _HOPELESS = 100, 4.5
-_PLACEHOLDER = re.compile(r"\b([XY])\b")
 _STAND_INS = {
     "person": ("Mary Holden", "Peter Walsh"),
     "place": ("Denver", "Canada"),
@@ -56,11 +56,8 @@ def _inflected(name: str, sort: str, phrase: str) -> str:
 
 
 def _filled(phrase: str, names: dict[str, str]) -> tuple[str, dict[str, Span]]:
-    """A missing X goes before the phrase, and a missing Y after it."""
-    found = _PLACEHOLDER.findall(phrase)
-    phrase = f"{'' if 'X' in found else 'X '}{phrase.rstrip('.')}{'' if 'Y' in found else ' Y'}."
     text, spans = "", {}
-    for place, part in enumerate(_PLACEHOLDER.split(phrase)):
+    for place, part in enumerate(PLACEHOLDER.split(completed(phrase))):
         if place % 2:
             spans[part] = len(text), len(text) + len(names[part])
         text += names[part] if place % 2 else part
@@ -79,12 +76,6 @@ def example_occurrence(example: Reading) -> Occurrence | None:
     fits = [(share(each.left, fact.subject) * share(each.right, fact.object), each) for each in example.occurrences]
     fit, occurrence = max(fits, default=(0, None))
     return occurrence if fit else None
-
-
-def names_of(term: Term, knowledge: Knowledge) -> tuple[str, ...]:
-    """Its labels, or else the words in its IRI."""
-    local = re.split(r"[/#:]", value_of(term).rstrip("/#:"))[-1]
-    return knowledge.labels.get(term) or (re.sub(r"(?<=\w)[_-]", " ", split_camel_case(local)).lower(),)
 
 
 def label_cues(iri: Term, knowledge: Knowledge, vocabulary: Vocabulary) -> Iterator[Cue]:

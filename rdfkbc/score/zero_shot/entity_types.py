@@ -4,6 +4,7 @@ import numpy as np
 
 from rdfkbc.evidence.reading import Source
 from rdfkbc.extract.language.schema import Schema
+from rdfkbc.extract.language.templates import names_of
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.pretrained.encoder import Encode, indexed
 from rdfkbc.rdf.terms import Term
@@ -12,7 +13,7 @@ from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.zero_shot.cues import Vocabulary
-from rdfkbc.score.zero_shot.descriptions import matchable, names_of
+from rdfkbc.score.zero_shot.descriptions import matchable
 from rdfkbc.score.zero_shot.nouns import sort_named
 from rdfkbc.score.zero_shot.referents import coarse_types, defining_nouns
 
@@ -54,7 +55,7 @@ class EntityTypes:
         sorts = coarse_types(corpus, defined, vocabulary, encode)
         self._encode = encode
         self._noun, self._noun_vectors = indexed(defined, encode)
-        mentions = corpus.mentions
+        mentions, self._referent = corpus.mentions, corpus.mentions.referent
         is_subject = np.isin(corpus.tokens.dep[mentions.head], [code("nsubj"), code("nsubjpass")])
         self._is_topic = is_subject | (mentions.first == corpus.sentences.first[mentions.sentence])
         self._is_opening = _opening_referents(corpus)
@@ -127,6 +128,13 @@ class EntityTypes:
             similarity = (self._noun_vectors[1:] @ self._encode(labels).T).max(axis=1).round(4)
             dissimilarity[1:] = np.clip((0.4 - similarity) / 0.2, -0.3, 1)
         return dissimilarity
+
+    def sorts_to_check(self, number: int, side: int, mention: int) -> set[str]:
+        """Those that a recogniser should find on a side of a property, unless the mention's class is known."""
+        property_, wanted = self._properties[number], self.wanted[number][side]
+        _, types = self._profiles[self._blind_profile[self._referent[mention]]]
+        classes = property_.ranges if side == OBJECT else property_.domains
+        return set() if wanted & (_VALUES | _THINGS) or (classes and classes <= types) else wanted
 
     def is_about_things(self, number: int) -> bool:
         """Whether a side takes what the entity recogniser cannot tell apart."""

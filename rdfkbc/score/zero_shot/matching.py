@@ -20,21 +20,23 @@ from rdfkbc.score.zero_shot.entity_types import EntityTypes
 from rdfkbc.score.zero_shot.similarity import CueSimilarity
 
 
+def available_encoder(cache: Path | None, notes: list[str], progress: Progress) -> Encode:
+    try:
+        return Encoder(cache, progress)
+    except ModelUnavailable as error:
+        notes.append(f"{error} Without it, labels and example phrases match only wordings that are spelled like them.")
+        return spelling_vectors
+
+
 def match_descriptions(
     knowledge: Knowledge,
     corpus: Corpus,
     entities: Entities,
     examples: Sequence[Reading],
-    cache: Path | None,
+    encode: Encode,
     notes: list[str],
-    progress: Progress,
 ) -> tuple[Statements, EntityTypes]:
     """How well the wordings match, and how well the sides do. `examples` are the read `example_documents`."""
-    encode: Encode = spelling_vectors
-    try:
-        encode = Encoder(cache, progress)
-    except ModelUnavailable as error:
-        notes.append(f"{error} Without it, labels and example phrases match only wordings that are spelled like them.")
     cues = Cues(Vocabulary(each for reading in (*corpus.readings, *examples) for each in reading.sentences))
     types = EntityTypes(knowledge, corpus, entities, cues.vocabulary, encode)
     return CueSimilarity(knowledge, corpus, types, cues, encode).statements(_example_cues(examples, cues, notes)), types

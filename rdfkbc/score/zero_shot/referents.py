@@ -6,17 +6,19 @@ import numpy as np
 
 from rdfkbc.evidence.reading import Source
 from rdfkbc.extract.language.countries import COUNTRIES
-from rdfkbc.extract.language.english import FEMININE, LEGAL_FORMS, MASCULINE, ROLES, SORT_NOUNS, WORK_NOUNS
-from rdfkbc.extract.language.names import name_key
-from rdfkbc.extract.language.schema import LABEL_SORTS
+from rdfkbc.extract.language.english import FEMININE, MASCULINE, ROLES, WORK_NOUNS
 from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.link.names import LEGAL_FORMS, name_key
+from rdfkbc.link.sorts import LABEL_SORTS, SORT_NOUNS
 from rdfkbc.pretrained.encoder import Encode
 from rdfkbc.rdf.terms import is_literal
 from rdfkbc.score.arrays import code
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.zero_shot.cues import Vocabulary
 
-_NAMES = Source.NAME | Source.VARIANT | Source.ENTITY | Source.TITLE | Source.ABBREVIATION | Source.EXPRESSION
+_NAMES = (
+    Source.NAME | Source.VARIANT | Source.ENTITY | Source.TITLE | Source.ABBREVIATION | Source.EXPRESSION | Source.MODEL
+)
 _DEFINING_NOUNS = dict.fromkeys(WORK_NOUNS, "thing") | {
     noun: sort for sort, nouns in SORT_NOUNS.items() for noun in nouns
 }

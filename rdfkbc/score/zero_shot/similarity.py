@@ -6,6 +6,7 @@ from functools import cache, cached_property, reduce
 import numpy as np
 
 from rdfkbc.extract.language.english import FUNCTION_WORDS
+from rdfkbc.extract.language.templates import names_of
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.pretrained.encoder import Encode, indexed
 from rdfkbc.rdf.terms import Term
@@ -14,7 +15,7 @@ from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.suppression import clusters
 from rdfkbc.score.zero_shot.cues import Cue, Cues
-from rdfkbc.score.zero_shot.descriptions import label_cues, label_penalty, matchable, names_of
+from rdfkbc.score.zero_shot.descriptions import label_cues, label_penalty, matchable
 from rdfkbc.score.zero_shot.entity_types import EntityTypes
 
 # Cosine similarities.

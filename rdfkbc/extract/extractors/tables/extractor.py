@@ -10,19 +10,19 @@ from itertools import chain, takewhile, zip_longest
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Document, FoundClaim, Span
-from rdfkbc.documents.findings import extractor_term
+from rdfkbc.documents.findings import TABLES
 from rdfkbc.documents.pipe_tables import find_tables
 from rdfkbc.extract.extractors.tables.cells import Cells, Item, is_proper
 from rdfkbc.extract.extractors.tables.matching import Column, Matcher
 from rdfkbc.extract.language.lexicon import Lexicon, unqualified
-from rdfkbc.extract.language.names import Phrases, name_key
+from rdfkbc.extract.language.names import Phrases
 from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.protocol import Context
 from rdfkbc.extract.text import blank_out
 from rdfkbc.knowledge import Knowledge
+from rdfkbc.link.names import name_key
 from rdfkbc.rdf.terms import value_of
 
-_NAME = extractor_term("tables")
 _HEADING = re.compile(r"^[# ]*+([^|\s].{0,100}?)(?<![.:,;!?\s])[ \r]*$", re.MULTILINE)
 _EMPTY = (0, 0)
 
@@ -94,7 +94,7 @@ class TableExtractor:
                     values = [each for each in values if each.terms or each.sorts != {"person"}]
                 for value in values if names and names[0].kind == "entity" else ():
                     sides = (value, names[0]) if relation.is_inverse else (names[0], value)
-                    yield FoundClaim(sides[0].span, relation.property, sides[1].span, match.confidence, None, _NAME)
+                    yield FoundClaim(sides[0].span, relation.property, sides[1].span, match.confidence, None, TABLES)
 
     @staticmethod
     def _listed(cells: Cells, item: Item, sort: str, is_text: bool) -> list[Item]:

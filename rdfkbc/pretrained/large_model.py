@@ -1,4 +1,4 @@
-"""Runs a large model on pairs of texts, and keeps each result under a hash of the model and the pair."""
+"""Runs a large model on texts, and keeps each result under a hash of the model and the input."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
+from tokenizers import BertWordPieceTokenizer, Tokenizer
 
 from rdfkbc.errors import KbcError
 from rdfkbc.pretrained.graph import Array
@@ -21,7 +21,8 @@ from rdfkbc.pretrained.vector_cache import VectorCache
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import digest
 
-Pair = tuple[str, str]
+Input = tuple[str, ...]
+"""One text, or two that are read together."""
 Architecture = Callable[[Mapping[str, Array], Config], Network]
 
 _REMEDY = "pass --fast, which runs no large model"
@@ -30,29 +31,29 @@ _UNSAVED = 500
 """The most results that an interruption loses."""
 
 
-class CrossEncoder:
-    """The model is loaded only if a pair is not in the cache."""
+class LargeModel:
+    """The model is loaded only if an input is not in the cache."""
 
     def __init__(
         self, model: HubModel, architecture: Architecture, cache: Path | None, threads: int, progress: Progress
     ) -> None:
         self._model, self._architecture, self._threads, self._progress = model, architecture, threads, progress
-        self._cache = VectorCache(cache) if cache else None
+        self._cache = VectorCache(cache / "judgements.sqlite") if cache else None
         self._files = tuple(model.file(name, _REMEDY, progress) for name in ("config.json", "model.safetensors"))
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return _tokenizer(self._model.file("tokenizer.json", _REMEDY, self._progress))
+        return _tokenizer(self._model.file(self._model.tokenizer, _REMEDY, self._progress))
 
-    def logits(self, pairs: Sequence[Pair], done: Callable[[int], None]) -> list[Array]:
-        """Two columns for each pair. `done` is told how many pairs are."""
-        keys = [digest(self._model.revision, *pair) for pair in pairs]
+    def logits(self, inputs: Sequence[Input], done: Callable[[int], None]) -> list[Array]:
+        """Flat, for each input. `done` is told how many are."""
+        keys = [digest(self._model.revision, *each) for each in inputs]
         known = self._cache.get(set(keys)) if self._cache else {}
-        if due := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}:
-            known |= self._compute(due, lambda count: done(len(pairs) - len(due) + count))
-        return [np.frombuffer(known[key], np.float16).reshape(-1, 2).astype(float) for key in keys]
+        if due := {key: each for key, each in zip(keys, inputs, strict=True) if key not in known}:
+            known |= self._compute(due, lambda count: done(len(inputs) - len(due) + count))
+        return [np.frombuffer(known[key], np.float16).astype(float) for key in keys]
 
-    def _compute(self, due: dict[str, Pair], done: Callable[[int], None]) -> dict[str, bytes]:
+    def _compute(self, due: dict[str, Input], done: Callable[[int], None]) -> dict[str, bytes]:
         done(0)
         session, feed = _load(self._architecture, *self._files)
 
@@ -60,7 +61,7 @@ class CrossEncoder:
             return batch[0], session.run(None, feed(batch[1]))[0].astype(np.float16)
 
         keys, results, unsaved = list(due), dict[str, bytes](), dict[str, bytes]()
-        tokens = [self.tokenizer.encode(*pair).ids for pair in due.values()]
+        tokens = [self.tokenizer.encode(*each).ids for each in due.values()]
         threads = ThreadPoolExecutor(self._threads)  # a batch for each core beats all cores on one batch
         try:
             for rows, logits in threads.map(run, batches_of_one_length(tokens)):
@@ -77,7 +78,9 @@ class CrossEncoder:
 
 @cache
 def _tokenizer(file: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(file))
+    is_vocabulary = file.suffix == ".txt"
+    spelled = BertWordPieceTokenizer(str(file), lowercase=False).to_str() if is_vocabulary else file.read_text("utf-8")
+    tokenizer = Tokenizer.from_str(spelled)
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MOST_TOKENS)
     tokenizer.encode_special_tokens = True  # a "[SEP]" in a document stays text
