@@ -21,7 +21,7 @@ from rdfkbc.pretrained.vector_cache import VectorCache
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import digest
 
-Input = tuple[str, ...]
+Input = tuple[str] | tuple[str, str]
 """One text, or two that are read together."""
 Architecture = Callable[[Mapping[str, Array], Config], Network]
 

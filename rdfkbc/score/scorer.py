@@ -127,7 +127,7 @@ class Scorer:
                 odds - _MOST_VETO / self.supervision.weak_weight[statements.property],
             )
             odds += _PROPOSED * statements.among(self.claims.proposed)
-            return odds + self.claims.opinions(statements, odds, self.supervision.supervised).total
+            return np.asarray(odds + self.claims.opinions(statements, odds, self.supervision.supervised).total)
 
         def verdicts() -> Statements:
             judged, _ = judge.verdicts()

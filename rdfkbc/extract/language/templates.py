@@ -97,11 +97,8 @@ def _of_comment(property_: Property, knowledge: Knowledge) -> Iterator[str]:
     """If it refers to the subject: "The drug cures the disease" as it is, and "Who founded it" after "Y is"."""
     claim = (property_.comment or "").partition(". ")[0].rstrip(".")
     for classes, letter, pronouns in ((property_.domains, "X", ["it"]), (property_.ranges, "Y", [])):
-        nouns = [
-            f"(?:the|this) {re.escape(_plain(name))}"
-            for each in knowledge.classes.named(classes)
-            for name in names_of(each, knowledge)
-        ]
+        names = (name for each in knowledge.classes.named(classes) for name in names_of(each, knowledge))
+        nouns = [f"(?:the|this) {re.escape(_plain(name))}" for name in names]
         if ways := "|".join([*nouns, *pronouns]):
             claim = re.sub(rf"\b(?:{ways})\b(?! of\b| in which)", letter, claim, count=1, flags=re.IGNORECASE)
     if "X" in (found := PLACEHOLDER.findall(claim)):

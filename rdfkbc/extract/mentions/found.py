@@ -17,6 +17,9 @@ from rdfkbc.rdf.terms import Term
 
 _SMALL_WORDS = FUNCTION_WORDS | MASCULINE | FEMININE | NEUTER
 
+_NAMED_PHRASE = Source.PHRASE | Source.MODEL
+"""A common noun phrase that an extractor takes for a name."""
+
 _OVERRULED = 0.4
 """The belief in a known name where a model finds nothing, or a longer name of something else."""
 
@@ -50,7 +53,7 @@ class Finder:
                 spot.source = spot.source if mention.class_ else classless
                 spots[number].append(spot)
             if spot and not mention.class_ and classless is Source.MODEL and spot.source == Source.PHRASE:
-                spot.source |= classless
+                spot.source = _NAMED_PHRASE
             if spot and mention.class_ and not spot.value:
                 self._classify(spot, mention.class_, mention.probability, present)
 
