@@ -8,6 +8,7 @@ The large input is all the documents, and the small one the first hundredth. FOL
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -41,6 +42,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", choices=PARTS, action="append")
     arguments = parser.parse_args()
+    os.environ["RDFKBC_FAST"] = "1"  # the large models take their budget, whatever the input
     if not arguments.folder.exists():
         with ProcessPoolExecutor(1) as other:  # or its memory would count towards the Python API's
             other.submit(prepare, arguments.documents, arguments.folder).result()

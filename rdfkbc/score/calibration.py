@@ -9,8 +9,8 @@ from rdfkbc.score.arrays import Bools, Floats
 _LEAST_BY_LABELS, _LEAST_BY_PHRASES, _LEAST_IF_CALIBRATED = 0.24, 0.3, 0.2
 """Most real text states no fact, so its many faint statements would drag an uncalibrated threshold down. Users who list
 example phrases have asked for less guessing."""
-_LEAST_IF_JUDGED = 0.4
-"""Takes the place of the bound for example phrases, since the judge finds many more facts just below it."""
+_LEAST_IF_JUDGED = 0.5
+"""Takes the place of the bound for example phrases, since the judge finds many facts below it, half of them wrong."""
 _OUT_OF_REACH, _PRIOR_FACTS = 0.3, 200
 """Stated facts that never become candidates, for each that does, and how many labels that guess is worth."""
 
