@@ -4,7 +4,6 @@ Pruned statements leave no record, so the stages are told from the evidence grap
 """
 
 from collections.abc import Iterator
-from heapq import nsmallest
 from itertools import islice, product
 
 from rdfkbc.errors import KbcError
@@ -90,8 +89,7 @@ class _Tracer:
         if facts := tuple(filter(None, map(self._lookup.either_way, triples))):
             return Trace(Stage.LOW_SCORE, "", facts=facts)
 
-        near = nsmallest(4, product(*map(page.spans_of, self._sides)), key=lambda pair: abs(pair[0][0] - pair[1][0]))
-        nearest = min(near, key=lambda pair: len(page.sentences(*pair)))  # one sentence rather than two
+        nearest = min(product(*map(page.spans_of, self._sides)), key=lambda pair: abs(pair[0][0] - pair[1][0]))
         # Extraction consults the ontology, so the wrong type is often why there is no mention or no pair.
         for role, (side, meanings) in enumerate(zip(self._sides, (subjects, values), strict=True)):
             misfits = [self._misfit(role, term) for term in sorted(meanings or side.terms)]
