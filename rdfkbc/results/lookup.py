@@ -96,6 +96,8 @@ class Lookup:
 
     def current(self, term: Term) -> Term:
         """The entity that a former IRI leads to. Any other term is itself."""
+        if is_literal(term):
+            return term
         aliases = self._snapshot.match(term, OWL.sameAs, None, self._snapshot.names.graph(ResultGraph.ALIASES))
         return next((new for _, _, new in aliases), term)
 

@@ -85,7 +85,8 @@ class _Tracer:
 
         mentions = [page.mentions_of(side) for side in self._sides]
         subjects, values = ({term for each in found for term in each.meanings} for found in mentions)
-        triples = product(sorted(subjects), [self._property.iri], sorted(values))
+        current = self._lookup.current  # a document's graph has the meanings from before identity was resolved
+        triples = product(sorted(set(map(current, subjects))), [self._property.iri], sorted(set(map(current, values))))
         if facts := tuple(filter(None, map(self._lookup.either_way, triples))):
             return Trace(Stage.LOW_SCORE, "", facts=facts)
 

@@ -101,6 +101,7 @@ def test_fast_is_remembered(extracted):
         with writing(extracted.store, silent, create=False) as transaction:
             return transaction.manifest.settings.fast
 
+    extracted.extract(fast=False)
     assert not is_fast()
     extracted.extract(fast=True)
     extracted.load()
