@@ -166,6 +166,11 @@ class Corpus:
         answers = [is_held_out(text, each.starts[0]) for text, each in zip(texts, self.sentences.items, strict=True)]
         return np.asarray(np.take(answers, self.occurrences.sentence), bool)
 
+    @cached_property
+    def is_subject(self) -> Bools:
+        """By mention, whether it is the grammatical subject of a clause."""
+        return np.isin(self.tokens.dep[self.mentions.head], [code("nsubj"), code("nsubjpass")])
+
     def locate(self, occurrence: int) -> tuple[Reading, Occurrence]:
         return self.readings[self.occurrences.document[occurrence]], self.occurrences.items[occurrence]
 

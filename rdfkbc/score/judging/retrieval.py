@@ -9,7 +9,7 @@ from rdfkbc.extract.language.templates import Templates, names_of, words_of
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.pretrained.encoder import Encode, indexed
 from rdfkbc.rdf.terms import is_literal, split_camel_case
-from rdfkbc.score.arrays import Column, Floats, Groups, Ints, code, ints, logit, sigmoid
+from rdfkbc.score.arrays import Column, Floats, Groups, Ints, ints, logit, sigmoid
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.weights import WEIGHTS
@@ -125,14 +125,13 @@ def _path_words(pattern: str) -> list[str]:
 def _pair_columns(corpus: Corpus) -> dict[str, Column]:
     table, mentions = corpus.occurrences, corpus.mentions
     rows, crosses = np.arange(len(table)), corpus.crosses_sentences(np.arange(len(table)))
-    is_subject = np.isin(corpus.tokens.dep[mentions.head], [code("nsubj"), code("nsubjpass")])
     is_phrase = mentions.source == Source.PHRASE.value
     return {
         "bias": np.ones(len(rows)),
         "path length": ~crosses * np.log1p(ints(len(each.split()) // 2 for each in table.patterns))[table.pattern],
         "across sentences": crosses,
         "sentences apart": np.log1p(abs(mentions.sentence[table.left] - mentions.sentence[table.right])),
-        "grammatical subject": is_subject[table.left],
+        "grammatical subject": corpus.is_subject[table.left],
         "subject first": mentions.first[table.left] < mentions.first[table.right],
         "subject phrase": is_phrase[table.left],
         "object phrase": is_phrase[table.right],

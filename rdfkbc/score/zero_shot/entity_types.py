@@ -8,7 +8,7 @@ from rdfkbc.extract.language.templates import names_of
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.pretrained.encoder import Encode, indexed
 from rdfkbc.rdf.terms import Term
-from rdfkbc.score.arrays import Bools, Floats, Ints, code, ranges
+from rdfkbc.score.arrays import Bools, Floats, Ints, ranges
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
 from rdfkbc.score.statements import Statements
@@ -56,8 +56,7 @@ class EntityTypes:
         self._encode = encode
         self._noun, self._noun_vectors = indexed(defined, encode)
         mentions, self._referent = corpus.mentions, corpus.mentions.referent
-        is_subject = np.isin(corpus.tokens.dep[mentions.head], [code("nsubj"), code("nsubjpass")])
-        self._is_topic = is_subject | (mentions.first == corpus.sentences.first[mentions.sentence])
+        self._is_topic = corpus.is_subject | (mentions.first == corpus.sentences.first[mentions.sentence])
         self._is_opening = _opening_referents(corpus)
         numbers: dict[tuple[str, frozenset[Term]], int] = {}
         self._profile, self._blind_profile = (
