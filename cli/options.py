@@ -27,7 +27,9 @@ Model = Annotated[
 Properties = Annotated[
     list[str] | None, typer.Option("--property", metavar="NAME", help="Only facts of this property; repeatable.")
 ]
-Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes that parse; all cores by default.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Cores that parse and run models; all by default.")
+]
 TimeLimit = Annotated[
     float | None,
     typer.Option(min=0, metavar="SECONDS", help="Search this long for the best world. Results may then vary."),

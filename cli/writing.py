@@ -30,7 +30,9 @@ from .options import (
 
 # Strings, because a document's id is its path exactly as it was given.
 Documents = Annotated[list[str], typer.Argument(metavar="PATH...", help="Documents: files and folders.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Parse and run the large models on this Dask cluster.")
+]
 LlmUrl = Annotated[
     str | None,
     typer.Option(
@@ -143,6 +145,8 @@ def reason(
     seed: Seed = 0,
     base: Base = None,
     wcnf: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the ground problem as WCNF.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     properties: OnlyProperties = None,
     all_properties: AllProperties = False,
     fast: Fast = None,
@@ -155,6 +159,8 @@ def reason(
             time_limit=time_limit,
             seed=seed,
             wcnf=wcnf,
+            workers=workers,
+            scheduler=scheduler,
             property=_narrowing(properties, all_properties),
             fast=fast,
             judgements=judgements,

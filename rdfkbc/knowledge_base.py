@@ -127,13 +127,18 @@ class KnowledgeBase(StoreView):
         time_limit: float | None = None,
         seed: int = 0,
         wcnf: StrPath | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
         property: str | Sequence[str] | None = None,
         fast: bool | None = None,
         judgements: int | None = None,
     ) -> Report:
-        """Select the best consistent world and write it back. `wcnf` also gets the ground problem."""
+        """Select the best consistent world and write it back. `wcnf` also gets the ground problem.
+
+        `scheduler` is the address of a Dask cluster, which then runs the large models.
+        """
         with self._writing(create=False, property=property, fast=fast, judgements=judgements) as transaction:
-            changes = steps.reason(transaction, self._progress, time_limit, seed, wcnf)
+            changes = steps.reason(transaction, self._progress, time_limit, seed, wcnf, workers, scheduler)
         return dataclasses.replace(Report.of(transaction.manifest), changes=changes)
 
     def build(
@@ -167,7 +172,7 @@ class KnowledgeBase(StoreView):
         ):
             loaded = steps.load(transaction, self._progress, self.store, [load])
             intake, corpus = steps.extract(transaction, self._progress, paths, options, workers, scheduler)
-            changes = steps.reason(transaction, self._progress, time_limit, seed, None, corpus)
+            changes = steps.reason(transaction, self._progress, time_limit, seed, None, workers, scheduler, corpus)
         return dataclasses.replace(steps.report(transaction, decoded, loaded, intake), changes=changes)
 
     def train(self, kind: str, *, encoder: str | None = None, seed: int = 0) -> Report:

@@ -53,11 +53,15 @@ def best_effort(work: Work[Item, Result], items: list[Item]) -> list[Result | Fa
 
 
 class Workers(Generic[Item, Result]):
-    """`set_up` must be picklable. Each worker calls it once, and does all its work with what it returns."""
+    """`set_up` must be picklable. Each worker calls it once, and does all its work with what it returns.
 
-    def __init__(self, set_up: Callable[[], Work[Item, Result]], pool: WorkerPool) -> None:
+    Work that releases the GIL can run `in_threads` instead of processes, where there is no cluster.
+    """
+
+    def __init__(self, set_up: Callable[[], Work[Item, Result]], pool: WorkerPool, *, in_threads: bool = False) -> None:
         recipe = _Recipe(uuid.uuid4().hex, version("rdfkbc"), pickle.dumps(set_up))
-        self._place = _Cluster(recipe, pool.scheduler) if pool.scheduler else _Processes(recipe, pool.processes)
+        here = _Threads if in_threads else _Processes
+        self._place = _Cluster(recipe, pool.scheduler) if pool.scheduler else here(recipe, pool.processes)
         self.capacity = self._place.capacity
         self._threads = ThreadPoolExecutor(self.capacity)
 
@@ -78,6 +82,20 @@ class _Recipe:
     key: str
     version: str
     set_up: bytes
+
+
+class _Threads:
+    """The threads that call do the work themselves, so it has no time limit."""
+
+    def __init__(self, recipe: _Recipe, count: int) -> None:
+        self.capacity = count
+        self._work = pickle.loads(recipe.set_up)()
+
+    def call(self, items: list[Any], seconds: float) -> Any:
+        return self._work(items)
+
+    def close(self) -> None:
+        pass
 
 
 class _Processes:

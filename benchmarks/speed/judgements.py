@@ -18,6 +18,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from rdfkbc.pretrained.entailment import MODEL, Entailment
 from rdfkbc.progress import silent
+from rdfkbc.workers import WorkerPool
 
 
 def claims_about(sentence: str) -> list[tuple[str, str]]:
@@ -34,7 +35,7 @@ def main(documents: str, sentences: str = "60") -> None:
     torch.set_num_threads(1)
     tokenizer = AutoTokenizer.from_pretrained(MODEL.name, revision=MODEL.revision)
     model = AutoModelForSequenceClassification.from_pretrained(MODEL.name, revision=MODEL.revision).bfloat16()
-    judge = Entailment(None, 1, silent)
+    judge = Entailment(None, WorkerPool(1), silent)
     judge.log_odds(pairs[:1], lambda _: None)
 
     started = time.process_time()

@@ -67,10 +67,12 @@ def reason(
     time_limit: float | None,
     seed: int,
     wcnf: StrPath | None,
+    workers: int | None = None,
+    scheduler: str | None = None,
     corpus: "StoredCorpus | None" = None,
 ) -> list[str]:
     from rdfkbc.pipeline.reasoning import reason
-    from rdfkbc.workers import WorkerPool
+    from rdfkbc.workers import CORES, WorkerPool
 
     problem_file = Path(wcnf) if wcnf else None
     return reason(
@@ -78,7 +80,7 @@ def reason(
         seed=seed,
         time_limit=time_limit,
         wcnf=problem_file,
-        pool=WorkerPool(),
+        pool=WorkerPool(workers or CORES, scheduler),
         progress=progress,
         corpus=corpus,
     )

@@ -108,9 +108,9 @@ class StoredCorpus:
 
     @property
     def models(self) -> PretrainedModels:
-        settings, threads = self._transaction.manifest.settings, self._pool.processes
+        settings = self._transaction.manifest.settings
         return PretrainedModels(
-            self.knowledge, self.documents, settings, self._parse, self.cache, threads, self._progress
+            self.knowledge, self.documents, settings, self._parse, self.cache, self._pool, self._progress
         )
 
     def refresh(self, skip: Skip = fail) -> None:

@@ -14,6 +14,7 @@ from rdfkbc.extract.sampling import Sample
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress
 from rdfkbc.store.manifest import Settings
+from rdfkbc.workers import WorkerPool
 
 if TYPE_CHECKING:
     from rdfkbc.score.judging.inquiry import Judging
@@ -28,7 +29,7 @@ class PretrainedModels:
     settings: Settings
     parse: Parse
     cache: Path
-    threads: int
+    pool: WorkerPool
     progress: Progress
 
     @property
@@ -45,7 +46,7 @@ class PretrainedModels:
         from rdfkbc.extract.extractors.answers import SpanProposer  # the models' libraries are slow to import
 
         templates = templates_of(self.knowledge, self.parse)
-        proposer = SpanProposer(self.knowledge, templates, self.cache, self.threads, self.progress)
+        proposer = SpanProposer(self.knowledge, templates, self.cache, self.pool, self.progress)
         return proposer.findings(list(read(sampled)), self._sample)
 
     def judging(self) -> "Judging | None":
@@ -54,7 +55,7 @@ class PretrainedModels:
         if not self._are_used:
             return None
         budget = self.settings.judgements * (1 - _PROPOSING_SHARE * bool(self._sample))
-        return Judging(budget, templates_of(self.knowledge, self.parse), self.threads)
+        return Judging(budget, templates_of(self.knowledge, self.parse), self.pool)
 
     def notes(self) -> list[str]:
         is_foreign = not self.settings.fast and self.settings.language != "en"

@@ -11,6 +11,7 @@ from rdfkbc.pretrained.hub import HubModel
 from rdfkbc.pretrained.large_model import LargeModel
 from rdfkbc.pretrained.networks import roberta_answerer
 from rdfkbc.progress import Progress
+from rdfkbc.workers import WorkerPool
 
 MODEL = HubModel("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", "question answerer", 330)
 COST = 0.5
@@ -44,8 +45,8 @@ class Answers(NamedTuple):
 
 
 class Answerer:
-    def __init__(self, cache: Path | None, threads: int, progress: Progress) -> None:
-        self._model = LargeModel(MODEL, roberta_answerer, cache, threads, progress)
+    def __init__(self, cache: Path | None, pool: WorkerPool, progress: Progress) -> None:
+        self._model = LargeModel(MODEL, roberta_answerer, cache, pool, progress)
 
     def answers(self, pairs: Sequence[tuple[str, str]], done: Callable[[int], None]) -> list[Answers]:
         """For each question and its passage."""

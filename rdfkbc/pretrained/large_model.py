@@ -1,9 +1,10 @@
 """Runs a large model on texts, and keeps each result under a hash of the model and the input."""
 
 import json
+import threading
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
+from contextlib import closing
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,9 @@ from rdfkbc.pretrained.hub import HubModel
 from rdfkbc.pretrained.networks import Config, Network
 from rdfkbc.pretrained.runtime import batches_of_one_length, start_session
 from rdfkbc.pretrained.vector_cache import VectorCache
-from rdfkbc.progress import Progress
+from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import digest
+from rdfkbc.workers import Failure, Work, WorkerPool, Workers
 
 Input = tuple[str] | tuple[str, str]
 """One text, or two that are read together."""
@@ -29,17 +31,23 @@ _REMEDY = "pass --fast, which runs no large model"
 _MOST_TOKENS = 192
 _UNSAVED = 500
 """The most results that an interruption loses."""
+_SECONDS = 600
+"""For a batch, before which a worker may have to fetch the model."""
+_LOADING = threading.Lock()
+"""The threads of a process share one copy of a model."""
 
 
 class LargeModel:
-    """The model is loaded only if an input is not in the cache."""
+    """The model is loaded only if an input is not in the cache: here, or by each worker of the pool's cluster."""
 
     def __init__(
-        self, model: HubModel, architecture: Architecture, cache: Path | None, threads: int, progress: Progress
+        self, model: HubModel, architecture: Architecture, cache: Path | None, pool: WorkerPool, progress: Progress
     ) -> None:
-        self._model, self._architecture, self._threads, self._progress = model, architecture, threads, progress
+        self._model, self._pool, self._progress = model, pool, progress
+        self._set_up = partial(_set_up, model, architecture)
         self._cache = VectorCache(cache / "judgements.sqlite") if cache else None
-        self._files = tuple(model.file(name, _REMEDY, progress) for name in ("config.json", "model.safetensors"))
+        if not pool.scheduler:
+            _files(model, progress)
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -55,25 +63,36 @@ class LargeModel:
 
     def _compute(self, due: dict[str, Input], done: Callable[[int], None]) -> dict[str, bytes]:
         done(0)
-        session, feed = _load(self._architecture, *self._files)
-
-        def run(batch: tuple[list[int], Array]) -> tuple[list[int], Array]:
-            return batch[0], session.run(None, feed(batch[1]))[0].astype(np.float16)
-
         keys, results, unsaved = list(due), dict[str, bytes](), dict[str, bytes]()
-        tokens = [self.tokenizer.encode(*each).ids for each in due.values()]
-        threads = ThreadPoolExecutor(self._threads)  # a batch for each core beats all cores on one batch
-        try:
-            for rows, logits in threads.map(run, batches_of_one_length(tokens)):
+        batches = list(batches_of_one_length([self.tokenizer.encode(*each).ids for each in due.values()]))
+        # A batch for each core beats all cores on one batch.
+        with closing(Workers(self._set_up, self._pool, in_threads=True)) as workers:
+            jobs = [workers.submit([tokens], _SECONDS) for _, tokens in batches]
+            for (rows, _), job in zip(batches, jobs, strict=True):
+                [logits] = job.result()
+                if isinstance(logits, Failure):
+                    raise KbcError(
+                        f"The {self._model.role} failed: {logits.cause}. Check that each worker has 2 GB of memory"
+                        f" and repeat the command, which resumes, or {_REMEDY}."
+                    )
                 unsaved.update((keys[row], each.tobytes()) for row, each in zip(rows, logits, strict=True))
                 done(len(results) + len(unsaved))
                 if len(unsaved) > _UNSAVED or len(results) + len(unsaved) == len(keys):
                     if self._cache:
                         self._cache.put(unsaved)
                     results, unsaved = results | unsaved, {}
-        finally:
-            threads.shutdown(cancel_futures=True)
         return results
+
+
+def _files(model: HubModel, progress: Progress = silent) -> list[Path]:
+    return [model.file(name, _REMEDY, progress) for name in ("config.json", "model.safetensors")]
+
+
+def _set_up(model: HubModel, architecture: Architecture) -> Work[Array, Array]:
+    """From batches of tokens to their logits, on a machine that finds its own copy of the model."""
+    with _LOADING:
+        session, feed = _load(architecture, *_files(model))
+    return lambda batches: [session.run(None, feed(each))[0].astype(np.float16) for each in batches]
 
 
 @cache

@@ -11,6 +11,7 @@ from rdfkbc.pretrained.hub import HubModel
 from rdfkbc.pretrained.large_model import LargeModel
 from rdfkbc.pretrained.networks import bert_tagger
 from rdfkbc.progress import Progress
+from rdfkbc.workers import WorkerPool
 
 MODEL = HubModel(
     "dslim/bert-base-NER", "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc", "entity recogniser", 430, "vocab.txt"
@@ -20,8 +21,8 @@ SORTS = ("other", "person", "organisation", "place")
 
 
 class Recogniser:
-    def __init__(self, cache: Path | None, threads: int, progress: Progress) -> None:
-        self._model = LargeModel(MODEL, bert_tagger, cache, threads, progress)
+    def __init__(self, cache: Path | None, pool: WorkerPool, progress: Progress) -> None:
+        self._model = LargeModel(MODEL, bert_tagger, cache, pool, progress)
 
     def probabilities(self, spans: Sequence[tuple[str, tuple[int, int]]], done: Callable[[int], None]) -> Array:
         """For each text with a span in it, a column for each of `SORTS`: the mean over the span's words."""

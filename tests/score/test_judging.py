@@ -4,8 +4,10 @@ import json
 import random
 
 import pytest
+from distributed import LocalCluster
 
 from rdfkbc import KnowledgeBase
+from rdfkbc.pretrained import large_model
 from rdfkbc.pretrained.large_model import LargeModel
 
 NEWS = {
@@ -116,6 +118,25 @@ def test_an_update_pays_little_and_gives_what_a_clean_build_does(kb, write, comp
     assert len(computed) < 20
     (clean := KnowledgeBase(tmp_path / "clean")).build([last, *earlier], **options)
     assert {str(each): each.confidence for each in kb.facts()} == {str(each): each.confidence for each in clean.facts()}
+
+
+def test_a_cluster_that_loses_a_worker_judges_as_one_machine_does(kb, write, tmp_path, monkeypatch):
+    texts, options = rows(biographies(60)), {"fast": False, "judgements": 100}
+    kb.build(texts, load=write("births.ttl", BIRTHS), **options)
+    monkeypatch.delattr(large_model, "_load")  # only the workers can run a model now
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        victims = [cluster.workers[0].process.process]
+
+        def kill_one(step, done=0, total=None):
+            if step.startswith("Judging") and done and victims:
+                victims.pop().kill()
+
+        remote = KnowledgeBase(tmp_path / "remote", progress=kill_one)
+        remote.load(write("births.ttl", BIRTHS))
+        remote.extract(texts, **options)
+        remote.reason(scheduler=cluster.scheduler_address)
+    assert not victims
+    assert list(remote.facts()) == list(kb.facts()) != []
 
 
 def test_fast_runs_no_large_model_and_is_remembered(kb, write, monkeypatch):

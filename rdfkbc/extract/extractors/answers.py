@@ -24,6 +24,7 @@ from rdfkbc.pretrained.answering import Answerer
 from rdfkbc.pretrained.encoder import Encoder
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import split_camel_case
+from rdfkbc.workers import WorkerPool
 
 _PROPERTIES, _SUBJECTS = 4, 2
 """The most that are asked about in a sentence."""
@@ -42,11 +43,11 @@ class _Place(NamedTuple):
 
 class SpanProposer:
     def __init__(
-        self, knowledge: Knowledge, templates: Sequence[Templates], cache: Path, threads: int, progress: Progress
+        self, knowledge: Knowledge, templates: Sequence[Templates], cache: Path, pool: WorkerPool, progress: Progress
     ) -> None:
         self._knowledge, self._templates, self._progress = knowledge, templates, progress
         self._schema, self._properties = Schema(knowledge), list(knowledge.properties.values())
-        self._answerer, self._encode = Answerer(cache, threads, progress), Encoder(cache, progress)
+        self._answerer, self._encode = Answerer(cache, pool, progress), Encoder(cache, progress)
         self._label_vectors = self._encode([words_of(each.claims[0]) for each in templates])
 
     def findings(self, readings: Sequence[Reading], sample: Sample) -> dict[str, list[Finding]]:

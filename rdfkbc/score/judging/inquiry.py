@@ -18,6 +18,7 @@ from rdfkbc.score.arrays import Floats, Ints
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.zero_shot.entity_types import EntityTypes
+from rdfkbc.workers import WorkerPool
 
 DEAREST = COST + 3
 """A statement takes a question, two claims and the recogniser."""
@@ -31,7 +32,7 @@ class Judging(NamedTuple):
 
     budget: float
     templates: Sequence[Templates]
-    threads: int = 1
+    pool: WorkerPool
 
 
 class Inquiry:
@@ -39,7 +40,7 @@ class Inquiry:
         self, corpus: Corpus, types: EntityTypes, judging: Judging, cache: Path | None, progress: Progress
     ) -> None:
         self._corpus, self._types, self._templates = corpus, types, judging.templates
-        options = cache, judging.threads, progress
+        options = cache, judging.pool, progress
         self._entailment, self._answerer, self._recogniser = (
             Entailment(*options),
             Answerer(*options),
