@@ -1,5 +1,6 @@
-"""Runs the examples of the README and of every page under docs/, each page in an empty folder.
+"""Runs the examples of the README and of every page under docs/.
 
+Each page starts in an empty folder, and gets another wherever its text says "in an empty folder".
 The first line of a fenced block says what to do with it:
 
     LANGUAGE title="NAME"   write the block to that file
@@ -18,6 +19,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 import textwrap
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -92,8 +94,11 @@ def expect(lines, output):
 
 
 def follow(markdown):
-    output = ""
+    output, home, end = "", Path.cwd(), 0
     for block in FENCE.finditer(markdown):
+        if "in an empty folder" in " ".join(markdown[end : block.start()].split()):
+            os.chdir(tempfile.mkdtemp(dir=home))
+        end = block.end()
         info, body = block["info"].strip(), textwrap.dedent(block["body"])
         if title := re.search(r'title="(.+?)"', info):
             Path(title[1]).parent.mkdir(parents=True, exist_ok=True)
@@ -108,9 +113,19 @@ def follow(markdown):
             expect(body.splitlines(), output)
 
 
-def linked_files(page):
-    prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", page.read_text("utf-8")))
-    return {(page.parent / target).resolve() for target in re.findall(r"\]\((?!\w+:)([^)#]+)[^)]*\)", prose)}
+def prose(page):
+    return FENCE.sub("", page.read_text("utf-8"))
+
+
+def links(page):
+    """The file and the anchor of each link within the repository."""
+    targets = re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", re.sub(r"`[^`\n]*`", "", prose(page)))
+    return {((page.parent / (file or page.name)).resolve(), anchor) for file, anchor in targets}
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)$", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @each_page
@@ -118,13 +133,14 @@ def test_examples_do_what_the_page_shows(page):
     follow(page.read_text("utf-8"))
 
 
-@each_page
-def test_links_lead_to_files(page):
-    assert [target for target in linked_files(page) if not target.exists()] == []
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    broken = [(file, at) for file, at in links(page) if not file.exists() or (at and at not in anchors(file))]
+    assert broken == []
 
 
 def test_the_readme_links_to_every_page():
-    assert {page.resolve() for page in PAGES[1:]} - linked_files(README) == set()
+    assert {page.resolve() for page in PAGES[1:]} - {file for file, _ in links(README)} == set()
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A reading as triples. `from_rdf.py` is the way back, and `docs/export.md` describes the schema.
+"""A reading as triples. `from_rdf.py` is the way back, and `docs/extractors.md` describes the schema.
 
 What follows from the parse is left out, such as a mention's tokens, and so is each value that is the default.
 """
