@@ -80,8 +80,7 @@ def counted(report: Report, stages: Sequence[str]) -> str:
 
 
 def remarks(report: Report) -> list[str]:
-    proof = "proved optimal" if report.optimal else "the best that the search found, not proved optimal"
-    lines = [] if report.out_of_date else [f"The selected world is {proof}."]
+    lines = [] if report.out_of_date else [report.optimality]
     if report.erasure_due:
         lines.append("Removed or replaced text is still on the disk. `rdfkbc reason` erases it.")
     if names := report.settings.properties:

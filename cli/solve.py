@@ -30,6 +30,8 @@ def solve(
         typer.echo("s UNKNOWN")
     else:
         typer.echo(f"o {solution.cost}")
+        if not solution.optimal:
+            typer.echo(f"c lower bound {solution.lower_bound}")
         typer.echo("s OPTIMUM FOUND" if solution.optimal else "s SATISFIABLE")
         typer.echo("v " + (solution.values.view("uint8") + ord("0")).tobytes().decode())
 

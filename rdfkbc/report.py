@@ -34,6 +34,10 @@ class Report:
     """Whether anything has changed since the last `reason`."""
     optimal: bool
     """Whether the selected world is proved to be the best one."""
+    cost: float | None
+    """The weight of the candidates and rules that it goes against, in log-odds."""
+    lower_bound: float | None
+    """It is proved that no world costs less."""
     notes: list[str]
     gaps: list[str]
     """Imports that are unresolved, and axioms that could not be read."""
@@ -67,10 +71,25 @@ class Report:
             reasoned,
             manifest.out_of_date,
             manifest.optimal,
+            manifest.cost,
+            manifest.lower_bound,
             notes,
             manifest.gaps,
             manifest.erasure_due,
             manifest.llms,
+        )
+
+    @property
+    def optimality(self) -> str:
+        """How close the selected world is to the best one, in words."""
+        if self.optimal:
+            return "The selected world is proved optimal."
+        found = "The selected world is the best that the search found, not proved optimal."
+        if not self.cost or self.lower_bound is None:
+            return found
+        gap = (self.cost - self.lower_bound) / abs(self.cost)
+        return (
+            f"{found} Its cost is {self.cost:,.1f}, and the lower bound is {self.lower_bound:,.1f}: a gap of {gap:.1%}."
         )
 
     @property

@@ -12,6 +12,7 @@ from rdfkbc.logic.selection import World, confidences, select
 from rdfkbc.logic.threshold import ScoredStatements
 from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import Term
+from rdfkbc.solve import Solution
 from rdfkbc.solve.ties import ties
 from rdfkbc.tables import Tables, one_of
 
@@ -29,6 +30,8 @@ class Inference:
     """The statements that a threshold applied to."""
     thresholds: dict[Term, float]
     """By property, as they were applied."""
+    least_proved: Solution
+    """A threshold takes a second search. This is the one that ended further from its lower bound."""
 
 
 def infer(
@@ -47,7 +50,7 @@ def infer(
     world = select(scored.proposed(), tables, seed=seed, time_limit=time_limit, progress=progress)
     if not len(scored.atoms):
         chances = confidences(world, seed=seed, progress=progress)
-        return Inference(world, chances, _ties(world, chances), scored.atoms, {})
+        return Inference(world, chances, _ties(world, chances), scored.atoms, {}, world.solution)
 
     time_left = None if time_limit is None else time_limit - (time.monotonic() - started)
     chances = confidences(replace(world, problem=scored.pooled(world)), seed=seed, progress=progress)
@@ -56,11 +59,12 @@ def infer(
         scored.decided(world, chances, applied), tables, seed=seed, time_limit=time_left, progress=progress
     )
     return Inference(
-        replace(decided, optimal=world.optimal and decided.optimal, formula=world.formula),
+        replace(decided, formula=world.formula),
         chances,
         _ties(world, chances),
         scored.atoms,
         {terms[number]: float(applied[number]) for number in terms},
+        max(world.solution, decided.solution, key=lambda each: (not each.optimal, each.cost - each.lower_bound)),
     )
 
 

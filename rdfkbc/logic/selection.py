@@ -19,7 +19,7 @@ from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term
 from rdfkbc.rdf.vocabulary import KBC
-from rdfkbc.solve import Formula, Unsatisfiable, marginals, solve
+from rdfkbc.solve import Formula, Solution, Unsatisfiable, marginals, solve
 from rdfkbc.tables import Tables
 
 _SHOWN_CONFLICTS = 30
@@ -40,7 +40,7 @@ class World:
     true: Mask
     supports: NDArray[np.int32]
     """The clause that founds each atom; negative for given and for false ones."""
-    optimal: bool
+    solution: Solution
     formula: Formula
     """Exactly what the solver was asked."""
 
@@ -94,7 +94,7 @@ def select(
         supports = derivations(problem, true)
         founded = supports > UNREACHED
         if not (true & ~founded & support.watched).any():
-            return World(problem, founded, supports, solution.optimal, formula)
+            return World(problem, founded, supports, solution, formula)
         support.rule_out(true & ~founded & support.watched)
 
 

@@ -11,7 +11,7 @@ from rdfkbc.logic.atoms import atoms_query
 from rdfkbc.logic.given import create_given
 from rdfkbc.logic.grounding import ground
 from rdfkbc.logic.inference import infer
-from rdfkbc.logic.problem import pose
+from rdfkbc.logic.problem import SCALE, pose
 from rdfkbc.logic.program import complete_program, vetoed_rules
 from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
@@ -102,7 +102,9 @@ def reason(
     changes = publish(transaction, records.quads(curation.records()))
     manifest.counts = counts | records.counts()
     manifest.notes = [*proposals.notes, *records.notes()]
-    manifest.optimal, manifest.decisions = inference.world.optimal, curation.fingerprint
+    solution = inference.least_proved
+    manifest.cost, manifest.lower_bound = solution.cost / SCALE, solution.lower_bound / SCALE
+    manifest.optimal, manifest.decisions = solution.optimal, curation.fingerprint
     manifest.reasoned_base, manifest.out_of_date = manifest.settings.base, False
     return changes
 

@@ -10,6 +10,7 @@ from rdfkbc.solve._components import components, residual
 from rdfkbc.solve._dominance import fix_dominated
 from rdfkbc.solve._exhaustive import solve_small
 from rdfkbc.solve._partial import Partial
+from rdfkbc.solve.bound import lower_bound
 from rdfkbc.solve.deadline import Deadline
 from rdfkbc.solve.formula import Formula, Residual
 from rdfkbc.solve.greedy import or_greedy
@@ -23,6 +24,7 @@ TICKS_PER_SIZE = 25  # a tick is about one clause visited
 SPARE_TICKS, SPARE_PROPAGATIONS = 20_000_000, 10_000_000  # the most that a small problem gets beyond its share
 LARGEST_PROOF = 500_000  # the size beyond which building RC2's input alone takes seconds
 GROWTH = 4
+BOUNDING_SHARE = 0.1  # of the time that is left
 
 
 def solve(
@@ -41,7 +43,7 @@ def solve(
     deadline = Deadline(time_limit)
     formula.validate()
     progress("Simplifying")
-    positive, _ = formula.without_rewards()
+    positive, offset = formula.without_rewards()
     tie_break = np.zeros(positive.variables, np.bool_)
     if counted is not None:
         tie_break[: formula.variables] = formula.per_variable("counted", counted, np.bool_)
@@ -50,12 +52,15 @@ def solve(
         _report_conflict(formula)
     world, rest = simplified
     rest = settle_rivals(rest, tie_break, world)
-    optimal = not len(rest.variables)
+    optimal, gap = not len(rest.variables), 0
     if not optimal:
         start, counted = world[rest.variables], tie_break[rest.variables]
-        world[rest.variables], optimal = _search(rest, start, counted, deadline, seed, progress)
+        world[rest.variables], optimal, bound = _search(rest, start, counted, deadline, seed, progress)
+        gap = rest.formula.cost(world[rest.variables]) - bound
     values = world[: formula.variables]
-    return Solution(values, formula.cost(values), optimal)
+    cost = formula.cost(values)
+    # Short of the optimum, the variables that stand for rewards may cost more than they need to.
+    return Solution(values, cost, optimal, (cost if positive is formula else positive.cost(world) + offset) - gap)
 
 
 def _simplify(
@@ -86,10 +91,14 @@ def _search(
     deadline: Deadline,
     seed: int,
     progress: Progress,
-) -> tuple[NDArray[np.bool_], bool]:
-    """Anneal and then try a proof; until a deadline, again and again with more work. Says whether it was proved."""
+) -> tuple[NDArray[np.bool_], bool, int]:
+    """Anneal and then try a proof; until a deadline, again and again with more work.
+
+    Gives the world, whether it was proved the best, and a lower bound on the cost.
+    """
     size, margin = problem.formula.size, deadline.elapsed()
     deadline = Deadline(deadline.remaining() - margin / 2)  # finishing takes about half as long as simplifying
+    bound = lower_bound(problem.formula, deadline.share(BOUNDING_SHARE))
     ticks = TICKS_PER_SIZE * size + min(SPARE_TICKS, 2000 * size)
     propagations = min(SPARE_PROPAGATIONS, 1000 * (size + 100))
     encoded_size = size + 2 * int(np.diff(problem.formula.group_offsets) @ problem.formula.group_bounds)
@@ -97,15 +106,16 @@ def _search(
         ticks = 2**62  # with no proof to try in between, the clock alone sets the cooling
     while True:
         world = anneal(problem, world, counted, ticks=ticks, deadline=deadline, seed=seed, progress=progress)
-        if not problem.formula.cost(world) and not world[counted].any():
-            return world, True
+        if problem.formula.cost(world) == bound and not world[counted].any():
+            return world, True, bound
         if encoded_size <= min(LARGEST_PROOF, propagations // 50) and deadline.remaining() > 20 * margin:
             progress("Proving")
-            optimum = proved_optimum(problem.formula, counted, propagations, deadline.share(0.5))
+            optimum, proved = proved_optimum(problem.formula, counted, propagations, deadline.share(0.5))
             if optimum is not None:
-                return optimum, True
+                return optimum, True, proved
+            bound = max(bound, proved)
         if not deadline.exists or deadline.remaining() < 4 * margin:
-            return (world if deadline.exists else or_greedy(problem, world)), False
+            return (world if deadline.exists else or_greedy(problem, world)), False, bound
         ticks, propagations, seed = GROWTH * ticks, GROWTH * propagations, seed + 1
 
 

@@ -16,6 +16,8 @@ class Solution:
     cost: int
     optimal: bool
     """Whether it is proved that no world is better, the tie-break included."""
+    lower_bound: int
+    """It is proved that no world costs less."""
 
 
 class Unsatisfiable(KbcError):

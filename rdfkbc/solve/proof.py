@@ -19,8 +19,9 @@ CALL_COST, LITERAL_COST = 500, 5
 
 def proved_optimum(
     formula: Formula, counted: NDArray[np.bool_], propagations: int, deadline: Deadline
-) -> NDArray[np.bool_] | None:
-    """An optimum of a satisfiable formula with something to minimise, or None if the budget runs out.
+) -> tuple[NDArray[np.bool_] | None, int]:
+    """An optimum of a satisfiable formula with something to minimise, or None if the budget runs out; and the lower
+    bound on the cost that the cores have proved by then.
 
     No clause may be empty, and no weight negative.
     """
@@ -36,9 +37,10 @@ def proved_optimum(
     with RC2Stratified(wcnf, solver="glucose4", adapt=True, exhaust=True, minz=True) as search:
         search.oracle = _MeteredSolver(search.oracle, propagations, deadline)
         try:
-            return world_of(search.compute(), formula.variables)
+            optimum = world_of(search.compute(), formula.variables)
         except _Spent:
-            return None
+            optimum = None
+        return optimum, search.cost // unit
 
 
 class _Spent(Exception):

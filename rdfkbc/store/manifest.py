@@ -117,6 +117,8 @@ class Manifest:
     """The base under which the results are named; `None` until there are results."""
     optimal: bool = False
     """Whether the selected world is proved to be the best."""
+    cost: float | None = None
+    lower_bound: float | None = None
     out_of_date: bool = True
     erasure_due: bool = False
     """Whether something was removed whose text the next `reason` must take off the disk."""

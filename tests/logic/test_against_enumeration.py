@@ -166,7 +166,7 @@ def test_the_selected_world_is_the_best_founded_one(tables, seed):
 
     assert sorted(numbered) == atoms
     assert selected in founded
-    assert world.optimal
+    assert world.solution.optimal
     assert (cost(selected, given, groundings), len(selected)) == min(
         (cost(each, given, groundings), len(each)) for each in founded
     )

@@ -2,9 +2,11 @@
 
 import random
 
+import numpy as np
 import pytest
 from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
+from scipy.optimize import linear_sum_assignment
 
 from rdfkbc import KbcError
 from rdfkbc.logic import joins
@@ -206,3 +208,19 @@ def test_an_exact_tie_is_reported_in_explanations_exports_and_the_summary(kb, re
     assert "3 facts are in an exact tie" in kb.status().notes[-1]
     kb.export(tmp_path / "facts.csv")
     assert facts["a p x"].tie in (tmp_path / "facts.csv").read_text("utf-8")
+
+
+def test_a_world_without_a_proof_is_reported_with_a_lower_bound(kb, write):
+    """The best marriages are a matching of the greatest weight."""
+    rng = np.random.default_rng(0)
+    weights = rng.uniform(0.5, 4, (60, 60)).round(2) * (rng.random((60, 60)) < 0.1)
+    rows = (
+        f"http://ex/a{a},http://ex/spouse,http://ex/b{b},{1 / (1 + np.exp(-weights[a, b]))}\n"
+        for a, b in np.argwhere(weights)
+    )
+    ontology = write("o.ttl", ":spouse a owl:SymmetricProperty, owl:FunctionalProperty .")
+    kb.load(ontology, write("c.csv", "".join(["subject,predicate,object,confidence\n", *rows])))
+    report, best = kb.reason(), weights.sum() - weights[linear_sum_assignment(-weights)].sum()
+    assert not report.optimal
+    assert 0.98 * best < report.lower_bound <= round(best, 2) <= report.cost
+    assert f"the lower bound is {report.lower_bound:,.1f}" in kb.status().optimality

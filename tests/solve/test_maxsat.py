@@ -11,6 +11,8 @@ from pysat.formula import WCNF
 
 from rdfkbc.errors import KbcError
 from rdfkbc.solve import Formula, OutOfTime, Unsatisfiable, maxsat, rivals, solve, write_wcnf
+from rdfkbc.solve.deadline import Deadline
+from rdfkbc.solve.proof import proved_optimum
 
 
 def leave_to(monkeypatch, technique):
@@ -22,7 +24,7 @@ def leave_to(monkeypatch, technique):
     if technique == "enumeration":
         monkeypatch.setattr(rivals, "STEPS_PER_VARIABLE", 10**6)
     if technique in ("annealing", "enumeration"):
-        monkeypatch.setattr(maxsat, "proved_optimum", lambda *_: None)
+        monkeypatch.setattr(maxsat, "proved_optimum", lambda *_: (None, 0))
 
 
 def pigeonhole(holes):
@@ -43,6 +45,7 @@ def test_optimum_and_tie_break_match_enumeration(oracle, monkeypatch, technique)
             assert oracle.feasible(formula, solution.values), seed
             assert (oracle.cost(formula, solution.values), counted[solution.values].sum()) == best, seed
             assert solution.cost == best[0]
+            assert solution.lower_bound == best[0] if solution.optimal else solution.lower_bound <= best[0]
             assert solution.optimal or technique == "annealing"
             solved += 1
     assert solved > 75
@@ -73,7 +76,36 @@ def test_annealing_reaches_the_optimum_of_rc2(oracle, monkeypatch, tmp_path, see
         peer.compute()
         solution = solve(formula, counted=entailed)
         assert oracle.feasible(formula, solution.values)
-        assert solution.cost == peer.cost + offset
+        assert solution.cost == peer.cost + offset >= solution.lower_bound
+
+
+@pytest.mark.parametrize("scale", [1, 2**53 + 1])
+def test_the_lower_bound_holds_however_bad_the_world_is(oracle, monkeypatch, scale):
+    leave_to(monkeypatch, "annealing")
+    monkeypatch.setattr(maxsat, "anneal", lambda problem, start, *_, **__: start)
+    monkeypatch.setattr(maxsat, "or_greedy", lambda problem, start: start)
+    bounds = []
+    for formula in map(oracle.random_formula, range(300)):
+        if worlds := oracle.worlds(formula):
+            solution = solve(replace(formula, weights=scale * formula.weights))
+            best = scale * min(oracle.cost(formula, world) for world in worlds)
+            assert solution.lower_bound <= best <= solution.cost
+            assert solution.cost == best or not solution.optimal
+            if solution.cost > best:
+                bounds.append(best - solution.lower_bound < scale)
+    assert len(bounds) > 80
+    assert np.mean(bounds) > 0.7
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_unfinished_proof_gives_a_lower_bound(oracle, seed):
+    formula, entailed = oracle.reasoner_formula(seed, free=60, derived=40)
+    formula, _ = formula.without_rewards()
+    counted = np.resize(entailed, formula.variables)
+    *unfinished, (optimum, best) = (proved_optimum(formula, counted, 3**n, Deadline(None)) for n in range(6, 17))
+    assert formula.cost(optimum) == best
+    assert all(bound <= best for _, bound in unfinished)
+    assert any(world is None and bound > 0 for world, bound in unfinished)
 
 
 @pytest.mark.parametrize("bound", [1, 15])
@@ -90,6 +122,7 @@ def test_a_group_with_a_large_bound_comes_close():
     solution = solve(Formula.from_lists(10_000, soft=soft, groups=[(5000, range(1, 10_001))]))
     assert solution.values.sum() == 5000
     assert solution.cost == pytest.approx(sum(range(5000)), rel=1e-3)
+    assert solution.lower_bound == sum(range(5000))
 
 
 @pytest.mark.parametrize(("minority_weight", "minority_wins"), [(1000, False), (10**12, True)])

@@ -128,3 +128,14 @@ def test_the_command_prints_evaluation_lines(file, content, output, options):
     app.command()(solve_command)
     result = CliRunner().invoke(app, [str(file(content)), *options])
     assert (result.exit_code, result.stdout) == (0, output)
+
+
+def test_a_result_without_a_proof_comes_with_a_lower_bound(file):
+    """Of each two of 80 variables one must be false, so the optimum is 79, and the linear relaxation's is 40."""
+    rivals = [f"h -{one} -{other} 0\n" for one in range(1, 81) for other in range(1, one)]
+    content = "".join([*rivals, *(f"1 {variable} 0\n" for variable in range(1, 81))]).encode()
+    app = typer.Typer()
+    app.command()(solve_command)
+    lines = CliRunner().invoke(app, [str(file(content)), "--time-limit", "0"]).stdout.splitlines()
+    assert (lines[0], lines[2]) == ("o 79", "s SATISFIABLE")
+    assert 0 < int(lines[1].removeprefix("c lower bound ")) <= 40
