@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from rdfkbc.results.formats import QueueOrder
 
 from .display import printable, say, warn_if_out_of_date
 from .options import DEFAULT_STORE, Properties, Store, add_command
+
+if TYPE_CHECKING:
+    from rdfkbc.review.decision import Decision
 
 review = typer.Typer(
     name="review",
@@ -156,9 +159,11 @@ def list_decisions(store: Store = DEFAULT_STORE) -> None:
         typer.echo(printable(decision))
 
 
-def _confirm(made: Sequence[object], undone: Sequence[object] = ()) -> None:
+def _confirm(made: Sequence["Decision"], undone: Sequence["Decision"] = ()) -> None:
     for decision in made[:_SHOWN]:
         say(decision)
+    if new := dict.fromkeys(name for decision in made for name in decision.new_entities):
+        say(f"These entities are new to the results: {'; '.join(new)}. `rdfkbc review undo ID` mends a slip.")
     for decision in undone[:_SHOWN]:
         say(f"Taken back: {decision}")
     hint = ". Run `rdfkbc reason` to bring the results in line." if made or undone else ""

@@ -53,6 +53,8 @@ class Drafter:
         """It cites the first of the fact's documents that names the new sides, or else the fact's best passage."""
         old, terms = fact.triple, self.terms
         property_ = old[1] if predicate is None else terms.property(predicate)
+        if value is None and property_ != old[1] and not terms.takes(property_, old[2]):
+            value = fact.object_label
         triple = (
             old[0] if subject is None else terms.entity(subject),
             property_,

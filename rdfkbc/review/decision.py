@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from rdfkbc.rdf.graph import Graph
@@ -68,6 +68,8 @@ class Decision:
     """Of one decision of a split: the documents that the curator left with the entity."""
     witnesses: tuple[Term | None, ...] = (None, None)
     """Where no evidence tells which namesake the subject and the object are: an occurrence that mentions each."""
+    new_entities: tuple[str, ...] = field(default=(), compare=False)
+    """The names that nothing had when the fact was added, so that a slip is noticed. They are not stored."""
 
     @cached_property
     def node(self) -> Term:

@@ -55,7 +55,8 @@ class Recorder:
         return self._add(triple, citation, rejection.node)
 
     def _add(self, triple: Triple, citation: Citation | None, *rejections: Term) -> Decision:
-        subject, predicate, value = map(self.drafter().terms.label, triple)
+        terms = self.drafter().terms
+        subject, predicate, value = map(terms.label, triple)
         proposed = self.lookup.fact(triple)
         nodes = nodes_about(self._snapshot, proposed) if proposed else _nodes_of(self._snapshot, triple)
         earlier = [each for each in self._decisions(nodes) if each.accepted]
@@ -68,6 +69,7 @@ class Recorder:
             names=(subject, value),
             citation=citation or next((each.citation for each in earlier if each.triple == triple), None),
             replaces=tuple(sorted({*rejections, *(node for each in earlier for node in each.replaces)})),
+            new_entities=tuple(terms.label(term) for term in triple[::2] if terms.is_new(term)),
         )
         return self._make(decision, nodes)
 

@@ -1,17 +1,19 @@
 """A curator's words as terms. Values are read as a table's cells are, and new entities are named as a claim's are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache, cached_property
 
 from rdfkbc.claims.terms import ClaimTerms
 from rdfkbc.errors import KbcError, require_utf8
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.knowledge.properties import Kind, Property, kind_of
 from rdfkbc.rdf.literals import read_literal
+from rdfkbc.rdf.placeholders import is_placeholder
 from rdfkbc.rdf.terms import Term, is_literal, literal, value_of
-from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH
 from rdfkbc.results.lookup import Lookup
-from rdfkbc.sources.values import convention_of, read_date, read_number
+from rdfkbc.sources.values import convention_of, is_bare_number, looks_like_date, read_date, read_number
 from rdfkbc.store.layout import DEFAULT_GRAPH, Part
 from rdfkbc.store.parts import read_part
 from rdfkbc.store.snapshot import Snapshot
@@ -30,14 +32,15 @@ def only(name: str, found: Sequence[Term]) -> Term:
 class TermReader:
     def __init__(self, snapshot: Snapshot, lookup: Lookup, tables: Tables) -> None:
         self._snapshot, self._lookup, settings = snapshot, lookup, snapshot.manifest.settings
-        is_axiom = f"if(p = {quote(RDF.type)}, {within('o', RDF, RDFS, OWL)}, {within('p', RDFS, OWL)} AND o[1] = '<')"
+        self._tables, self._kinds = tables, cache(self._find_kinds)
+        is_link = f"{within('p', RDFS, OWL, SH)} AND o[1] = '<'"
+        is_axiom = f"if(p = {quote(RDF.type)}, {within('o', RDF, RDFS, OWL, SH)}, {is_link})"
         axioms = f"SELECT s, p, o {read_part(snapshot.generation, Part.RESULTS)} WHERE g = '' AND {is_axiom}"
         tables.create("loaded", axioms)
         self._cells = ClaimTerms(tables, snapshot.manifest, Knowledge.build([], [], settings.language, settings.base))
 
     def label(self, term: Term) -> str:
-        name = self._cells.new_names.get(term)
-        return name if name and not self._is_named(term) else self._lookup.label(term)
+        return self._cells.new_names[term] if self.is_new(term) else self._lookup.label(term)
 
     def property(self, name: str) -> Term:
         if not (found := [term for term in self._lookup.present(name) if self._is_property(term)]):
@@ -51,15 +54,33 @@ class TermReader:
             return found
         if found := next((term for term in meant if not is_literal(term)), None):
             self._cells.name_new(found, name)
-        return found or self._cells.thing(name)
+            return found
+        if quoted := self._spelled(name):
+            name = _filled(value_of(quoted))
+            return self._known(name, meant) or self._cells.thing(name)
+        if is_placeholder(name) or is_bare_number(name) or looks_like_date(name):
+            what = "stands for no value" if is_placeholder(name) else "is a date or a number"
+            raise KbcError(
+                f"{name!r} {what}, and an entity is needed here. Give a name, or choose another property."
+                f" For a new entity that is really called so, keep double quotes around it: '\"{name}\"'"
+            )
+        return self._cells.thing(name)
+
+    def is_new(self, term: Term) -> bool:
+        return term in self._cells.new_names and not self._is_named(term)
+
+    def takes(self, property_: Term, value: Term) -> bool:
+        return not self._kinds(property_).keys().isdisjoint((kind_of(value), "any"))
 
     def object(self, text: str, property_: Term, meant: Sequence[Term] = (), like: Term | None = None) -> Term:
-        """Where the property has no range, its value is of the kind of `like`, or of the values that it has."""
-        text, match = _filled(text), self._snapshot.match
-        if text.startswith('"') and (spelled := read_literal(text, self._lookup.prefixes)):
+        """The value is of the kind of `like` if the property takes that, and else of the kind of its other values."""
+        text, match, kinds = _filled(text), self._snapshot.match, self._kinds(property_)
+        if kinds.keys() == {"entity"}:
+            return self.entity(text, meant)
+        if spelled := self._spelled(text):
             return spelled
-        values = match(None, property_, None, DEFAULT_GRAPH)
-        like = like or min((value for _, _, value in values), default=None)
+        if not (like and self.takes(property_, like)):
+            like = min(filter(None, kinds.values()), default=None)
         try:
             if like and (kind := kind_of(like)) in ("date", "number"):
                 value = (read_date if kind == "date" else read_number)(text, convention_of([text]))
@@ -75,6 +96,22 @@ class TermReader:
         except ValueError as error:
             raise KbcError(f"As a value of {self.label(property_)}, {error}.") from error
         return (read_literal(value, {}) or value) if is_literal(value) else value
+
+    def _find_kinds(self, property_: Term) -> dict[Kind, Term | None]:
+        """Those of its values, each with an example. Without a value, the kind that the ontology declares."""
+        values = sorted((o for _, _, o in self._snapshot.match(None, property_, None, DEFAULT_GRAPH)), reverse=True)
+        if values:
+            return {kind_of(value): value for value in values}
+        return {self._declared[property_].kind if property_ in self._declared else "any": None}
+
+    @cached_property
+    def _declared(self) -> Mapping[Term, Property]:
+        # A terminology has millions of subclasses, and they say nothing of a property's values.
+        axioms = self._tables.stream(f"FROM loaded WHERE p <> {quote(RDFS.subClassOf)}")
+        return Knowledge.build(axioms, [], self._snapshot.manifest.settings.language).properties
+
+    def _spelled(self, text: str) -> Term | None:
+        return read_literal(text, self._lookup.prefixes) if text.startswith('"') else None
 
     def _known(self, name: str, meant: Sequence[Term]) -> Term | None:
         found = []

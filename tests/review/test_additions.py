@@ -175,3 +175,29 @@ def test_a_loaded_symmetric_fact_keeps_its_direction(reasoned):
     )
     reported = {name: fact.status for name, fact in found.items() if fact.status != "entailed" and "knows" in name}
     assert reported == {"z knows y": "known", "d knows c": "accepted", "a knows b": "accepted"}
+
+
+@pytest.mark.parametrize("prop", ["place of birth", "member of"], ids=["with values", "only declared"])
+@pytest.mark.parametrize("value", ["1901", "3 June 1971", "2.5", "N/A"])
+def test_a_value_or_a_placeholder_makes_no_entity(kb, prop, value):
+    with pytest.raises(KbcError, match="an entity is needed"):
+        kb.review.correct(BRAM, predicate=prop, object=value)
+    with pytest.raises(KbcError, match="an entity is needed"):
+        kb.review.add(value, prop, "York")
+    assert kb.review.decisions() == []
+
+
+def test_double_quotes_name_a_new_entity_and_the_command_says_that_it_is_new(kb):
+    arguments = ["review", "add", "Bram Oakes", "member of", '"1901"', "--store", str(kb.store)]
+    assert "new to the results: 1901." in CliRunner().invoke(app, arguments).stderr
+    kb.reason()
+    assert facts(kb)["Bram Oakes", "member of", "1901"].object.endswith("/1901")
+    assert kb.review.add("Zoe Tanner", "member of", "1901").new_entities == ()
+
+
+def test_another_property_reads_the_object_as_its_own_kind_of_value(kb):
+    with pytest.raises(KbcError, match="'York' is no date"):
+        kb.review.correct(BRAM, predicate="date of birth")
+    with pytest.raises(KbcError, match="an entity is needed"):
+        kb.review.correct(BANK, predicate="based in")
+    assert kb.review.correct(BRAM, predicate="date of birth", object="1950").triple[2].endswith("#gYear>")
