@@ -1,15 +1,14 @@
 """The period of each fact, from its statements and from loaded files, and the atoms that `rules/periods.ttl` reads.
 
-It makes the table `periods(s, p, o, link, value)`.
+It makes the table `periods(s, p, o, link, value)`, and `spells(s, p, o)` with the nodes that it links to.
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
 from itertools import chain, product
 
-from rdfkbc.evidence.periods import PERIOD_LINKS, Period, is_before
+from rdfkbc.evidence.periods import PERIOD_LINKS, Period, accounts_in, spells_of
 from rdfkbc.knowledge import Property
 from rdfkbc.logic.atoms import Origin, atoms_query
 from rdfkbc.pipeline.corpus import StoredCorpus
@@ -20,7 +19,7 @@ from rdfkbc.sources.periods import loaded_periods
 from rdfkbc.tables import TRIPLE_COLUMNS, Tables, one_of, quote
 
 _FOR_EVER = literal("9999", XSD.gYear)
-_READ = (*PERIOD_LINKS, KBC.left, KBC.right, KBC.means, KBC.modality)
+_READ = (KBC.left, KBC.right, KBC.means, KBC.modality)
 
 
 def period_atoms(
@@ -35,21 +34,20 @@ def period_atoms(
     for fact, period in chain(from_files, likely):
         for each in _entailed(fact, properties) if period != Period() else ():
             accounts[each].append(period)
-    periods = {fact: _agreed(each) for fact, each in accounts.items()}
+    periods = {fact: spells_of(each) for fact, each in accounts.items()}
     # An unlikely statement dates only a fact that has no better one.
     believed = {each for fact, _ in likely for each in _entailed(fact, properties)}
     for fact, period, _ in stated:
         for each in _entailed(fact, properties) if period != Period() and fact not in believed else ():
-            periods.setdefault(each, period)
-    rows = ((*fact, *qualifier) for fact, period in periods.items() for qualifier in period.qualifiers())
-    tables.create_from_rows("periods", f"{TRIPLE_COLUMNS}, link VARCHAR, value VARCHAR", rows)
+            periods.setdefault(each, [period])
+    _describe(tables, periods)
 
     atoms = f"({' UNION ALL '.join(f'({each})' for each in given)}) atoms(s, p, o, origin, weight)"
     successive = {s for (s,) in tables.rows(f"SELECT s FROM {atoms} WHERE p = {quote(KBC.oneAtATime)}")}
     triples = [(each, KBC.pastForm, _form("past", each)) for each in successive]
     triples += (triple for fact in periods if fact[1] in successive for triple in _dated(fact, periods[fact]))
 
-    ended = {fact for fact, period in periods.items() if period.ended}
+    ended = {fact for fact, spells in periods.items() if spells[-1].ended}
     if subjects := {term for fact in ended for term in fact[::2]}:
         tables.create_from_rows("outdated_things", "s VARCHAR", ((each,) for each in subjects))
         is_near = "(s IN (FROM outdated_things) OR o IN (FROM outdated_things))"
@@ -62,13 +60,27 @@ def period_atoms(
     return atoms_query(tables, "dated", set(triples))
 
 
+def _describe(tables: Tables, periods: Mapping[Triple, Sequence[Period]]) -> None:
+    """A fact has the qualifiers of its last spell. If there are several, each has a node too."""
+    rows = [(*fact, *qualifier) for fact, spells in periods.items() for qualifier in spells[-1].qualifiers()]
+    several = [(fact, spell) for fact, spells in periods.items() if len(spells) > 1 for spell in spells]
+    nodes = {spell: iri(f"urn:rdfkbc:spell:{digest(repr(spell))}") for _, spell in several}
+    rows += ((*fact, KBC.spell, nodes[spell]) for fact, spell in several)
+    tables.create_from_rows("periods", f"{TRIPLE_COLUMNS}, link VARCHAR, value VARCHAR", rows)
+    described = ((node, *qualifier) for spell, node in nodes.items() for qualifier in spell.qualifiers())
+    tables.create_from_rows("spells", TRIPLE_COLUMNS, described)
+
+
 def _stated(proposals: Proposals) -> Iterator[tuple[Triple, Period, bool]]:
     """The facts of the asserted statements under each choice of meanings, surest first, and whether each is likely."""
     nodes: dict[Term, dict[Term, Term]] = defaultdict(dict)
     meanings: dict[Term, list[Term]] = defaultdict(list)
+    qualifiers: dict[Term, list[tuple[Term, Term]]] = defaultdict(list)
     for subject, link, value in chain(proposals.certain, proposals.weighted):
         if link == KBC.means:
             meanings[subject].append(value)
+        elif link in PERIOD_LINKS:
+            qualifiers[subject].append((link, value))
         elif link in _READ:
             nodes[subject][link] = value
     statements = sorted((-weight, triple) for triple, weight in proposals.weighted.items() if triple[1] == KBC.states)
@@ -76,8 +88,9 @@ def _stated(proposals: Proposals) -> Iterator[tuple[Triple, Period, bool]]:
         if KBC.modality not in (node := nodes[occurrence]):
             threshold = proposals.thresholds.get(property_, 0.5)
             is_likely = threshold * (1 + math.exp(doubt)) < 1
-            for subject, value in product(meanings[node[KBC.left]], meanings[node[KBC.right]]):
-                yield (subject, property_, value), Period.of(node), is_likely
+            accounts = accounts_in(qualifiers[occurrence]) if occurrence in qualifiers else [Period()]
+            for subject, value, period in product(meanings[node[KBC.left]], meanings[node[KBC.right]], accounts):
+                yield (subject, property_, value), period, is_likely
 
 
 def _entailed(fact: Triple, properties: Mapping[Term, Property]) -> set[Triple]:
@@ -95,23 +108,17 @@ def _above(predicate: Term, properties: Mapping[Term, Property]) -> set[Term]:
     return properties.keys() & properties[predicate].superproperties if predicate in properties else set()
 
 
-def _agreed(accounts: Sequence[Period]) -> Period:
-    """Earlier accounts count first. Where a fact held twice, this is the later time."""
-    starts = [each.since for each in accounts if each.since]
-    over = [each for each in accounts if each.until and any(is_before(each.until, start) for start in starts)]
-    return reduce(Period.completed_by, [each for each in accounts if each not in over] or accounts)
-
-
-def _dated(fact: Triple, period: Period) -> Iterator[Triple]:
+def _dated(fact: Triple, spells: Sequence[Period]) -> Iterator[Triple]:
     """A bare start, as in "became its head in 2004", shows no more than that the fact held then."""
     subject, predicate, value = fact
-    if period.ended or (period.since and period.ended is None):
+    if spells[-1].ended or (spells[-1].since and spells[-1].ended is None):
         yield subject, _form("past", predicate), value
-    if first := period.since or period.until:
-        last = period.until or (_FOR_EVER if period.ended is False else first)
-        links = KBC.periodSubject, KBC.periodProperty, KBC.periodObject, KBC.since, KBC.until
-        node = iri(f"urn:rdfkbc:period:{digest(*fact)}")
-        yield from ((node, link, term) for link, term in zip(links, (*fact, first, last), strict=True))
+    for spell in spells:
+        if first := spell.since or spell.until:
+            last = spell.until or (_FOR_EVER if spell.ended is False else first)
+            links = KBC.periodSubject, KBC.periodProperty, KBC.periodObject, KBC.since, KBC.until
+            node = iri(f"urn:rdfkbc:period:{digest(*fact, first)}")
+            yield from ((node, link, term) for link, term in zip(links, (*fact, first, last), strict=True))
 
 
 def _tenses(ended: set[Triple], present: set[Triple], properties: Mapping[Term, Property]) -> Iterator[Triple]:

@@ -26,7 +26,8 @@ _COLUMNS = (
     *("subject_label", "predicate_label", "object_label", "status", "confidence"),
     *("quote", "document", "title", "date", "page", "url", "sources", "decision", "reviewed"),
     *("subject", "predicate", "object", "datatype", "id", "predicted_by", "rests_on", "tie"),
-    *("reason", "language", "start", "end", "ended", "unit", "modality", "speaker", "contradicts", "checksum"),
+    *("reason", "language", "start", "end", "ended", "unit", "modality", "speaker", "contradicts"),
+    *("periods", "checksum"),
 )
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
 # Where the list separator is not a comma, spreadsheets split a row at these places instead.
@@ -86,6 +87,7 @@ def write_spreadsheet(facts: Iterable[Fact], output: IO[bytes], **first: Iterato
         fields |= {"decision": None, "reviewed": fact.decision, "id": fact.iri}
         fields["checksum"] = " ".join(checksum(as_text(fields[column])) for column in _COLUMNS[:3])
         fields |= {"ended": "true" * fact.ended, "contradicts": "; ".join(map(str, fact.contradicts))}
+        fields["periods"] = "; ".join(map(str, fact.periods))
         if fact.predicted:
             fields |= {"predicted_by": fact.predicted.model, "rests_on": fact.predicted.words}
         if passages := fact.evidence or fact.denials:

@@ -6,7 +6,7 @@ from typing import Any
 
 from rdfkbc.documents.document import Span
 from rdfkbc.documents.findings import extractor_name
-from rdfkbc.evidence.periods import PERIOD_LINKS
+from rdfkbc.evidence.periods import PERIOD_LINKS, date_parts
 from rdfkbc.rdf.terms import (
     Term,
     Triple,
@@ -80,6 +80,22 @@ class Guess:
 
 
 @dataclass(frozen=True)
+class Spell:
+    """One of the periods in which a fact held."""
+
+    start: str | None
+    end: str | None
+    ended: bool
+
+    def __str__(self) -> str:
+        end = f"until {self.end}" if self.end else "now ended" * self.ended
+        return " ".join(filter(None, (self.start and f"from {self.start}", end)))
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value}
+
+
+@dataclass(frozen=True)
 class Fact:
     """A statement and what became of it. Other statements are referred to by their `iri`."""
 
@@ -123,8 +139,10 @@ class Fact:
     """Why it was rejected, in a few words. `explain` tells more."""
     start: str | None = None
     end: str | None = None
-    """The dates of its period."""
+    """The dates of its period, or of the last one."""
     ended: bool = False
+    periods: tuple[Spell, ...] = ()
+    """All of them in order, if it held more than once."""
     unit: str | None = None
     modality: str | None = None
     """If texts only deny, allege, plan or ask it: which."""
@@ -148,8 +166,7 @@ class Fact:
     @property
     def period(self) -> str:
         """In words, or empty."""
-        end = f"until {self.end}" if self.end else "now ended" * self.ended
-        return " ".join(filter(None, (self.start and f"from {self.start}", end)))
+        return " and ".join(map(str, self.periods or [Spell(self.start, self.end, self.ended)]))
 
     def __str__(self) -> str:
         return f"{self.subject_label} / {self.predicate_label} / {self.object_label}"
@@ -165,6 +182,7 @@ class Fact:
         fields |= {"predicted": vars(self.predicted)} if self.predicted else {}
         fields |= {"contradicts": [fact.as_json() for fact in self.contradicts]} if self.contradicts else {}
         fields |= {"denials": [denial.as_json() for denial in self.denials]} if self.denials else {}
+        fields |= {"periods": [each.as_json() for each in self.periods]} if self.periods else {}
         extras = ("start", "end", "ended", "unit", "modality", "violates", "reason", "tie", "decision")
         return fields | {name: value for name in extras if (value := getattr(self, name))}
 
@@ -220,14 +238,21 @@ def read_fact(statement: Term, describe: Describe, record: Description | None = 
         decision=word(KBC.decision),
         decided_by=many(KBC.decidedBy),
         reason=_read_reason(record, describe) if word(KBC.status) == "rejected" else None,
-        start=_one(record, KBC.since),
-        end=_one(record, KBC.until),
-        ended=_one(record, KBC.ended) == "true",
+        **vars(_read_spell(record)),
+        periods=tuple(sorted((_read_spell(describe(node)) for node in record.get(KBC.spell, ())), key=_first_date)),
         unit=_one(record, KBC.unit),
         modality=word(KBC.modality),
         denials=tuple(_read_evidence(describe(node), describe) for node in sorted(record.get(KBC.denial, ()))),
         contradicts=tuple(_read_outline(rival, describe) for rival in sorted(record.get(KBC.contradicts, ()))),
     )
+
+
+def _read_spell(record: Description) -> Spell:
+    return Spell(_one(record, KBC.since), _one(record, KBC.until), _one(record, KBC.ended) == "true")
+
+
+def _first_date(spell: Spell) -> list[int]:
+    return date_parts(literal(spell.start or spell.end or ""))
 
 
 def _read_outline(statement: Term, describe: Describe) -> Fact:

@@ -253,6 +253,7 @@ class Records:
             yield f"SELECT DISTINCT name, {quote(link)}, {value} FROM statements JOIN ({decided}) USING (s, p, o)"
 
         yield "SELECT name, link, value FROM statements JOIN periods USING (s, p, o)"
+        yield "FROM spells WHERE s IN (SELECT value FROM statements JOIN periods USING (s, p, o))"
         tables.create_from_rows("evidence", TRIPLE_COLUMNS, self._evidence())
         yield from unit_descriptions()
         yield from dissent_descriptions(tables, self._inference)

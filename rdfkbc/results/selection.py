@@ -22,7 +22,7 @@ from rdfkbc.tables import Tables, one_of, quote
 _BATCH = 50_000
 # From a statement to its names and evidence, and from there to documents and selectors.
 DETAIL_LINKS = (
-    (RDF.subject, RDF.predicate, RDF.object, KBC.evidence, KBC.denial),
+    (RDF.subject, RDF.predicate, RDF.object, KBC.evidence, KBC.denial, KBC.spell),
     (OA.hasSource, OA.hasSelector, KBC.subjectSpan, KBC.objectSpan),
 )
 # For the reason of a rejection, also to premises, broken rules and rivals, and on to their names.

@@ -3,22 +3,34 @@
 import pytest
 
 from rdfkbc.documents import Document
-from rdfkbc.evidence.periods import Period
-from rdfkbc.rdf.terms import value_of
-from rdfkbc.rdf.vocabulary import KBC
+from rdfkbc.evidence.periods import Period, accounts_in, qualifiers_of, spells_of
+from rdfkbc.evidence.reading import Modality
+from rdfkbc.rdf.terms import literal, value_of
+from rdfkbc.rdf.vocabulary import KBC, XSD
 
 
 @pytest.fixture(scope="module")
-def qualifiers(extractor):
+def occurrence(extractor):
     made = extractor()
 
-    def qualifiers(text, left="Ann Lee", right="Zenith Bank", date="2016-03-09T10:00:00Z"):
+    def occurrence(text, left="Ann Lee", right="Zenith Bank", date="2016-03-09T10:00:00Z"):
         reading = next(made.read([Document("d", text, date=date)]))
         words = [text[slice(*mention.span)] for mention in reading.mentions]
         [found] = (each for each in reading.occurrences if (words[each.left], words[each.right]) == (left, right))
-        return dict(found.qualifiers)
+        return found
 
-    return qualifiers
+    return occurrence
+
+
+@pytest.fixture(scope="module")
+def qualifiers(occurrence):
+    return lambda text, **options: dict(occurrence(text, **options).qualifiers)
+
+
+def spells(*texts):
+    """Of "2001-2004" and "2008-": ended if there is an end."""
+    dates = ([literal(year, XSD.gYear) if year else None for year in text.split("-")] for text in texts)
+    return [Period(since, until, bool(until) or None) for since, until in dates]
 
 
 @pytest.mark.parametrize(
@@ -56,6 +68,40 @@ def test_periods(qualifiers, text, expected):
     assert (since and value_of(since), until and value_of(until), ended) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ann Lee worked at Zenith Bank from 2001 to 2004 and from 2008 to 2010.", "2001-2004 2008-2010"),
+        ("Ann Lee led Zenith Bank from 2001 to 2004, and again from 2008 until 2010.", "2001-2004 2008-2010"),
+        ("Ann Lee led Zenith Bank from 1990 to 1992, 2001 to 2004 and 2008 to 2010.", "1990-1992 2001-2004 2008-2010"),
+        ("From 2001 to 2004 and again from 2008 to 2010, Ann Lee led Zenith Bank.", "2001-2004 2008-2010"),
+        ("Ann Lee led Zenith Bank until 2004 and again from 2008.", "-2004 2008-"),
+        ("Ann Lee worked at Zenith Bank from 2001 to 2004 and from 2005 to 2008 at Orbit Labs.", "2001-2004"),
+        ("Ann Lee led Zenith Bank from 2001 to 2004, and from 2005 to 2008 she led Orbit Labs.", "2001-2004"),
+        ("Ann Lee led Zenith Bank from 2001 to 2004, and from 2005 to 2008, she led Orbit Labs.", "2001-2004"),
+    ],
+)
+def test_spells_in_one_sentence(occurrence, text, expected):
+    assert accounts_in(occurrence(text).qualifiers) == spells(*expected.split())
+
+
+@pytest.mark.parametrize(
+    ("accounts", "expected"),
+    [
+        ("2008-2010 2001-2004", "2001-2004 2008-2010"),
+        ("2001- -2010 2008- -2004", "2001-2004 2008-2010"),
+        ("2001-2004 2004-", "2001-2004 2004-"),
+        ("2001-2004 2002-2005", "2001-2004"),
+        ("2004- -2004", "2004-2004"),
+        ("-2004 -2005 2008- 2009-", "-2004 2008-"),
+    ],
+)
+def test_accounts_are_sorted_into_spells(accounts, expected):
+    found = spells_of(spells(*accounts.split()))
+    assert found == spells(*expected.split())
+    assert accounts_in(sorted(set(qualifiers_of(found)))) == found
+
+
 def test_a_month_is_not_guessed_without_the_documents_date(qualifiers):
     assert Period.of(qualifiers("Ann Lee has led Zenith Bank since May.", date=None)).since is None
 
@@ -74,8 +120,27 @@ def test_a_month_is_not_guessed_without_the_documents_date(qualifiers):
         ("Ann Lee, the head of Zenith Bank, said that profits rose.", None),
         ("Profits rose, according to Ann Lee, the head of Zenith Bank.", None),
         ("Ann Lee founded Zenith Bank.", None),
+        ('Omar Reed said: "It was a hard year. Ann Lee founded Zenith Bank. We helped."', "Omar Reed"),
+        ("“Ann Lee founded Zenith Bank. It wasn\u2019t easy,” Omar Reed said.", "Omar Reed"),
+        ("'It wasn't easy,' said Omar Reed. 'Ann Lee founded Zenith Bank.'", "Omar Reed"),
+        (
+            'Omar Reed spoke. "We grew," he said. "It was hard.\n\n"It was Ann Lee who founded Zenith Bank."',
+            "Omar Reed",
+        ),
+        ('Omar Reed said that profits rose.\n\n"Ann Lee runs Zenith Bank. That helps."', "Omar Reed"),
+        ('"We grew," Omar Reed said. "It is Ann Lee who runs Zenith Bank," Nina Fox said.', "Nina Fox"),
+        ("Profits fell, Omar Reed said. Ann Lee will leave Zenith Bank.", "Omar Reed"),
+        ("Profits fell, Omar Reed said.\n\nAnn Lee will leave Zenith Bank.", None),
+        ('"We grew," Omar Reed said. Ann Lee founded Zenith Bank.', None),
+        ('Omar Reed said: "We grew. It was hard.\n\nAnn Lee founded Zenith Bank. "Good," they say.', None),
+        ("Omar Reed wrote a book. Ann Lee will leave Zenith Bank.", None),
     ],
 )
 def test_speakers(qualifiers, text, expected):
     speaker = qualifiers(text).get(KBC.speaker)
     assert (speaker and value_of(speaker)) == expected
+
+
+def test_an_allegation_goes_on_to_the_end_of_its_quotation(occurrence):
+    found = occurrence('Prosecutors alleged: "There was a plot. Ann Lee owns Zenith Bank."')
+    assert (found.modality, found.qualifiers) == (Modality.ALLEGED, ((KBC.speaker, '"Prosecutors"'),))

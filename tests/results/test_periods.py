@@ -84,6 +84,21 @@ def test_successive_chiefs_in_text_survive_the_export_of_evidence(kb, write, tmp
     assert list(other.facts()) == list(kb.facts())
 
 
+def test_two_spells_leave_room_for_another_chief_between_them(kb, write, tmp_path):
+    text = """Lena Hart was the chief executive of Orbit Labs from 2001 to 2004 and again from 2008 to 2010.
+              Lena Hart was the chief executive of Orbit Labs from 2014 to 2016.
+              Omar Reed was the chief executive of Orbit Labs from 2004 to 2008."""
+    rival = """:nina rdfs:label "Nina Fox" . :orbit rdfs:label "Orbit Labs" .
+               [] rdf:subject :orbit ; rdf:predicate :ceo ; rdf:object :nina ; kbc:confidence 0.6 ;
+                  kbc:since "2002"^^xsd:gYear ; kbc:until "2003"^^xsd:gYear ."""
+    kb.build(write("d.txt", text), load=write("o.ttl", COMPANIES + SUCCESSIVE + rival))
+    assert periods(kb) == {"Lena Hart": ("2014", "2016", True), "Omar Reed": ("2004", "2008", True)}
+    found = {fact.object_label: fact.as_json().get("periods") for fact in kb.facts()}
+    dates = [("2001", "2004"), ("2008", "2010"), ("2014", "2016")]
+    assert found == {"Lena Hart": [{"start": a, "end": b, "ended": True} for a, b in dates], "Omar Reed": None}
+    assert "from 2001 until 2004 and from 2008" in str(kb.explain("Orbit Labs", "chief executive", "Lena Hart"))
+
+
 def test_the_present_chief_beats_a_former_one_until_a_curator_objects(kb, write):
     text = """Lena Hart is the former chief executive of Orbit Labs. Lena Hart was the chief executive of Orbit Labs.
               Omar Reed is the chief executive of Orbit Labs."""

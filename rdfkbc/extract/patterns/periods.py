@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from rdfkbc.evidence.periods import Period, is_before
+from rdfkbc.evidence.periods import Period, is_before, spells_of
 from rdfkbc.evidence.reading import Sentence, tokens_of
 from rdfkbc.extract.language import english
 from rdfkbc.extract.patterns.scopes import children, scope_of, scope_of_pair, upwards
@@ -27,6 +27,7 @@ _PREPOSITION = re.compile(
     rf"(?i)\b(?:({'|'.join(_UNTIL | {'since'})}) (?:his|her|its|their) \w+ (?:in|on)"
     rf"|({'|'.join(_UNTIL | _OPENING)}|in|on))\s+(?:(?:early|late|mid|about|around|the \w+ of)[\s-]+)?$"
 )
+_AGAIN = re.compile(r"(?:,|,? and|,? then)(?: then| again| later|,)* ")
 _REACH = 50
 """Characters before a date in which its preposition is looked for."""
 
@@ -35,6 +36,8 @@ class _Phrase(NamedTuple):
     token: int
     scope: int
     period: Period
+    later: tuple[Period, ...] = ()
+    """Those that it goes on to list: "and again from 2008 to 2010"."""
 
 
 class _Date(NamedTuple):
@@ -60,21 +63,21 @@ class Periods:
     def __bool__(self) -> bool:
         return bool(self._phrases or self._formers)
 
-    def between(self, one: int, other: int) -> Period:
-        """Of the relation between the mentions that these tokens head."""
-        sentence, period = self._sentence, Period()
+    def between(self, one: int, other: int) -> list[Period]:
+        """The spells of the relation between the mentions that these tokens head."""
+        sentence, period, later = self._sentence, Period(), list[Period]()
         above = set(upwards(sentence, other))
         top = next(token for token in upwards(sentence, one) if token in above)
         scope = scope_of_pair(sentence, one, other)
         # In "worked at Rome-based Acme until 2010", the verb says nothing of Acme and Rome.
         if top in upwards(sentence, scope):
             for phrase in self._nearest(scope, max(one, other)):
-                period = period.completed_by(phrase.period)
+                period, later = period.completed_by(phrase.period), later or list(phrase.later)
         way = takewhile(scope.__ne__, upwards(sentence, max(one, other)))
         if self._is_event(scope, english.STARTING) and any(sentence.lemmas[token] == "from" for token in way):
-            return Period()  # "joined Acme from Beta in 2010"
+            return []  # "joined Acme from Beta in 2010"
         is_former = any(self._is_formerly(each, side, top) for each in self._formers for side in (one, other))
-        return period._replace(ended=True) if is_former else period
+        return spells_of([period, *later, Period(ended=is_former or None)]) if later or is_former else [period]
 
     def _nearest(self, scope: int, token: int) -> list[_Phrase]:
         """In "at Acme until 2010 and at Beta since 2011", each item has its own. One at either end is shared."""
@@ -110,26 +113,46 @@ class Periods:
             elif self._is_event(index, english.ENDING):
                 yield _Phrase(index, index, Period(ended=True))
 
-    def _dated(self) -> Iterator[_Phrase]:
-        sentence, text = self._sentence, self._text
+    def _dated(self) -> list[_Phrase]:
+        text = self._text
         dates = [_Date(*found) for found in find_dates(text)] if any(map(str.isdigit, text)) else []
         for start, end in find_relative_dates(text):
             if not any(start < each.end and each.start < end for each in dates):
                 dates.append(_Date(start, end, None))
         dates.sort(key=lambda each: each.start)
-        closing = None
+        phrases: list[_Phrase] = []
+        closing, word, end = None, "", 0
         for date, following in pairwise([*dates, None]):
             if not date or date is closing:
                 continue
-            if not (match := _PREPOSITION.search(text, max(0, date.start - _REACH), date.start)):
+            match = _PREPOSITION.search(text, max(0, date.start - _REACH), date.start)
+            start = match.start() if match else date.start
+            is_listed = bool(phrases and _AGAIN.fullmatch(text, end, start))
+            if not match and not (is_listed and closing):  # "from 2001 to 2004 and 2008 to 2010"
                 continue
-            word, place = (match[1] or match[2]).lower(), sentence.starts[0] + match.start()
-            scope = self._scope(token := tokens_of(sentence, (place, place + 1))[0])
+            word = (match[1] or match[2]).lower() if match else word
+            scope = self._scope(token := self._token_at(start))
             joint = following and word in _OPENING and _TO.fullmatch(text, date.end, following.start)
             closing = following if joint and bool(joint["and"]) == (word == "between") else None
-            period = self._period(word, date, closing, scope)
-            if period.since or period.until or period.ended:
-                yield _Phrase(token, scope, period)
+            stop = (closing or date).end
+            if is_listed and self._closes_list(stop, phrases[-1].scope):
+                last, end = phrases.pop(), stop
+                phrases.append(last._replace(later=(*last.later, self._period(word, date, closing, last.scope))))
+            elif match and any(period := self._period(word, date, closing, scope)):
+                phrases.append(_Phrase(token, scope, period))
+                end = stop
+        return phrases
+
+    def _token_at(self, place: int) -> int:
+        place += self._sentence.starts[0]
+        return tokens_of(self._sentence, (place, place + 1))[0]
+
+    def _closes_list(self, place: int, scope: int) -> bool:
+        """Not so in "at Acme from 2001 to 2004 and from 2005 to 2008 at Beta", nor where a new clause follows."""
+        following, pos = self._token_at(place), self._sentence.pos
+        after = [each for each in pos[following : following + 2] if each != "PUNCT"]
+        is_clause = pos[following : following + 1] == ("PUNCT",) and after[:1] in (["PRON"], ["PROPN"])
+        return following <= scope or not (is_clause or {"ADP", "PRON", "PROPN", "VERB", "AUX"} & {*pos[following:][:1]})
 
     def _scope(self, preposition: int) -> int:
         """In "Ann, head of Acme since May", it is the apposition, wherever the parser hung the phrase."""

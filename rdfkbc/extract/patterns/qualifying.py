@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from rdfkbc.evidence.reading import Occurrence, Reading, Source
+from rdfkbc.evidence.periods import qualifiers_of
+from rdfkbc.evidence.reading import Modality, Occurrence, Reading, Source
 from rdfkbc.extract.patterns.periods import Periods
+from rdfkbc.extract.patterns.quotations import Quotations
 from rdfkbc.extract.patterns.scopes import scope_of, scope_of_pair
 from rdfkbc.extract.patterns.speakers import Speakers
 from rdfkbc.rdf.spellings import find_dates, parse_date
-from rdfkbc.rdf.terms import Term, literal
+from rdfkbc.rdf.terms import literal
 from rdfkbc.rdf.vocabulary import KBC
 
 
@@ -26,25 +27,32 @@ def with_qualifiers(reading: Reading, text: str) -> Reading:
             names[mention.sentence][mention.head] = reading.referents[mention.referent].name
 
     @cache
-    def readers(number: int) -> tuple[Periods | None, Speakers | None]:
-        sentence = sentences[number]
-        periods = Periods(sentence, text, today) if Periods.may_be_in(sentence) else None
-        return periods or None, Speakers(sentence, text, names[number]) if Speakers.may_be_in(sentence) else None
+    def periods_in(number: int) -> Periods | None:
+        return (Periods.may_be_in(sentences[number]) and Periods(sentences[number], text, today)) or None
 
-    def qualifiers(occurrence: Occurrence) -> Iterator[tuple[Term, Term]]:
+    @cache
+    def speakers_in(number: int) -> Speakers | None:
+        return Speakers(sentences[number], text, names[number]) if Speakers.may_be_in(sentences[number]) else None
+
+    has_speakers = bool(reading.occurrences) and any(map(speakers_in, range(len(sentences))))
+    quotations = Quotations(text, sentences, speakers_in) if has_speakers else None
+
+    def qualified(occurrence: Occurrence) -> Occurrence:
         left, right = mentions[occurrence.left], mentions[occurrence.right]
-        last = max(left, right)
-        (periods, speakers), sentence = readers(last.sentence), sentences[last.sentence]
-        is_within = left.sentence == right.sentence
-        if periods and is_within and "DATE" not in (left.label, right.label):
-            yield from periods.between(left.head, right.head).qualifiers()
-        if speakers:
-            scope = scope_of_pair(sentence, left.head, right.head) if is_within else scope_of(sentence, last.head)
-            if speaker := speakers.of(scope, occurrence.modality):
-                yield KBC.speaker, literal(speaker)
+        last, is_within, found = max(left, right), left.sentence == right.sentence, []
+        if is_within and (periods := periods_in(last.sentence)) and "DATE" not in (left.label, right.label):
+            found = qualifiers_of(periods.between(left.head, right.head))
+        if quotations:
+            speaker, sentence = None, sentences[last.sentence]
+            if speakers := speakers_in(last.sentence):
+                scope = scope_of_pair(sentence, left.head, right.head) if is_within else scope_of(sentence, last.head)
+                speaker = speakers.of(scope, occurrence.modality)
+            first = min(left, right) if is_within else last
+            if not speaker and (attribution := quotations.of(first.span, last.span, last.sentence)):
+                speaker = attribution.speaker
+                if attribution.is_allegation and occurrence.modality is Modality.ASSERTED:
+                    occurrence = occurrence._replace(modality=Modality.ALLEGED)
+            found += [(KBC.speaker, literal(speaker))] if speaker else []
+        return occurrence._replace(qualifiers=tuple(sorted(found))) if found else occurrence
 
-    occurrences = (
-        each._replace(qualifiers=tuple(sorted(found))) if (found := list(qualifiers(each))) else each
-        for each in reading.occurrences
-    )
-    return replace(reading, occurrences=tuple(occurrences))
+    return replace(reading, occurrences=tuple(map(qualified, reading.occurrences)))

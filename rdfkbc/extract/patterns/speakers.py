@@ -1,6 +1,7 @@
 """Who a sentence says has said, alleged or denied each of its clauses."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from rdfkbc.evidence.reading import Modality, Sentence
 from rdfkbc.extract.language import english
@@ -12,6 +13,11 @@ _CUES = _SPEAKING | {"accord", "according"}
 _MODIFIERS = ("det", "amod", "compound", "nmod", "poss", "case", "nummod")
 
 
+class Attribution(NamedTuple):
+    speaker: str
+    is_allegation: bool
+
+
 class Speakers:
     """Of one sentence. `names` has, by its head, the full name of each mention of something that is named."""
 
@@ -19,12 +25,15 @@ class Speakers:
         self._sentence, self._text, self._names = sentence, text, names
         self._by_clause: dict[int, int] = {}
         self._denier: int | None = None
+        self._verbs: list[tuple[int, int]] = []
+        """Of speaking, each with its speaker."""
         for index, lemma in enumerate(sentence.lemmas):
             if sentence.words[index].lower() == "according":
                 sources = (each for each in range(index, len(sentence.words)) if sentence.deps[each] == "pobj")
                 if (source := next(sources, None)) is not None:
                     self._by_clause[scope_of(sentence, index)] = source
             elif lemma in _SPEAKING and (speaker := self._agent(index)) is not None:
+                self._verbs.append((index, speaker))
                 self._by_clause.update(dict.fromkeys(self._reported(index), speaker))
                 self._denier = speaker if lemma in english.DENYING else self._denier
 
@@ -40,6 +49,22 @@ class Speakers:
         speaker = next((self._by_clause[token] for token in above if token in self._by_clause), None)
         # What describes a speaker is the writer's own word.
         return None if speaker is None or speaker in above else self._name(speaker)
+
+    def beside(self, is_quoted: Callable[[int], bool]) -> Attribution | None:
+        """Whom the writer's own words let speak, outside the quotations."""
+        sentence = self._sentence
+        verbs = [each for each in self._verbs if not is_quoted(sentence.starts[each[0]])]
+        # "Ann added a wing" and "Ann wrote a book" report nothing.
+        verbs = [each for each in verbs if self._reported(each[0]) or not self._has_object(each[0], is_quoted)]
+        if not verbs:
+            return None
+        verb, speaker = min(verbs, key=lambda each: len(list(upwards(sentence, each[0]))))
+        return Attribution(self._name(speaker), english.GOVERNORS.get(sentence.lemmas[verb]) is Modality.ALLEGED)
+
+    def _has_object(self, verb: int, is_quoted: Callable[[int], bool]) -> bool:
+        sentence = self._sentence
+        objects = (each for each in children(sentence, verb) if sentence.deps[each] == "dobj")
+        return sentence.lemmas[verb] not in ("say", "tell") and not all(is_quoted(sentence.starts[o]) for o in objects)
 
     def _reported(self, verb: int) -> list[int]:
         sentence = self._sentence
