@@ -4,7 +4,9 @@ The text is all that is kept of a file, so whatever reads tables reads these.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile
 
 from rdfkbc.documents.document import Span
 
@@ -42,6 +44,29 @@ def find_tables(text: str) -> list[list[Row]]:
             tables.append([tables[-1].pop()])
         end = line.end()
     return list(filter(None, tables))
+
+
+def without_captions(table: list[Row]) -> list[Row]:
+    """A caption is an opening row that has only its first cell."""
+    return list(dropwhile(lambda row: all(start == end for start, end in row[1:]), table))
+
+
+class Headings:
+    """What the tables of a text call the values in their cells."""
+
+    def __init__(self, text: str) -> None:
+        tables = map(without_captions, find_tables(text))
+        self._text, self._rows = text, [(row, table[0]) for table in tables for row in table]
+
+    def of(self, value: Span, subject: Span) -> str:
+        """Its column's header if its row names the subject. Else the row's first cell, as in an infobox."""
+        number = bisect_right(self._rows, value[0], key=lambda each: each[0][0][0]) - 1
+        row, headers = self._rows[number] if number >= 0 else ([], [])
+        column = next((index for index, cell in enumerate(row) if cell[0] <= value[0] < cell[1]), None)
+        if column is None or row[column][0] <= subject[0] < row[column][1]:
+            return ""
+        cells = headers[column : column + 1] if row[0][0] <= subject[0] < row[-1][1] else row[:1]
+        return "".join(self._text[slice(*cell)] for cell in cells)
 
 
 def passages(text: str) -> Iterator[Span]:

@@ -11,7 +11,11 @@ from rdfkbc.rdf.terms import Term, Triple, is_literal
 from rdfkbc.rdf.vocabulary import DOMAIN_INCLUDES, OWL, RANGE_INCLUDES, RDFS, SCHEMA, SCHEMA_HTTP, XSD
 
 _THINGS = {OWL.Thing, SCHEMA.Thing, SCHEMA_HTTP.Thing}
-_TEXTS = {XSD.string, *(space[name] for space in (SCHEMA, SCHEMA_HTTP) for name in ("Text", "URL", "Time", "Boolean"))}
+_TEXTS = {XSD.string: XSD.string} | {
+    space[name]: datatype
+    for name, datatype in {"Text": XSD.string, "URL": XSD.anyURI, "Time": XSD.time, "Boolean": XSD.boolean}.items()
+    for space in (SCHEMA, SCHEMA_HTTP)
+}
 
 
 class Inclusions(NamedTuple):
@@ -31,10 +35,13 @@ class Inclusions(NamedTuple):
             if datatypes := sorted(_datatypes(included)):
                 return datatypes[0]
             classes = {
-                each for each in included if not is_literal(each) and _TEXTS.isdisjoint(reachable(each, parents))
+                each for each in included if not is_literal(each) and reachable(each, parents).isdisjoint(_TEXTS)
             }
-            if not classes or classes & _THINGS:
-                return OWL.Thing if classes else XSD.string
+            if classes & _THINGS:
+                return OWL.Thing
+            if not classes:  # what is left of the texts, such as a CSS selector, is no words either
+                texts = {_TEXTS.get(each, XSD.token) for each in included}
+                return XSD.string if XSD.string in texts else min(texts)
             union, triples = union_of(classes)
             definitions.extend(triples)
             return union

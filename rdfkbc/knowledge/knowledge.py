@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError
 from rdfkbc.knowledge.classes import Classes
+from rdfkbc.knowledge.documentation import Documentation, auxiliary_properties, enumerated_values
 from rdfkbc.knowledge.inclusions import Inclusions
 from rdfkbc.knowledge.index import TripleIndex, is_built_in
 from rdfkbc.knowledge.properties import Property, declared_properties, describe_properties, mapping_targets
@@ -116,6 +117,8 @@ class Knowledge:
         annotations = graph.declared(OWL.AnnotationProperty).union(_ANNOTATIONS)
         metadata = declared | graph.declared(*_NOT_ENTITIES, *_SHAPES)
         schema, obsolete = metadata.union(classes.superclasses), obsolete_terms(graph)
+        values = enumerated_values(graph, classes)
+        documentation = Documentation(graph, classes, declared, values)
 
         def is_extractable(predicate: Term) -> bool:
             return not (
@@ -127,13 +130,15 @@ class Knowledge:
             for predicate in filter(is_extractable, graph.by_predicate)
             for subject, object_ in graph.pairs(predicate)
             if (subject not in schema or (predicate in declared and subject not in metadata))
-            and not is_built_in(subject)
+            and not (is_built_in(subject) or documentation.has(subject, predicate))
         )
         used = {predicate for _, predicate, _ in facts} | labelled_properties
-        wanted = declared - obsolete
+        wanted = declared - obsolete - auxiliary_properties(graph)
         extractable = filter(is_extractable, (wanted - mapping_targets(wanted, graph)) | used)
         properties = describe_properties(extractable, graph, classes, inclusions, facts)
-        terminology = Terminology.build(graph, classes, properties.values())
+        if values:
+            values.difference_update(object_ for _, _, object_ in facts)
+        terminology = Terminology.build(graph, classes, properties.values(), values)
         linked = terminology.terms | terminology.kinds
         unlinked = (schema - linked) | used | obsolete
 

@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Literal
 
 from rdfkbc.knowledge.classes import Classes
+from rdfkbc.knowledge.documentation import ENUMERATIONS
 from rdfkbc.knowledge.inclusions import Inclusions
 from rdfkbc.knowledge.index import TripleIndex, is_built_in, reachable
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES, datatype_meant
@@ -21,6 +22,8 @@ from rdfkbc.rdf.vocabulary import (
     RANGE_INCLUDES,
     RDF,
     RDFS,
+    SCHEMA,
+    SCHEMA_HTTP,
     XSD,
 )
 
@@ -63,7 +66,10 @@ class Property:
     """What its values are: as most of the seed has them, else as declared. "any" where nothing tells."""
 
     datatype: Term | None
-    """The declared range, if that is a datatype."""
+    """The declared range, if that is a datatype. `rdfs:Literal` where no more is declared than that it is one."""
+
+    is_enumerated: bool
+    """Whether the ontology lists all that it can have as a value."""
 
     symmetric: bool
     functional: bool
@@ -71,6 +77,16 @@ class Property:
     inverses: frozenset[Term]
     superproperties: frozenset[Term]
     """Itself included."""
+
+    @property
+    def takes_strings(self) -> bool:
+        """Whether a name in a text gives it those words as a value, and not the thing that they name."""
+        return self.kind == "text" or (self.kind == "any" and self.datatype is not None)
+
+    def takes(self, kind: str) -> bool:
+        """Whether a mention of this kind can give its value. No name is an address or a truth value."""
+        is_worded = self.datatype in (None, RDFS.Literal, *TEXT_TYPES)
+        return self.kind in (kind, "any") or (self.kind == "text" and kind == "entity" and is_worded)
 
 
 def declared_properties(graph: TripleIndex) -> set[Term]:
@@ -102,14 +118,15 @@ def describe_properties(
     for _, predicate, object_ in facts:
         usage[predicate][kind_of(object_)] += 1
     parents = graph.edges([RDFS.subPropertyOf], [OWL.equivalentProperty])
-    inverses = graph.edges(both_ways=[OWL.inverseOf])
+    inverses = graph.edges(both_ways=[OWL.inverseOf, SCHEMA.inverseOf, SCHEMA_HTTP.inverseOf])
     domains, ranges = graph.edges([RDFS.domain]), graph.edges([RDFS.range])
     iris = sorted(iris)
     labels = graph.texts(*NAME_PROPERTIES, of=set(iris))
     comments = graph.texts(*DESCRIPTION_PROPERTIES, of=set(iris))
     phrases = graph.texts(KBC.examplePhrase)
-    symmetric, functional, inverse_functional, to_entities = (
-        graph.declared(OWL[f"{name}Property"]) for name in ("Symmetric", "Functional", "InverseFunctional", "Object")
+    symmetric, functional, inverse_functional, to_entities, to_literals = (
+        graph.declared(OWL[f"{name}Property"])
+        for name in ("Symmetric", "Functional", "InverseFunctional", "Object", "Datatype")
     )
 
     def describe(iri: Term) -> Property:
@@ -137,6 +154,8 @@ def describe_properties(
         else:
             is_to_entity = iri in to_entities or any(each == OWL.Thing or not is_built_in(each) for each in range_)
             kind = "entity" if is_to_entity else "any"
+        is_to_literal = iri in to_literals or RDFS.Literal in range_
+        listed = [not ENUMERATIONS.isdisjoint(classes.closure([each])) for each in classes.named(range_)]
         return Property(
             iri=iri,
             labels=labels.get(iri, ()),
@@ -145,7 +164,8 @@ def describe_properties(
             domains=classes.required(domain),
             ranges=classes.required(range_ if kind == "entity" else ()),
             kind=kind,
-            datatype=datatype,
+            datatype=datatype or (RDFS.Literal if is_to_literal else None),
+            is_enumerated=kind == "entity" and bool(listed) and all(listed),
             symmetric=iri in symmetric,
             functional=not functional.isdisjoint(above) or not inverse_functional.isdisjoint(mirrored),
             inverse_functional=not inverse_functional.isdisjoint(above) or not functional.isdisjoint(mirrored),

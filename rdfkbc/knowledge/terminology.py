@@ -23,8 +23,13 @@ class Terminology(NamedTuple):
     kinds: frozenset[Term]
     """Those that only subdivide a domain or a range. "Aspirin" means the class, but "the novel" means one novel."""
 
+    values: frozenset[Term]
+    """Enumerations' members that no seed fact has. They fill a field: "the studio album" is not `StudioAlbum`."""
+
     @classmethod
-    def build(cls, graph: TripleIndex, classes: Classes, properties: Iterable[Property]) -> "Terminology":
+    def build(
+        cls, graph: TripleIndex, classes: Classes, properties: Iterable[Property], values: Iterable[Term]
+    ) -> "Terminology":
         closures = {side for each in properties for side in (each.domains, each.ranges)}
         sides = {class_ for side in closures for class_ in classes.required(classes.named(side))}
         # Where properties are declared for subclasses too, the hierarchy is a schema.
@@ -37,7 +42,8 @@ class Terminology(NamedTuple):
         free = {class_: above for class_, above in classes.superclasses.items() if class_ not in sides}
         terms = {class_ for class_, above in free.items() if class_ in OBO or not marked.isdisjoint(above)}
         kinds = {class_ for class_, above in free.items() if not roots.isdisjoint(above)}
-        return cls(frozenset(terms), frozenset(kinds - terms - {class_ for _, class_ in graph.pairs(RDF.type)}))
+        kinds -= terms | {class_ for _, class_ in graph.pairs(RDF.type)}
+        return cls(frozenset(terms), frozenset(kinds), frozenset(values))
 
 
 def obsolete_terms(graph: TripleIndex) -> set[Term]:

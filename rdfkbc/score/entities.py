@@ -155,4 +155,6 @@ class Entities:
     def _allows(self, property_: Property, side: int, kind: str, types: frozenset[Term]) -> bool:
         if side == SUBJECT:
             return kind == "entity" and self._knowledge.classes.compatible(types, property_.domains)
-        return property_.kind in (kind, "any") and self._knowledge.classes.compatible(types, property_.ranges)
+        if property_.is_enumerated and not property_.ranges <= types:
+            return False
+        return property_.takes(kind) and self._knowledge.classes.compatible(types, property_.ranges)

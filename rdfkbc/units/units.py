@@ -94,7 +94,9 @@ def _physical(expression: str) -> Unit | None:
 def _registry() -> Any:
     import pint  # slow to import
 
-    return pint.UnitRegistry()
+    registry: Any = pint.UnitRegistry(on_redefinition="ignore")
+    registry.define("acre = 43560 * foot ** 2")  # Pint's rests on the retired US survey foot
+    return registry
 
 
 @cache

@@ -113,6 +113,55 @@ def test_structure_and_obsolete_properties_are_not_extracted_unless_the_seed_use
     assert list(knowledge.properties) == ["<http://ex/new>", "<http://ex/used>"]
 
 
+def test_what_a_vocabulary_says_of_itself_is_no_seed():
+    knowledge = build("""
+        <http://ex/> a owl:Ontology ; :by :ann . :ann <http://xmlns.com/foaf/0.1/mbox> "ann@ex" .
+        s:isPartOf s:rangeIncludes s:Thing ; s:isPartOf :core ; rdfs:isDefinedBy <http://ex/> .
+        s:Day rdfs:subClassOf s:Enumeration ; s:isPartOf :core . s:Monday a s:Day ; s:sameAs :lundi .
+        :album rdfs:isDefinedBy <http://ex/> ; :by :ann . :wing s:isPartOf :house .""")
+    assert knowledge.facts == (("<http://ex/wing>", "<https://schema.org/isPartOf>", "<http://ex/house>"),)
+
+
+def test_properties_that_are_not_for_direct_use_are_not_extracted():
+    knowledge = build("""
+        :eats rdfs:subPropertyOf :related . :related obo:IAO_0000232 "Do not use this relation directly." .
+        :isEating rdfs:subPropertyOf :helper .
+        :helper obo:IAO_0000232 "This property or its subproperties is not to be used directly." .""")
+    assert list(knowledge.properties) == ["<http://ex/eats>"]
+
+
+def test_an_enumeration_s_member_is_linked_in_a_cell_but_not_in_prose(facts):
+    found = facts(
+        """s:Kind rdfs:subClassOf s:Enumeration . s:StudioAlbum a s:Kind ; rdfs:label "StudioAlbum" .
+           s:Album rdfs:label "Album" .
+           s:kind s:domainIncludes s:Album ; s:rangeIncludes s:Kind ; kbc:examplePhrase "X was released on Y" .
+           s:released s:domainIncludes s:Album ; s:rangeIncludes s:Date ; kbc:examplePhrase "X was released in Y" .""",
+        "Paper Moons is a studio album by Ann Lee, released in 2016. Paper Moons was released on Kite Records.",
+        "| Album | Kind |\n|---|---|\n| Salt Road | Studio album |\n| Low Tide | StudioAlbum |",
+    )
+    assert sorted(map(str, found)) == [
+        "Low Tide / kind / StudioAlbum",
+        "Paper Moons / released / 2016",
+        "Salt Road / kind / StudioAlbum",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("range_", "expected"),
+    [
+        ("s:rangeIncludes s:Text", '"Turner Prize"'),
+        ("rdfs:range xsd:string", '"Turner Prize"'),
+        ("rdfs:range rdf:langString", '"Turner Prize"@en'),
+        ("a owl:DatatypeProperty", '"Turner Prize"'),
+        ("s:rangeIncludes s:URL", None),
+    ],
+)
+def test_a_property_with_strings_as_values_takes_the_words_of_a_name(facts, range_, expected):
+    texts = [f"{name} won the Turner Prize." for name in ("Mary Holden", "Omar Reed", "Nina Fox")]
+    found = facts(f':award {range_} ; kbc:examplePhrase "X won Y" .', *texts)
+    assert [fact.triple[2] for fact in found] == ([expected] * 3 if expected else [])
+
+
 def test_a_side_does_not_have_the_unions_of_other_properties():
     knowledge = build(":p s:domainIncludes :A . :q s:domainIncludes :A, :B .")
     sides = [knowledge.classes.named(each.domains) for each in knowledge.properties.values()]

@@ -44,6 +44,56 @@ def test_quantities_are_converted_kept_or_refused(kb, write):
     assert "as yen cannot to dollars" in str(kb.explain("Sakura Motors", "revenue", "5000000000"))
 
 
+TABLES = """
+| Company | Revenue | Length (mi) | Debt (£'000) | Height |
+|---|---|---|---|---|
+| Orbit Labs | US$2.5 billion | 10 | 12 | 5 ft 11 in |
+| Sakura Motors | ¥900 million | 800 m | £3m | 1.80m |
+| Delta Mills | 3 million euros | 2 kilometres | €40 | 175 |
+| Gamma Holdings | $3-4 million | 5-6 | n/a | n/a |
+
+Others
+
+| Company | Revenue in millions of dollars | Debt (₹ crore) | Staff |
+|---|---|---|---|
+| Kite Digital | 12.5 | 7 | 1,500 |
+| Tern Works | $7 | 8 | 2,000 |
+"""
+INFOBOX = """# Vale Foods
+
+| Revenue ($bn) | 1.5 |
+|---|---|
+| Length (m) | 250 |
+| Staff (thousands) | 9 |
+"""
+
+
+def test_a_table_has_its_units_in_its_cells_or_its_headers(kb, write):
+    properties = [":revenue", ":length", ":height", ":debt", ":staff"]
+    domains = "".join(f"{each} rdfs:domain :Company . " for each in properties)
+    staff = ':Company rdfs:label "company" . :staff rdfs:label "staff (thousands)" ; rdfs:range xsd:decimal .'
+    kb.build(write("d.md", TABLES), write("e.md", INFOBOX), load=write("o.ttl", ONTOLOGY + domains + staff))
+    assert {f"{fact} {fact.unit}" for fact in kb.facts()} == {
+        "Orbit Labs / revenue / 2500000000 USD",
+        "Orbit Labs / length / 16.09344 kilometer",
+        "Orbit Labs / debt / 12000 GBP",
+        "Orbit Labs / height (cm) / 180 centimeter",
+        "Sakura Motors / length / 0.8 kilometer",
+        "Sakura Motors / debt / 3000000 GBP",
+        "Sakura Motors / height (cm) / 180 centimeter",
+        "Delta Mills / length / 2 kilometer",
+        "Delta Mills / debt / 40 EUR",
+        "Delta Mills / height (cm) / 175 None",
+        "Kite Digital / revenue / 12500000 USD",
+        "Kite Digital / staff (thousands) / 1.5 None",
+        "Tern Works / revenue / 7000000 USD",
+        "Tern Works / staff (thousands) / 2 None",
+        "Vale Foods / revenue / 1500000000 USD",
+        "Vale Foods / length / 0.25 kilometer",
+        "Vale Foods / staff (thousands) / 9 None",
+    }
+
+
 @pytest.mark.parametrize(
     ("qudt", "amount", "ucum", "expected"),
     [
@@ -51,6 +101,7 @@ def test_quantities_are_converted_kept_or_refused(kb, write):
         ("KiloM-PER-HR", 36, "m.s-1", 10),
         ("DEG_F", 212, "Cel", 100),
         ("LB", 1, "kg", "0.45359237"),
+        ("AC", 1, "m2", "4046.8564224"),
         ("FT", 1, "[in_i]", 12),
         ("TONNE", 1, "g", 1_000_000),
         ("MegaW", 1, "kW", 1000),

@@ -29,7 +29,7 @@ class Spotter:
     def __init__(self, knowledge: Knowledge, schema: Schema, lexicon: Lexicon, language: str) -> None:
         self.lexicon = lexicon
         self.schema = schema
-        self.kinds = knowledge.terminology.kinds
+        self.kinds, self.values = knowledge.terminology.kinds, knowledge.terminology.values
         self.expressions = [re.compile(expression) for _, expression in knowledge.expressions]
         self.capitalises_nouns = language in ("de", "lb")
         self.number_style = number_style(knowledge.language)
@@ -255,6 +255,7 @@ class _Search:
         country = None if is_other else DEMONYMS.get(key) or COUNTRIES.get(key)
         if not spot.matches or (country and is_demonym and self._is_adjective(spot)):
             variants = self._lexicon.look_up_variants(spot.name) if country or not is_demonym else {}
+            variants = self._without_values(variants, spot.span)
             # One word is far more often something else than a known person's name, unless it seems a person's.
             sort = LABEL_SORTS.get(spot.label, "person" if " " in spot.name else "")
             if not variants and not country and sort == "person" and not spot.name.islower():
@@ -283,9 +284,16 @@ class _Search:
 
     def _meant(self, matches: Matches, span: Span) -> Matches:
         """A kind is meant only by a generic noun."""
+        matches = self._without_values(matches, span)
         if self._spotter.kinds.isdisjoint(matches) or is_generic(self._sentence, *tokens_of(self._sentence, span)):
             return matches
         return {entity: quality for entity, quality in matches.items() if entity not in self._spotter.kinds}
+
+    def _without_values(self, matches: Matches, span: Span) -> Matches:
+        """An enumeration's member is meant only by a whole cell or line."""
+        if self._spotter.values.isdisjoint(matches) or span == self._sentence.span:
+            return matches
+        return {entity: quality for entity, quality in matches.items() if entity not in self._spotter.values}
 
     def _could_be_name(self, name: str, span: Span) -> bool:
         """A verb or a small word is no name, whatever the knowledge base calls a song."""

@@ -9,7 +9,7 @@ from rdfkbc.documents.document import Span
 from rdfkbc.evidence.reading import Referent
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.properties import kind_of, plain_number
-from rdfkbc.rdf.terms import Term, is_literal, value_of
+from rdfkbc.rdf.terms import Term, is_literal, literal, value_of
 from rdfkbc.score.arrays import Bools, Floats, Ints, ints
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
@@ -36,7 +36,9 @@ def _agree(first: Term, second: Term) -> bool:
 
 
 def _meanings(referent: Referent) -> list[Term]:
-    return [each.term for each in referent.meanings if each.prior >= _LEAST_PRIOR and not each.is_new]
+    """A name also agrees with the string that spells it."""
+    known = [each.term for each in referent.meanings if each.prior >= _LEAST_PRIOR and not each.is_new]
+    return known if is_literal(referent.meanings[0].term) else [*known, literal(referent.name)]
 
 
 def _readings_of(knowledge: Knowledge, taught: set[Term]) -> dict[Term, list[tuple[int, bool]]]:

@@ -52,7 +52,7 @@ def _inflected(name: str, sort: str, phrase: str) -> str:
     if sort == "place" and re.search(r"\ban? Y \w", phrase):
         return "Canadian"
     # The recogniser may take "Delta Systems won Orion Group" for one name.
-    return f"the {name}" if sort == "entity" and re.fullmatch(r"X \w+ Y", phrase) else name
+    return f"the {name}" if sort in ("entity", "any", "text") and re.fullmatch(r"X \w+ Y", phrase) else name
 
 
 def _filled(phrase: str, names: dict[str, str]) -> tuple[str, dict[str, Span]]:

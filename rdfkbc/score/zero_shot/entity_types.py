@@ -148,7 +148,7 @@ class EntityTypes:
 
     def _wanted(self, property_: Property) -> tuple[set[str], set[str]]:
         """Without a range, the property's own label may tell: "release date", "record label"."""
-        if property_.kind in ("any", "entity") and not property_.ranges:
+        if property_.kind not in _VALUES and not property_.ranges:
             objects = {sort_named(names_of(property_.iri, self._knowledge), self._encode)} - {"", "thing"}
         else:
             objects = {str(property_.kind)} if property_.kind in _VALUES else self._sorts_in(property_.ranges)

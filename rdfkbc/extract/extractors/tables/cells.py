@@ -13,13 +13,16 @@ from rdfkbc.knowledge.properties import Kind
 from rdfkbc.link.names import GENERATIONS, LEGAL_FORMS, WORD, name_key
 from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.placeholders import is_placeholder
-from rdfkbc.rdf.spellings import find_dates, number_style, parse_date, parse_number
+from rdfkbc.rdf.spellings import MONEY_SCALES, find_dates, number_style, parse_date, parse_number
 from rdfkbc.rdf.terms import Term
+from rdfkbc.units.units import units_called
 
 _LINE = re.compile(r"(?:\([^()]*\)|[^;])+")
 _BEFORE_REMARKS = re.compile(r"[\s\"]*(.*?)[\s\"*†‡]*(?:\[.*|(?<=\s)\(.*|$)")
 _SEPARATOR = re.compile(r",? (?:and|&|/) |, ")
-_MEASURE = re.compile(r"(.*\d\S*) [^\d\s]{1,3}")
+_NUMBER_END = re.compile(r"(?<=\d)(?![\d.,])|(?<=[a-z])(?= )")
+_SYMBOL = re.compile(r" [^\d\s]{1,3}")
+_SMALLER_UNIT = re.compile(r" \d+ ?[a-z]+\.?$")
 _LONGEST_NAME = 12
 """In words."""
 _LONGEST_ITEM = 300
@@ -90,11 +93,11 @@ class Cells:
         text = self._text[slice(*span)]
         if date := parse_date(text):
             return Item(span, text, "date", frozenset([date]))
-        measure = _MEASURE.fullmatch(text)
-        for digits in (text, *(measure.groups() if measure else ())):
-            if any(map(str.isdigit, digits)) and (number := parse_number(digits, self._style)):
-                return Item((span[0], span[0] + len(digits)), digits, "number", frozenset([number]))
         bearers = frozenset(filter(None, self._lexicon.look_up_loosely(text)))
+        ends = {match.start() for match in _NUMBER_END.finditer(text)} if any(map(str.isdigit, text)) else ()
+        for end in sorted({*ends, len(text)}, reverse=True) if ends else ():
+            if (number := parse_number(text[:end], self._style)) and _is_unit(text[end:], bool(bearers)):
+                return Item((span[0], span[0] + end), text[:end], "number", frozenset([number]))
         kind: Kind = "entity" if bearers or _could_be_name(text) else "text"
         return Item(span, text, kind, bearers, frozenset(self._sorts.get(name_key(text), ())))
 
@@ -107,6 +110,17 @@ def is_proper(item: Item) -> bool:
 
 def is_code(item: Item) -> bool:
     return not item.terms and item.text.isupper() and " " not in item.text
+
+
+def _is_unit(ending: str, is_known_name: bool) -> bool:
+    """Whether what follows a number leaves it one: "km", "m euros", "ft 2 in". "50 Cent" and "3M" are names."""
+    if not ending or _SYMBOL.fullmatch(ending):
+        return True
+    if is_known_name or ending.istitle():
+        return False
+    words = _SMALLER_UNIT.sub("", ending).strip(" .")
+    scale, _, rest = words.partition(" ")
+    return bool(units_called(words) or (scale in MONEY_SCALES and units_called(rest)))
 
 
 def _could_be_name(text: str) -> bool:

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain, takewhile, zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Document, FoundClaim, Span
 from rdfkbc.documents.findings import TABLES
-from rdfkbc.documents.pipe_tables import find_tables
+from rdfkbc.documents.pipe_tables import find_tables, without_captions
 from rdfkbc.extract.extractors.tables.cells import Cells, Item, is_proper
 from rdfkbc.extract.extractors.tables.matching import Column, Matcher
 from rdfkbc.extract.language.lexicon import Lexicon, unqualified
@@ -46,9 +46,9 @@ class TableExtractor:
         headings = [match.span(1) for match in _HEADING.finditer(text)]
         infoboxes = []
         for table in tables:
-            captions = list(takewhile(lambda row: all(start == end for start, end in row[1:]), table))
-            if not (rows := table[len(captions) :]):
+            if not (rows := without_captions(table)):
                 continue
+            captions = table[: -len(rows)]
             columns = _columns(text, cells, rows)
             if claims := list(self._claims(cells, columns, self._matcher.subject_columns(columns))):
                 yield from claims

@@ -12,13 +12,11 @@ from rdfkbc.extract.language.names import stem_key
 from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.knowledge.properties import Property
-from rdfkbc.rdf.spellings import number_style
 from rdfkbc.rdf.terms import Term, short_name, split_camel_case
+from rdfkbc.units.headings import without_measure
 
 _PHRASE = re.compile(r"([XY])(?:'s)? (.+) [XY]")
 _ASIDE = re.compile(r"\(s\)|\[.*?\]")
-_UNIT = re.compile(r"\((.*?)\)")
-_SCALED = re.compile(r"000|[$£€¥]\s*[^\W\d]")
 
 
 class Relation(NamedTuple):
@@ -35,6 +33,7 @@ class Headers:
         self.relation = cache(self._relation)
         self._labelled: dict[str, set[Relation]] = defaultdict(set)
         self._phrased: dict[str, set[Relation]] = defaultdict(set)
+        self._measured: dict[str, set[Relation]] = defaultdict(set)
         self._classes: dict[str, set[Term]] = defaultdict(set)
         for term in knowledge.classes.superclasses:
             for name in self._names(term):
@@ -42,6 +41,8 @@ class Headers:
         for term, property_ in knowledge.properties.items():
             for name in self._names(term):
                 self._labelled[_key(name)].add(self.relation(term))
+                if property_.kind == "number":
+                    self._measured[_key(without_measure(name, knowledge.language) or name)].add(self.relation(term))
             wordings = [("X", name) for name in self._names(term)]
             wordings += [(match[1], match[2]) for match in filter(None, map(_PHRASE.fullmatch, property_.phrases))]
             for first, words in wordings:
@@ -60,15 +61,11 @@ class Headers:
         return Relation(min(equivalents, key=lambda each: (not each.labels, each.iri)).iri, is_inverse)
 
     def labelled(self, header: str) -> set[Relation]:
-        """Those that have the header as a label or a local name. A unit counts for nothing, but a scale would."""
-        units = " ".join(_UNIT.findall(_ASIDE.sub("", header)))
-        if not units:
-            return self._labelled.get(_key(header), set())
-        scales = number_style(self._knowledge.language).scales
-        is_scaled = _SCALED.search(units) or not set(map(stem_key, scales)).isdisjoint(stem_key(units).split())
-        bare = set() if is_scaled else self.labelled(_UNIT.sub("", header))
-        measures = {each for each in bare if self._knowledge.properties[each.property].kind == "number"}
-        return self._labelled.get(_key(header)) or measures
+        """Those that have the header as a label or a local name. For a number, either may end in a unit or a scale."""
+        if found := self._labelled.get(_key(header)) or self._measured.get(_key(header)):
+            return found
+        bare = without_measure(header, self._knowledge.language) if self._measured else None
+        return self._measured.get(_key(bare), set()) if bare else set()
 
     def named(self, header: str) -> set[Relation]:
         """Those, or else the ones of whose label or example phrase the header is the gist."""
