@@ -1,0 +1,1 @@
+"""Each public data set as a text-to-facts task."""
