@@ -1,6 +1,7 @@
 """What extraction finds in one document, as plain data that needs no spaCy."""
 
 import math
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
@@ -42,6 +43,15 @@ class Sentence(NamedTuple):
     @property
     def span(self) -> Span:
         return self.starts[0], self.ends[-1]
+
+
+OCCURRENCE_AT = re.compile(r"<urn:rdfkbc:occurrence:(\w+):\d+-(\d+):\d+-(\d+)>")
+"""Gives the document's key, and where each mention ends."""
+
+
+def occurrence_at(document: str, left: Span, right: Span) -> Term:
+    """Named by its place, so that a curator's decision finds it again however the text is linked."""
+    return f"<urn:rdfkbc:occurrence:{document_key(document)}:{left[0]}-{left[1]}:{right[0]}-{right[1]}>"
 
 
 def tokens_of(sentence: Sentence, span: Span) -> tuple[int, int]:
@@ -199,9 +209,8 @@ class Reading:
         return min(places), max(places)
 
     def occurrence_term(self, occurrence: Occurrence) -> Term:
-        """Named by its place, so that a curator's decision finds it again however the text is linked."""
-        (a, b), (c, d) = self.mentions[occurrence.left].span, self.mentions[occurrence.right].span
-        return f"<urn:rdfkbc:occurrence:{document_key(self.document.id)}:{a}-{b}:{c}-{d}>"
+        mentions = self.mentions
+        return occurrence_at(self.document.id, mentions[occurrence.left].span, mentions[occurrence.right].span)
 
     def occurrence_triples(self, occurrence: Occurrence) -> list[Triple]:
         """What rules read about an occurrence. Its sides are referents, which have one meaning for all mentions."""

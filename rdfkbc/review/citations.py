@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Document, Span
-from rdfkbc.evidence.reading import Reading, document_key
+from rdfkbc.evidence.reading import Reading, document_key, occurrence_at
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal, value_of
 from rdfkbc.rdf.vocabulary import KBC, XSD
 from rdfkbc.score.proposals import Passage
@@ -36,8 +36,7 @@ class Citation(NamedTuple):
 
     @property
     def occurrence(self) -> Term:
-        (a, b), (c, d) = self.subject, self.object
-        return iri(f"urn:rdfkbc:occurrence:{document_key(self.document)}:{a}-{b}:{c}-{d}")
+        return occurrence_at(self.document, self.subject, self.object)
 
     def within(self, text: str) -> "Citation | None":
         """The same words, wherever an edit of the document has moved them."""

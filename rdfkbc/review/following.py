@@ -1,18 +1,15 @@
 """A decision follows its evidence: it is about whatever the mentions that the curator judged mean now."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rdfkbc.evidence.reading import Occurrence, Reading, Referent, document_key
+from rdfkbc.evidence.reading import OCCURRENCE_AT, Occurrence, Reading, Referent, document_key
 from rdfkbc.link.names import parse_name, plain_words
 from rdfkbc.link.resolution import Pin
 from rdfkbc.rdf.terms import Term, Triple, is_literal, short_name
 from rdfkbc.review.decision import Decision
 from rdfkbc.review.identities import Identities
-
-_OCCURRENCE = re.compile(r"<urn:rdfkbc:occurrence:(\w+):\d+-(\d+):\d+-(\d+)>")
 
 
 class Located(NamedTuple):
@@ -37,7 +34,7 @@ class Follower:
 
     def locate(self, fact: Triple, occurrences: Iterable[Term]) -> Iterator[Located]:
         """By where its mentions end, which stays the same if a title is no longer read as part of a name."""
-        for found in filter(None, map(_OCCURRENCE.fullmatch, occurrences)):
+        for found in filter(None, map(OCCURRENCE_AT.fullmatch, occurrences)):
             reading = self._readings.get(found[1])
             if not reading:
                 continue
