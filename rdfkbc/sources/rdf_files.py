@@ -117,7 +117,10 @@ def _parse(path: Path, stream: IO[bytes], syntax: ox.RdfFormat, base: str, log: 
         remedy = "In a rule's atom, write rdf:type for `a`" if is_shorthand else "Correct it and load it again"
         raise KbcError(f"{path}: is not valid {syntax.name}. {error.args[0]}. {remedy}.") from error
     if is_json and is_empty:  # any JSON is valid JSON-LD
-        raise KbcError(f"{path}: is JSON without a single triple. Give it an @context, or save the facts as CSV.")
+        raise KbcError(
+            f"{path}: is JSON without a single triple. Write each fact as an object with the fields subject, predicate"
+            " and object, and a confidence or an extractor if a tool found it. JSON-LD needs an @context."
+        )
     if has_formulas:
         log.remarks.append(f"{path}: not used: the formulas between braces, which N3 does not assert.")
     if unmapped:

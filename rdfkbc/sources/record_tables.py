@@ -57,7 +57,8 @@ def _record_triples(name: object, records: Iterable[tuple[int, object]], log: Re
     """Records come with their line numbers."""
     rows = list(log.convert_rows(name, list(records), lambda record: [(log.line, _row(record))]))
     if rows and not any("predicate" in row for _, row in rows):
-        remedy = "Documents go to `extract`" if "text" in rows[0][1] else "Rename its fields"
+        fields = rows[0][1]
+        remedy = "Documents go to `extract`" if "text" in fields else f"Rename its fields: {', '.join(fields):.100}"
         raise KbcError(f"{name}: no row has the fields subject, predicate and object. {remedy}.")
     return fact_triples(name, lambda _: rows, log)
 
