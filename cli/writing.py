@@ -44,6 +44,9 @@ LlmModel = Annotated[str | None, typer.Option(metavar="NAME", help="The model th
 LlmSample = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Let --llm read only N passages, at one request each.")
 ]
+Sample = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Read only N documents, and estimate the time for all.")
+]
 OnlyProperties = Annotated[
     list[str] | None,
     typer.Option(
@@ -86,9 +89,7 @@ def extract(
     llm_sample: LlmSample = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
-    sample: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Read only N documents, and estimate the time for all.")
-    ] = None,
+    sample: Sample = None,
     id_column: IdColumn = "id",
     text_column: TextColumns = None,
     encoding: Encoding = None,
@@ -178,6 +179,7 @@ def build(
     llm_sample: LlmSample = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    sample: Sample = None,
     id_column: IdColumn = "id",
     text_column: TextColumns = None,
     encoding: Encoding = None,
@@ -206,6 +208,7 @@ def build(
             property=_narrowing(properties, all_properties),
             workers=workers,
             scheduler=scheduler,
+            sample=sample,
             id_column=id_column,
             text_column=text_column or "text",
             encoding=encoding,

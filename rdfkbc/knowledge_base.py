@@ -97,14 +97,9 @@ class KnowledgeBase(StoreView):
         `scheduler` is the address of a Dask cluster. With `sample`, only so many documents are read,
         and the report estimates the time for all.
         """
+        asked = llm, llm_model, llm_sample
         options = steps.extract_options(
-            id_column,
-            text_column,
-            extractors,
-            (llm, llm_model, llm_sample),
-            sample_size=sample,
-            replace=replace,
-            sync=sync,
+            id_column, text_column, extractors, asked, sample_size=sample, replace=replace, sync=sync
         )
         with (
             decoding(encoding) as decoded,
@@ -153,6 +148,7 @@ class KnowledgeBase(StoreView):
         scheduler: str | None = None,
         id_column: str = "id",
         text_column: str | Sequence[str] = "text",
+        sample: int | None = None,
         encoding: str | None = None,
         replace: bool = False,
         sync: bool = False,
@@ -163,8 +159,9 @@ class KnowledgeBase(StoreView):
         judgements: int | None = None,
     ) -> Report:
         """`load`, `extract` and `reason` as one step."""
+        asked = llm, llm_model, llm_sample
         options = steps.extract_options(
-            id_column, text_column, extractors, (llm, llm_model, llm_sample), replace=replace, sync=sync
+            id_column, text_column, extractors, asked, sample_size=sample, replace=replace, sync=sync
         )
         with (
             decoding(encoding) as decoded,
