@@ -34,7 +34,7 @@ def main() -> None:
     world = Closure(rest.formula, rest.formula.hard, nothing, start[rest.variables], arguments.scale)
     sampler = Sampler(world, nothing, nothing, 0, 0)
     began = time.process_time()
-    sampler.run(LEAST_SWEEPS, silent)
+    sampler.run(LEAST_SWEEPS, np.inf, silent)
     updates = sampler.gibbs.updates + sampler.blocks.updates
     print(f"all moves: {updates / (time.process_time() - began) / 1e6:.1f}M updates a second")
 

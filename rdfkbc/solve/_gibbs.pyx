@@ -37,6 +37,7 @@ cdef class Gibbs:
     cdef float per_unit  # single precision is ample for a chance, and quicker
     cdef uint64_t random
     cdef readonly int64_t updates  # variables resampled
+    cdef readonly int64_t flips  # made to try their consequences
 
     def __init__(self, Closure world, free, int clauses, seed):
         """Sample the variables `free`, and measure violations of the first `clauses` clauses."""
@@ -155,6 +156,7 @@ cdef class Gibbs:
             for place in range(site.first, site.end):
                 self.sums[place] += chance * self.world.soft.values[self.owned[place]]
                 self.sums[place] += (1 - chance) * self.before[place]
+        self.flips += self.world.trail.size()
         if uniform(&self.random) >= chance:
             self.world.undo(0)
         self.world.trail.clear()

@@ -102,7 +102,8 @@ class Model:
         if not exact.all():
             size = formula.size * np.mean(~exact)
             sampler = Sampler(world, exact, self._entailed, clauses, seed)
-            sampler.run(math.ceil(effort * min(MOST_SWEEPS, LEAST_SWEEPS + SPARE_WORK / size)), progress)
+            work = LEAST_SWEEPS * size + SPARE_WORK
+            sampler.run(math.ceil(effort * min(MOST_SWEEPS, work / size)), effort * work, progress)
             sampled, violated, self._world = sampler.gibbs.results()
             variables = np.where(exact, variables, sampled)
             if clauses:

@@ -25,13 +25,16 @@ class Sampler:
         self.gibbs, self.blocks = Gibbs(world, free, clauses, gibbs_seed), Blocks(world, settled, block_seed)
         self._block_updates = SPARE_BLOCK_UPDATES + int(BLOCK_SHARE * len(free))
 
-    def run(self, sweeps: int, progress: Progress) -> None:
-        """The first tenth is burn-in."""
+    def run(self, sweeps: int, flips: float, progress: Progress) -> None:
+        """The first tenth is burn-in. So many `flips` end it early, as where each link of a chain entails much."""
         for sweep in range(sweeps):
             progress("Sampling", sweep, sweeps)
+            is_measured = sweep >= sweeps // 10 or self.gibbs.flips >= flips / 10
             turn = self._phase + sweep
             if turn % SWAP_PERIOD == 0:
                 self.blocks.swap_holders()
             size, through_soft = BLOCK_SIZES[turn % len(BLOCK_SIZES)], turn % 3 == 0
             self.blocks.regrow_neighbourhoods(size, through_soft, self._block_updates)
-            self.gibbs.sweep(measure=sweep >= sweeps // 10)
+            self.gibbs.sweep(is_measured)
+            if is_measured and self.gibbs.flips >= flips:
+                break

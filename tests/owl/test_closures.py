@@ -7,6 +7,9 @@ import owlrl
 import pytest
 import rdflib
 
+from rdfkbc import KnowledgeBase
+from rdfkbc.solve import markov
+
 AXIOMS = [
     ":{0} a owl:TransitiveProperty",
     ":{0} a owl:SymmetricProperty",
@@ -111,3 +114,16 @@ def test_a_long_cycle_of_candidates_loses_its_weakest_link(kb, write):
     kb.load(write("cycle.ttl", ":in a owl:TransitiveProperty, owl:IrreflexiveProperty ." + "".join(links)))
     kb.reason(fast=True)
     assert list(map(str, kb.facts(status="rejected"))) == ["n77 / in / n78"]
+
+
+def test_a_cycle_in_the_seed_loses_one_link_within_the_samplers_budget(tmp_path, write, monkeypatch):
+    """Each sweep takes the cube of the length, so their number must fall."""
+    monkeypatch.setattr(markov, "SPARE_WORK", 0)
+    steps = []
+    kb = KnowledgeBase(tmp_path / "kb", progress=lambda step, *_: steps.append(step))
+    links = (f":n{n} :in :n{(n + 1) % 150} ." for n in range(150))
+    kb.load(write("cycle.ttl", ":in a owl:TransitiveProperty, owl:IrreflexiveProperty ." + "".join(links)))
+    assert kb.reason(fast=True).counts["entailed"] == 149 * 148 / 2
+    assert 0 < steps.count("Sampling") < markov.LEAST_SWEEPS / 2
+    [lost] = kb.facts(status="rejected")
+    assert "kbc:irreflexive" in str(kb.explain(lost.subject, lost.predicate, lost.object))
