@@ -65,7 +65,7 @@ class StoreView:
     @contextmanager
     def query_results(self, sparql: str) -> Iterator[Results]:
         """A query's results as pyoxigraph streams them, to be read within the block."""
-        with snapshot.read(self.store) as current, answering(current, sparql) as results:
+        with snapshot.read(self.store) as current, answering(current, sparql, self._progress) as results:
             yield results
 
     def explain(self, subject: str, predicate: str, object: str) -> "Explanation":

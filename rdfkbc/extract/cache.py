@@ -6,6 +6,7 @@ Readings come back from the workers in the same way.
 
 import marshal
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
@@ -43,11 +44,11 @@ CREATE TABLE IF NOT EXISTS predictions (key TEXT, version TEXT, content BLOB, PR
 
 
 def pack_parses(sentences: Iterable[Sentence]) -> bytes:
-    return marshal.dumps([tuple(each) for each in sentences])
+    return zlib.compress(marshal.dumps([tuple(each) for each in sentences]), 1)
 
 
 def unpack_parses(content: bytes) -> tuple[Sentence, ...]:
-    return tuple(map(Sentence._make, marshal.loads(content)))
+    return tuple(map(Sentence._make, marshal.loads(zlib.decompress(content))))
 
 
 def pack_findings(findings: Iterable[Finding]) -> bytes:

@@ -34,6 +34,7 @@ def parse_version(model: str) -> str:
     code = (
         here / "text.py",
         here / "parses.py",
+        here / "cache.py",
         *(here.parent / "documents" / name for name in ("document.py", "pipe_tables.py", "typography.py")),
     )
     return digest(identify_model(model), code_version([*code, *here.glob("parsing/*.py"), *here.glob("parsing/*.pyx")]))

@@ -6,18 +6,25 @@ from contextlib import contextmanager
 import pyoxigraph as ox
 
 from rdfkbc.errors import KbcError, require_utf8
+from rdfkbc.progress import Progress
 from rdfkbc.rdf.sparql_errors import syntax_error
+from rdfkbc.store.reach import reaches_evidence
 from rdfkbc.store.snapshot import Snapshot
 
 Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 
 
 @contextmanager
-def answering(snapshot: Snapshot, sparql: str) -> Iterator[Results]:
+def answering(snapshot: Snapshot, sparql: str, progress: Progress) -> Iterator[Results]:
     """Results are computed as they are read. The prefixes of the loaded files need no declaration."""
     require_utf8(sparql, "Set your terminal or editor to it")
+    database = snapshot.database
+    if reaches_evidence(sparql, snapshot.manifest.prefixes):
+        from rdfkbc.store.evidence_index import database_with_evidence  # DuckDB is slow to import
+
+        database = database_with_evidence(snapshot, progress)
     try:
-        yield snapshot.database.query(sparql, prefixes=snapshot.manifest.prefixes)
+        yield database.query(sparql, prefixes=snapshot.manifest.prefixes)
     except SyntaxError as error:
         raise KbcError(syntax_error(sparql, snapshot.manifest.prefixes)) from error
     except BrokenPipeError:

@@ -128,7 +128,8 @@ class _Source:
     def _meanings(self, span: Span) -> list[Term]:
         """The one that the reasoner chose comes first."""
         mention, meanings = self._mentions[span]
-        first = next((o for _, _, o in self._snapshot.match(mention, KBC.corefersWith, None, None)), mention)
+        graph = document_graph(self.document.id)
+        first = next((o for _, _, o in self._snapshot.match(mention, KBC.corefersWith, None, graph)), mention)
         chosen = [term for _, _, term in self._snapshot.match(first, KBC.means, None, DEFAULT_GRAPH)]
         return chosen or meanings
 

@@ -7,11 +7,14 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from rdfkbc.progress import silent
 from rdfkbc.rdf.sparql_errors import syntax_error
 from rdfkbc.results.query import Results
 from rdfkbc.server import guard
+from rdfkbc.server.messages import unlimited
 from rdfkbc.server.negotiation import GRAPH_SYNTAXES, TABLE_SYNTAXES, negotiate
 from rdfkbc.server.refusal import Refusal
+from rdfkbc.store.reach import reaches_evidence
 from rdfkbc.store.snapshot import Snapshot
 
 
@@ -33,8 +36,14 @@ def serialised(
 @contextmanager
 def guarded(snapshot: Snapshot, query: str, **dataset: Any) -> Iterator[Results]:
     guard.check(query, snapshot.manifest.prefixes)
+    database = snapshot.database
+    if reaches_evidence(query, snapshot.manifest.prefixes, map(str, dataset.get("default_graph", ()))):
+        with unlimited():
+            from rdfkbc.store.evidence_index import database_with_evidence  # DuckDB is slow to import
+
+            database = database_with_evidence(snapshot, silent)
     try:
-        yield snapshot.database.query(query, prefixes=snapshot.manifest.prefixes, **dataset)
+        yield database.query(query, prefixes=snapshot.manifest.prefixes, **dataset)
     except SyntaxError:
         raise Refusal(HTTPStatus.BAD_REQUEST, syntax_error(query, snapshot.manifest.prefixes)) from None
     except (OSError, RuntimeError, ValueError) as error:

@@ -10,11 +10,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar, cast
 
 import psutil
 
 from rdfkbc.server import worker
+from rdfkbc.server.messages import LENGTH
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.server.settings import ServerSettings
 
@@ -32,6 +34,9 @@ class Pool:
         self._idle: list[Process] = []
         self._places = asyncio.Semaphore(WORKERS)
         self._is_closed = False
+        self._unlimited: set[Process] = set()
+        self._scratch = TemporaryDirectory(prefix="rdfkbc-")
+        """The workers' temporary folder. They are killed, and cannot clear up."""
 
     async def start(self) -> None:
         self._idle.append(await self._new_worker())
@@ -40,6 +45,7 @@ class Pool:
         self._is_closed = True
         while self._idle:
             await _stop(self._idle.pop())
+        self._scratch.cleanup()
 
     async def run(self, is_abandoned: Question, task: Callable[..., Answer], *arguments: object) -> Answer:
         """Call `task(snapshot, *arguments)` in a worker. Waiting for a free one counts against the time limit."""
@@ -62,7 +68,10 @@ class Pool:
     async def _new_worker(self) -> Process:
         # -P keeps Python files in the working folder from being imported.
         command = sys.executable, "-P", "-m", worker.__name__, self._store, str(os.getpid())
-        return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=_BUFFER_BYTES)
+        variables = os.environ | {"TMPDIR": self._scratch.name}
+        return await asyncio.create_subprocess_exec(
+            *command, stdin=PIPE, stdout=PIPE, limit=_BUFFER_BYTES, env=variables
+        )
 
     async def _ask(self, process: Process, task: bytes, deadline: float, is_abandoned: Question) -> bytes:
         """Afterwards the worker is either idle or dead."""
@@ -70,14 +79,16 @@ class Pool:
 
         def start_watching() -> None:
             nonlocal watch
-            watch = asyncio.create_task(self._watch(process, deadline, is_abandoned))
+            watch = asyncio.create_task(self._watch(process, lambda: deadline, is_abandoned))
 
         assert process.stdin and process.stdout
         process.stdin.write(task)
         timer = asyncio.get_running_loop().call_later(_WATCH_SECONDS, start_watching)  # most queries end sooner
         is_reusable = False
         try:
-            (length,) = worker.LENGTH.unpack(await process.stdout.readexactly(worker.LENGTH.size))
+            while not (length := LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))[0]):
+                self._unlimited ^= {process}
+                deadline = time.monotonic() + self._settings.seconds
             outcome = await process.stdout.readexactly(length)
             # Memory that a worker has freed may still count against its next query.
             is_reusable = watch is None or (not watch.done() and _megabytes(process) < self._settings.megabytes / 2)
@@ -88,6 +99,7 @@ class Pool:
             raise watch.result() if watch and watch.done() else crash from None
         finally:
             timer.cancel()
+            self._unlimited.discard(process)
             if watch:
                 watch.cancel()
             if is_reusable and not self._is_closed:
@@ -95,14 +107,16 @@ class Pool:
             else:
                 await _stop(process)
 
-    async def _watch(self, process: Process, deadline: float, is_abandoned: Question) -> Refusal:
+    async def _watch(self, process: Process, deadline: Callable[[], float], is_abandoned: Question) -> Refusal:
         """Kill the worker once there is a reason to, and return that."""
-        while not (reason := await self._reason_to_stop(process, deadline, is_abandoned)):
+        while not (reason := await self._reason_to_stop(process, deadline(), is_abandoned)):
             await asyncio.sleep(_WATCH_SECONDS)
         _kill(process)
         return reason
 
     async def _reason_to_stop(self, process: Process, deadline: float, is_abandoned: Question) -> Refusal | None:
+        if process in self._unlimited and not self._is_closed:
+            return None
         if time.monotonic() > deadline:
             message = f"The query was stopped after {self._settings.seconds:g} s. Narrow it, or raise --time-limit."
             return Refusal(HTTPStatus.GATEWAY_TIMEOUT, message)

@@ -6,18 +6,16 @@ It reads pickled tasks from its standard input, and writes each pickled outcome,
 import os
 import pickle
 import signal
-import struct
 import sys
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from rdfkbc.errors import KbcError
 from rdfkbc.server import answers  # noqa: F401  Loaded before the first query needs it.
+from rdfkbc.server.messages import send
 from rdfkbc.server.published import Published
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.workers import end_with
-
-LENGTH = struct.Struct("!Q")
 
 
 def main(store: Path, server: int) -> None:
@@ -25,10 +23,8 @@ def main(store: Path, server: int) -> None:
     published = Published(store)
     end_with(server, published.release_outdated)
     try:
-        # Buffered whatever the environment says, so that a small answer wakes the server only once.
-        with os.fdopen(sys.stdout.fileno(), "wb") as output:
-            while True:
-                _send(_outcome(published, *pickle.load(sys.stdin.buffer)), output)
+        while True:
+            send(_outcome(published, *pickle.load(sys.stdin.buffer)))
     except (EOFError, BrokenPipeError):
         os._exit(0)
 
@@ -38,11 +34,6 @@ def _outcome(published: Published, task: Any, arguments: tuple[Any, ...]) -> byt
         return pickle.dumps(task(published.current(), *arguments))
     except (Refusal, KbcError) as error:
         return pickle.dumps(Refusal.of(error))
-
-
-def _send(outcome: bytes, output: IO[bytes]) -> None:
-    output.writelines((LENGTH.pack(len(outcome)), outcome))
-    output.flush()
 
 
 if __name__ == "__main__":

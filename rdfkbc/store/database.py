@@ -11,11 +11,13 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from rdfkbc.progress import Progress
-from rdfkbc.store.layout import QUERIED_PARTS, Part
-from rdfkbc.store.parts import part_file, read_part, read_quads, write_quads
+from rdfkbc.store.layout import DEFERRED, QUERIED_PARTS, Part
+from rdfkbc.store.parts import N_QUADS, part_file, read_part, read_quads, write_quads
 from rdfkbc.store.snapshot import DATABASE
-from rdfkbc.tables import Tables, scratch_tables
+from rdfkbc.tables import Tables, one_of, scratch_tables
 from rdfkbc.workers import CORES
+
+DEFERRED_QUADS = f"p IN {one_of(DEFERRED)}"
 
 _BATCH = 120_000  # a bulk load holds its whole batch in memory, at over 1 kB a quad
 _SMALLEST_BATCH = 10_000
@@ -36,15 +38,17 @@ def write_database(previous: Path | None, draft: Path, replaced: Collection[Part
                 raise
         shutil.rmtree(draft / DATABASE, ignore_errors=True)
         database = ox.Store(draft / DATABASE)
-        _load(database, tables, _files(draft), progress)
+        write_quads(tables, _indexed(draft, [Part.DOCUMENTS]), documents := tables.scratch / "documents.parquet")
+        files = [part_file(draft, Part.SOURCES), documents, part_file(draft, Part.RESULTS)]
+        load_quads(database, tables, files, progress)
         _finish(database, draft, replaced)
 
 
 def _patch(tables: Tables, previous: Path, draft: Path, replaced: Collection[Part], progress: Progress) -> bool:
     """Does nothing, and says so, if starting anew is quicker or the previous database is damaged."""
     added, removed = tables.scratch / "added.parquet", tables.scratch / "removed.parquet"
-    size = _size(tables, *_files(draft))
-    if _size(tables, *_files(previous)) < _WORTH_KEEPING * size:
+    before, size = (tables.count(f"SELECT count(*) {_indexed(each, QUERIED_PARTS)}") for each in (previous, draft))
+    if before < _WORTH_KEEPING * size:
         return False
     if _cost_of_patch(tables, previous, draft, replaced, added, removed) > size:
         return False
@@ -52,11 +56,10 @@ def _patch(tables: Tables, previous: Path, draft: Path, replaced: Collection[Par
         ox.Store.read_only(str(previous / DATABASE))  # for writing, Oxigraph would take a ruin for a new database
     except (OSError, RuntimeError):  # the parts hold every quad, so nothing is lost
         return False
-    shutil.copytree(previous / DATABASE, draft / DATABASE, copy_function=share, ignore=shutil.ignore_patterns("LOG*"))
-    database = ox.Store(draft / DATABASE)
+    database = copy_database(previous, draft / DATABASE)
     if replaced:
         _remove(database, tables, removed)
-        _load(database, tables, [added], progress)
+        load_quads(database, tables, [added], progress)
     _finish(database, draft, replaced)
     return True
 
@@ -68,8 +71,15 @@ def _finish(database: ox.Store, draft: Path, replaced: Collection[Part]) -> None
         database.optimize()
 
 
-def _files(generation: Path) -> list[Path]:
-    return [part_file(generation, part) for part in QUERIED_PARTS]
+def _indexed(generation: Path, parts: Collection[Part]) -> str:
+    """A query for the quads of these parts that the database holds."""
+    condition = {Part.DOCUMENTS: f" WHERE NOT {DEFERRED_QUADS}"}
+    return f"FROM ({' UNION ALL '.join(read_part(generation, part) + condition.get(part, '') for part in parts)})"
+
+
+def copy_database(generation: Path, target: Path) -> ox.Store:
+    shutil.copytree(generation / DATABASE, target, copy_function=share, ignore=shutil.ignore_patterns("LOG*"))
+    return ox.Store(target)
 
 
 def share(source: str | Path, target: str | Path) -> None:
@@ -85,7 +95,7 @@ def _cost_of_patch(tables: Tables, old: Path, new: Path, parts: Collection[Part]
     """Write the differences, and count them in quads to load."""
 
     def everything(generation: Path) -> str:
-        return f"({' UNION ALL '.join(read_part(generation, part) for part in parts)})"
+        return f"({_indexed(generation, parts)})"
 
     def only_in(one: Path, other: Path) -> str:
         changed = "FROM {} SEMI JOIN changed USING (g)".format
@@ -114,7 +124,7 @@ def _batches(tables: Tables, *files: Path) -> list[str]:
     count = _LOADERS * ceil(total / _BATCH / _LOADERS)
     batch = max(ceil(total / max(count, 1)), min(_SMALLEST_BATCH, _BATCH))
     return [
-        f"""SELECT encode(string_agg(concat_ws(' ', s, p, o, g, '.'), chr(10))) {read_quads(file)}
+        f"""SELECT {N_QUADS} {read_quads(file)}
             WHERE file_row_number >= {start} AND file_row_number < {start + batch}"""
         for file in files
         for start in range(0, _size(tables, file), batch)
@@ -135,7 +145,7 @@ def _remove(database: ox.Store, tables: Tables, file: Path) -> None:
             database.remove_graph(graph)
 
 
-def _load(database: ox.Store, tables: Tables, files: list[Path], progress: Progress) -> None:
+def load_quads(database: ox.Store, tables: Tables, files: list[Path], progress: Progress) -> None:
     def load(batch: str) -> None:
         [(text,)] = tables.stream(batch)
         database.bulk_load(text, ox.RdfFormat.N_QUADS, lenient=True)

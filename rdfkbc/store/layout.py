@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rdfkbc.rdf.terms import Term, Triple, digest, iri
+from rdfkbc.rdf.vocabulary import KBC, Namespace
 
+DOCUMENT = Namespace("urn:rdfkbc:document:")
 DEFAULT_GRAPH = ""
 EARLIER = "earlier.parquet"
 """The facts before the last `reason`, without their evidence."""
@@ -16,11 +18,13 @@ class Part(StrEnum):
     SOURCES = "sources"
     DOCUMENTS = "documents"
     CONTEXT = "context"
-    """What only the scorer reads of the documents' graphs. Oxigraph lacks it, or it would hold twice as much."""
+    """What only the scorer reads of the documents' graphs. Oxigraph lacks it."""
     RESULTS = "results"
 
 
 QUERIED_PARTS = (Part.SOURCES, Part.DOCUMENTS, Part.RESULTS)
+DEFERRED = (KBC.occurs, KBC.left, KBC.right, KBC.start, KBC.end, KBC.means, KBC.corefersWith)
+"""The predicates of the documents' graphs that Oxigraph gets only on demand: see `evidence_index.py`."""
 
 
 class ResultGraph(StrEnum):
@@ -50,7 +54,7 @@ def source_graph(path: str) -> Term:
 
 def document_graph(document_id: str) -> Term:
     """Also the name of the document itself."""
-    return iri(f"urn:rdfkbc:document:{digest(document_id)}")
+    return DOCUMENT[digest(document_id)]
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from rdfkbc.rdf.prefixes import COMMON_PREFIXES
 from rdfkbc.rdf.vocabulary import Namespace
 from rdfkbc.store.generations import damaged
 
-FORMAT = 3
+FORMAT = 4
 """Format 1 lacks the part `context` and the mentions' offsets. It is read as it is, and `Transaction` upgrades it.
 
-Format 2 lacks some fields of the manifest, which have defaults.
+Format 2 lacks some fields of the manifest, which have defaults. Up to format 3, Oxigraph holds all mentions and
+occurrences.
 """
 JUDGEMENTS = 28_000
 """About four minutes of two cores."""
@@ -160,6 +161,11 @@ class Manifest:
                 " its fact is rejected as perhaps known. Load the values' labels."
             )
         return gaps
+
+    @staticmethod
+    def format_of(path: Path) -> int:
+        """Of one that has been read."""
+        return int(json.loads(path.read_text("utf-8"))["format"])
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -11,7 +11,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.rdf.terms import Term, Triple, node_of
 from rdfkbc.store import generations
 from rdfkbc.store.decisions import fingerprint, read_decisions
-from rdfkbc.store.layout import DEFAULT_GRAPH, ResultNames
+from rdfkbc.store.layout import DEFAULT_GRAPH, DOCUMENT, ResultNames
 from rdfkbc.store.manifest import Manifest
 
 MANIFEST = "manifest.json"
@@ -24,6 +24,7 @@ class Snapshot:
         self.manifest = Manifest.read(generation / MANIFEST)
         self.manifest.out_of_date |= fingerprint(read_decisions(generation.parent)) != self.manifest.decisions
         self.names = ResultNames(self.manifest.reasoned_base or self.manifest.settings.base)
+        self._document_database = lru_cache(maxsize=1)(partial(_document_database, generation))
 
     @cached_property
     def database(self) -> ox.Store:
@@ -35,10 +36,11 @@ class Snapshot:
             raise KbcError(f"{self.generation / DATABASE}: cannot be opened: {error}. {remedy}") from error
 
     def match(self, s: Term | None, p: Term | None, o: Term | None, graph: Term | None) -> Iterator[Triple]:
-        """`None` matches anything."""
+        """`None` matches anything. Mentions and occurrences are found only in a document's graph that is named."""
+        database = self._document_database(graph) if graph and graph in DOCUMENT and s != graph else self.database
         where = ox.DefaultGraph() if graph == DEFAULT_GRAPH else graph and node_of(graph)
         nodes = (term and node_of(term) for term in (s, p, o))
-        for quad in self.database.quads_for_pattern(*nodes, where):  # type: ignore[call-arg,arg-type]
+        for quad in database.quads_for_pattern(*nodes, where):  # type: ignore[call-arg,arg-type]
             yield str(quad.subject), str(quad.predicate), str(quad.object)
 
     def describe(self, subject: Term, graph: Term) -> dict[Term, list[Term]]:
@@ -48,7 +50,15 @@ class Snapshot:
         return values
 
 
-@lru_cache(maxsize=1)
+def _document_database(generation: Path, graph: Term) -> ox.Store:
+    from rdfkbc.store.parts import read_document  # DuckDB is slow to import
+
+    database = ox.Store()
+    database.load(read_document(generation, graph), ox.RdfFormat.N_QUADS, lenient=True)
+    return database
+
+
+@lru_cache(maxsize=2)
 def open_database(folder: Path, changed: int) -> ox.Store:
     """Opening costs fifty small queries. The time of change tells apart two stores that had the same path."""
     return ox.Store.read_only(str(folder))

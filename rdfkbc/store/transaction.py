@@ -13,7 +13,7 @@ from rdfkbc.store import generations
 from rdfkbc.store.database import share, write_database
 from rdfkbc.store.indexing import keep_index, write_index
 from rdfkbc.store.layout import EARLIER, QUERIED_PARTS, Part
-from rdfkbc.store.manifest import Manifest
+from rdfkbc.store.manifest import FORMAT, Manifest
 from rdfkbc.store.models import Models
 from rdfkbc.store.origins import ORIGINS, Origins
 from rdfkbc.store.parts import part_file, read_part, write_quads
@@ -96,7 +96,8 @@ def write(root: Path, progress: Progress, *, create: bool) -> Iterator[Transacti
                     keep_index(previous, draft)
             # The stage's tables are gone by now, which leaves their memory to Oxigraph.
             replaced = transaction.replaced.intersection(QUERIED_PARTS)
-            write_database(None if transaction.start_afresh else previous, draft, replaced, progress)
+            is_kept = previous and not transaction.start_afresh and Manifest.format_of(previous / MANIFEST) == FORMAT
+            write_database(previous if is_kept else None, draft, replaced, progress)
             if "origins" in vars(transaction):
                 transaction.origins.write(draft)
             transaction.manifest.write(draft / MANIFEST)
