@@ -34,7 +34,7 @@ def say(message: object) -> None:
 def progress() -> Iterator[Progress]:
     """A bar on a terminal; in a log, a line every few seconds."""
     if not sys.stderr.isatty():
-        yield _Log()
+        yield Log()
         return
     from rich import progress as bars
     from rich.console import Console
@@ -58,7 +58,7 @@ def progress() -> Iterator[Progress]:
         yield show
 
 
-class _Log:
+class Log:
     def __init__(self) -> None:
         self._last = time.monotonic()
         self._starts: dict[str, tuple[float, int]] = {}

@@ -11,7 +11,7 @@ from rdfkbc.errors import some_of
 from rdfkbc.results.formats import AnswerFormat
 
 from .answers import print_answer
-from .display import REASONING_STAGES, TEXT_STAGES, counted, printable, remarks, warn_if_out_of_date
+from .display import REASONING_STAGES, TEXT_STAGES, Log, counted, printable, remarks, warn_if_out_of_date
 from .options import DEFAULT_STORE, Store
 
 
@@ -44,7 +44,7 @@ def query(
     format: Annotated[AnswerFormat, typer.Option(case_sensitive=False)] = AnswerFormat.TABLE,
 ) -> None:
     """Run a SPARQL query. The default graph is the selected world; GRAPH reaches everything else."""
-    kb = KnowledgeBase(store)
+    kb = KnowledgeBase(store, progress=Log())
     warn_if_out_of_date(report := kb.status(check_folders=False))
     # Oxigraph does not return to Python until it has an answer, so Ctrl-C must end the process.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)

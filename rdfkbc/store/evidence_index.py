@@ -50,7 +50,9 @@ def _write(snapshot: Snapshot, folder: Path, progress: Progress) -> None:
             database = copy_database(snapshot.generation, draft / _FOLDER)
             quads = f"{read_part(snapshot.generation, Part.DOCUMENTS)} WHERE {DEFERRED_QUADS}"
             write_quads(tables, quads, file := tables.scratch / "evidence.parquet")
-            load_quads(database, tables, [file], lambda _, *count: progress("Indexing the evidence, once", *count))
+            load_quads(
+                database, tables, [file], lambda _, *count: progress("Indexing mentions and occurrences, once", *count)
+            )
             database.flush()
             database.optimize()
             del database  # which closes it
