@@ -5,12 +5,14 @@ for an occurrence that a rule refutes, so that its fact is on record as rejected
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, product, repeat
 
 from rdfkbc.claims.checking import Check, ClaimChecker
 from rdfkbc.claims.extractor import LoadedClaims
 from rdfkbc.documents.findings import extractor_term
+from rdfkbc.errors import some_of
 from rdfkbc.evidence.reading import Modality, Reading
 from rdfkbc.extract.annotator import claim_term
 from rdfkbc.logic.atoms import atoms_query
@@ -34,12 +36,14 @@ class ClaimCandidates:
         self._tables = tables
         certain: list[Triple] = []
         weighted: dict[Term, tuple[Triple, float]] = {}
-        sources = []
+        sources, self._unknown = [], Counter[str]()
         unplaced = chain(claims.unplaced, loaded_claims(tables, about_texts=False))
         for claim, check in chain(_unlocated(tables, claims, readings), zip(unplaced, repeat(Check()))):
             subject, predicate, value = claims.terms.triple_of(claim, check.subject, check.object)
             chance = _UNSCORED if claim.confidence is None else claim.confidence
             flaw = claims.terms.flaw_of(claim) or (KBC.MissingSide if check.lacks_side else "")
+            if flaw == KBC.UnknownProperty:
+                self._unknown[claim.cells[1]] += 1
             is_denied = check.modality != Modality.ASSERTED
             doubt = (KBC.flaw, flaw) if flaw else (KBC.modality, KBC[check.modality]) if is_denied else None
             if not doubt:
@@ -58,6 +62,14 @@ class ClaimCandidates:
         self.aliases = claims.terms.aliases if weighted else {}
         self.atoms = atoms_query(tables, "claimed", certain, weighted.values())
         """A query."""
+
+    def notes(self) -> Iterator[str]:
+        if self._unknown:
+            commonest = sorted(self._unknown, key=lambda name: (-self._unknown[name], name))
+            yield (
+                f"Claims were rejected because no loaded property has their predicate, {self._unknown.total():,} in"
+                f" all: {some_of(commonest)}. To map one to a property, load it as that property's skos:altLabel."
+            )
 
     def rename(self, entities: Mapping[Term, Term]) -> None:
         """Once identity is resolved."""

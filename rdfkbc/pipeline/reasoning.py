@@ -103,7 +103,7 @@ def reason(
     records = Records(tables, manifest.settings, inference, proposals, documents, cited)
     changes = publish(transaction, records.quads(curation.records()))
     manifest.counts = counts | records.counts()
-    manifest.notes = [*proposals.notes, *records.notes()]
+    manifest.notes = [*proposals.notes, *claimed.notes(), *records.notes()]
     solution = inference.least_proved
     manifest.cost, manifest.lower_bound = solution.cost / SCALE, solution.lower_bound / SCALE
     manifest.optimal, manifest.decisions = solution.optimal, curation.fingerprint

@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from rdfkbc.errors import KbcError
 from rdfkbc.files import kind_of, open_bytes, read_text, split_table
 from rdfkbc.rdf.terms import Term, Triple, iri, literal, node_of, value_of
-from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, RDFS, XSD
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
 from rdfkbc.results.changes import IS_FACT, IS_PROVENANCE
 from rdfkbc.results.export import from_cell
 from rdfkbc.results.formats import ExportFormat, FactStatus, Listed
@@ -79,7 +79,8 @@ def _sides_of_triples(selection: Selection, names: ResultNames) -> Sides:
     is_former = f"p = {quote(OWL.sameAs)} AND {is_minted} AND NOT {is_named}"
     facts = tables.rows(
         f"""SELECT s, p, o FROM earlier
-            WHERE p <> {quote(RDFS.label)} AND s NOT IN (SELECT s FROM earlier WHERE o = {quote(RDF.Statement)})
+            WHERE p NOT IN {one_of(NAME_PROPERTIES)}
+            AND s NOT IN (SELECT s FROM earlier WHERE o = {quote(RDF.Statement)})
             AND (NOT ({is_type} OR {is_former}) OR (s, p, o) IN ({stated}))"""
     )
     quads = (

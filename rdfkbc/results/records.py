@@ -16,7 +16,7 @@ from rdfkbc.logic.inference import Inference
 from rdfkbc.logic.verdicts import Status, judge
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.terms import Term, Triple, literal, short_name, value_of
-from rdfkbc.rdf.vocabulary import BLANK, CONSTRAINT, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH, Namespace
+from rdfkbc.rdf.vocabulary import BLANK, CONSTRAINT, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH, SKOS, Namespace
 from rdfkbc.rdf.wording import Wording
 from rdfkbc.results.claims import located_attributions, unlocated_evidence
 from rdfkbc.results.dissent import create_denials, dissent_descriptions
@@ -40,6 +40,12 @@ _DECIDED = f"""
     SELECT regexp_replace(s, '#\\d+>$', '>') AS node, -- a split may have carried it to several namesakes
            {", ".join(f"min(o) FILTER (p = {quote(p)}) AS {name}" for name, p in _DECISION_PARTS.items())}
     FROM given WHERE p IN {one_of(_DECISION_PARTS.values())} GROUP BY given.s"""
+
+_PATHS = f"SELECT s, o AS path FROM given WHERE p = {quote(SH.path)}"
+_NAME_PROPERTIES_OF_NEW = f"""
+    SELECT {quote(RDFS.label)} AS p UNION SELECT path FROM given JOIN ({_PATHS}) USING (s)
+    WHERE p = {quote(SH.minCount)} AND path IN {one_of(NAME_PROPERTIES)} AND path <> {quote(SKOS.altLabel)}"""
+"""A new entity's name is also given under the property that a shape requires, or none would ever conform."""
 
 
 class Records:
@@ -108,6 +114,7 @@ class Records:
         tables = self._tables
         new_names = ((entity, literal(name)) for entity, name in self._proposals.new_names.items())
         tables.create_from_rows("new_names", "s VARCHAR, name VARCHAR", new_names)
+        tables.create("name_properties", _NAME_PROPERTIES_OF_NEW)
         self._spell_out_atoms()
         tables.create_from_rows("learned", TRIPLE_COLUMNS, self._learned())
         tables.create_from_rows("decisions", TRIPLE_COLUMNS, decisions)
@@ -199,7 +206,7 @@ class Records:
 
         def names_in(triples: str) -> str:
             things = f"SELECT s FROM ({triples}) UNION SELECT o FROM ({triples})"
-            return f"SELECT s, {quote(RDFS.label)}, name FROM new_names WHERE s IN ({things})"
+            return f"SELECT s, p, name FROM new_names, name_properties WHERE s IN ({things})"
 
         # A former IRI may still be a mention's rival meaning, and have won.
         things = "SELECT unnest([s, o]) FROM spelled WHERE is_fact"
@@ -337,10 +344,13 @@ class Records:
         tag = """lower(split_part(split_part(o, '"', -1), '-', 1))"""
         language = f"CASE {tag} WHEN {quote(f'@{self._language}')} THEN 0 WHEN '@mul' THEN 1 WHEN '' THEN 2 ELSE 3 END"
         things = self._tables.stream(
-            f"""SELECT s, coalesce(name, best) FROM (SELECT DISTINCT unnest([s, p, o]) AS s FROM statements)
+            f"""SELECT s, coalesce(name, best, in_shape) FROM (SELECT DISTINCT unnest([s, p, o]) AS s FROM statements)
                 LEFT JOIN new_names USING (s) LEFT JOIN (
                     SELECT s, arg_min(o, ({language} = 3, list_position([{ranks}], p), {language}, o)) AS best
                     FROM given WHERE p IN ({ranks}) AND o[1] = '"' GROUP BY s
+                ) USING (s) LEFT JOIN (
+                    SELECT path AS s, arg_min(o, ({language}, o)) AS in_shape
+                    FROM given JOIN ({_PATHS}) USING (s) WHERE p = {quote(SH.name)} AND o[1] = '"' GROUP BY path
                 ) USING (s) WHERE s[1] = '<'"""
         )
         names = {term: value_of(name) if name else short_name(term) for term, name in things}

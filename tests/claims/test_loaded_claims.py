@@ -249,3 +249,12 @@ def test_rows_that_cannot_be_used_are_named_and_the_rest_are_loaded(kb, ontology
 def test_documents_are_sent_to_extract(kb, lines):
     with pytest.raises(KbcError, match="Documents go to `extract`"):
         kb.load(lines("documents.jsonl", *TEXTS))
+
+
+def test_the_summary_names_unknown_predicates_and_another_label_maps_one(kb, write):
+    rows = [{"subject": "Ada Quill", "predicate": "born_in", "object": "Tarn", "extractor": "my-llm"}]
+    kb.load("starter", tables={"my-llm": rows})
+    assert any("1 in all: born_in." in note for note in kb.reason(fast=True).notes)
+    label = '<https://w3id.org/rdfkbc/starter#birthPlace> <http://www.w3.org/2004/02/skos/core#altLabel> "born in" .'
+    kb.load(write("mapping.nt", label))
+    assert kb.reason().notes == [] and list(map(str, kb.facts())) == ["Ada Quill / place of birth / Tarn"]

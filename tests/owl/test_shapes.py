@@ -39,9 +39,9 @@ def test_a_second_label_loses_to_the_shape_and_an_album_without_artist_is_held_b
     assert kb.load(write("shapes.ttl", ALBUMS + ontology), table).load_remarks == []
     [note] = kb.reason(fast=True).notes
     assert "Night Ferry needs at least 1 for artist (AlbumShape)" in note
-    assert [str(fact) for fact in kb.facts(status="rejected")] == ["Night Ferry / label / Gull Records"]
+    assert [str(fact) for fact in kb.facts(status="rejected")] == ["Night Ferry / record label / Gull Records"]
     why = str(kb.explain("Night Ferry", ":label", "Gull Records"))
-    assert "AlbumShape on label / requires / (maxCount 1)" in why and "Rival: Night Ferry" in why
+    assert "AlbumShape on record label / requires / (maxCount 1)" in why and "Rival: Night Ferry" in why
     assert {fact.subject_label for fact in kb.facts(conforming=True)} == {"Low Tide"}
     output = CliRunner().invoke(app, ["export", "--store", str(kb.store), "--conforming", "--format", "nt"]).stdout
     assert "night_ferry" not in output and "low_tide> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type>" in output
@@ -120,3 +120,13 @@ def test_load_says_what_it_will_not_enforce_and_reason_ignores_that(kb, write):
     assert all(undone in remarks for undone in [*Unenforced, "Reflexive"])
     kb.reason(fast=True)
     assert [fact.status for fact in kb.facts()] == ["accepted"]
+
+
+def test_a_new_entity_has_its_name_under_the_property_that_a_shape_requires(kb, write, tmp_path):
+    named = ":AlbumShape sh:property [ sh:path <https://schema.org/name> ; sh:minCount 1 ] ."
+    claims = write("claims.csv", "subject,predicate,object,confidence\nLow Tide,artist,Ada Quill,0.9")
+    kb.load(write("shapes.ttl", ALBUMS + named), claims)
+    assert kb.reason(fast=True).notes == []
+    assert 'low_tide> <https://schema.org/name> "Low Tide"' in triples(kb, conforming=True)
+    kb.export(tmp_path / "earlier.nt")
+    assert kb.changes(since=tmp_path / "earlier.nt").removed == []
