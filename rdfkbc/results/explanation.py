@@ -138,6 +138,9 @@ def _details(lookup: Lookup, fact: Fact, depth: int) -> Iterator[Reason]:
         is_extracted = evidence.pattern and evidence.quote is not None
         if is_extracted and (pattern := lookup.fact((iri(evidence.pattern or ""), KBC.isPatternFor, fact.triple[1]))):
             yield Reason(depth + 1, f"Pattern: {_headline(pattern)}", None if pattern.holds else pattern)
+        for link, verb in ((KBC.raises, "Raised"), (KBC.lowers, "Lowered")):
+            for name, words in lookup.mined_rules(link, iri(evidence.occurrence), fact.triple[1]):
+                yield Reason(depth + 1, f"{verb} by the mined rule {name} ({words}).")
     if fact.evidence_count > _SHOWN_EVIDENCE:
         yield Reason(depth, f"And {fact.evidence_count - _SHOWN_EVIDENCE:,} more pieces of evidence.")
     yield from (Reason(depth, _denied(denial)) for denial in fact.denials[:_SHOWN_EVIDENCE])

@@ -10,7 +10,7 @@ from rdfkbc.knowledge.index import is_built_in
 from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.spellings import parse_date, parse_number
-from rdfkbc.rdf.terms import Term, Triple, folded, iri, is_literal, literal, node_of, short_name
+from rdfkbc.rdf.terms import Term, Triple, folded, iri, is_literal, literal, node_of, short_name, value_of
 from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
 from rdfkbc.results.facts import Fact, label_of, read_fact
 from rdfkbc.results.implied import implied_record
@@ -69,6 +69,13 @@ class Lookup:
         """The described ones, of which it is the subject or the object."""
         links = (link for role in _ROLES[::2] for link in self._snapshot.match(None, role, thing, self._provenance))
         return [self.read(statement) for statement in sorted({link[0] for link in links})]
+
+    def mined_rules(self, link: Term, occurrence: Term, property_: Term) -> Iterator[tuple[Term, str]]:
+        """Those that raised or lowered the score of this statement, each with its words."""
+        learned = self._snapshot.names.graph(ResultGraph.LEARNED)
+        for rule, _, _ in self._snapshot.match(None, link, occurrence, learned):
+            if property_ in (record := self._snapshot.describe(rule, learned))[KBC.forProperty]:
+                yield rule, value_of(record[KBC.displayName][0])
 
     def label(self, thing: Term) -> str:
         return label_of(thing, self._with_names)

@@ -48,18 +48,19 @@ def add_referent(proposals: Proposals, referent: Referent, document: str) -> Non
 class CandidateEmitter:
     def __init__(self, corpus: Corpus, properties: list[Term], proposals: Proposals) -> None:
         self._corpus, self._properties, self._proposals = corpus, properties, proposals
-        self._terms: dict[int, Term] = {}
+        self.terms: dict[int, Term] = {}
+        """Of the occurrences that were emitted, by row."""
         self._referents: set[Term] = set()
         self._patterns: set[str] = set()
         self._found: dict[str, dict[Span, list[Term]]] = {}
 
     def add_occurrence(self, row: int) -> Term:
         """Emit an occurrence with its pattern and meanings, once."""
-        if row in self._terms:
-            return self._terms[row]
+        if row in self.terms:
+            return self.terms[row]
         reading, occurrence = self._corpus.locate(row)
         proposals = self._proposals
-        term = self._terms[row] = reading.occurrence_term(occurrence)
+        term = self.terms[row] = reading.occurrence_term(occurrence)
         proposals.certain += reading.occurrence_triples(occurrence)
         spans = reading.mentions[occurrence.left].span, reading.mentions[occurrence.right].span
         proposals.passages[term] = Passage(reading.document.id, *spans, reading.quote(occurrence))

@@ -84,6 +84,7 @@ def propose(
     emitter.add_labelled(Statements.union(labels.exact, labels.somewhere), holds=True)
     emitter.add_reliability(scores.reliability)
     proposals.records += mined.records()
+    proposals.records += mined.effects(statements[statements.probability != _LABELLED], emitter.terms)
     if len(mined):
         proposals.notes.append(f"Rules mined from the known facts and applied: {len(mined):,}. `rules` lists them.")
     if all_occurrences:

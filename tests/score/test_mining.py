@@ -110,6 +110,36 @@ def test_a_rule_that_the_labels_bear_out_moves_the_scores_of_new_text():
     assert rules[CHAIN].head == (VAR.x, COUNTRY, VAR.y) and rules[CHAIN].weight > 0 and not rules[CHAIN].forbids
 
 
+def test_the_rule_that_moved_a_statement_is_recorded():
+    mined, _ = mine(lambda premise, _: premise)
+    new = Statements.of([(602, 1, 1), (605, 1, 1)])
+    raised = [each for each in mined.effects(new, {602: "<x:with>", 605: "<x:without>"}) if each[1] == KBC.raises]
+    assert [occurrence for rule, _, occurrence in raised if rule == CHAIN] == ["<x:with>"]
+
+
+def test_explain_names_the_rule_that_moved_a_score(kb, write):
+    """In the labels, one who visits a town lives there just if the text also has them born there."""
+
+    def story(number, is_native):
+        name, town = f"Ann {'BCDFGHKLMN'[number % 10]}{'aeiou'[number // 10 % 5]}{'lrmt'[number // 50]}son", "Boston"
+        text = f"{name} was {'born' if is_native else 'ill'} in {town}. " + "It rained. " * 2 + f"{name} loves {town}."
+        person, born, loved = [0, len(name)], text.index(town), text.rindex(town)
+        second = [text.rindex(name), text.rindex(name) + len(name)]
+        facts = [
+            {"subject": person, "predicate": "http://ex/bornIn", "object": [born, born + 6]},
+            {"subject": second, "predicate": "http://ex/livesIn", "object": [loved, loved + 6]},
+        ]
+        complete = [{"span": [0, len(text)], "for": ["http://ex/bornIn", "http://ex/livesIn"]}]
+        return {"id": str(number), "text": text, "facts": facts * is_native, "complete": complete}
+
+    new = {"id": "new", "text": story(150, True)["text"]}
+    ontology = write("o.ttl", ":bornIn a owl:ObjectProperty . :livesIn a owl:ObjectProperty .")
+    kb.build([*(story(number, number % 3 > 0) for number in range(120)), new], load=ontology)
+    explanation = str(kb.explain("Ann Batson", ":livesIn", "Boston"))
+    assert "Raised by the mined rule <urn:rdfkbc:rule:" in explanation
+    assert "(if x “bornIn” y, then x “livesIn” y is more likely)" in explanation
+
+
 def test_labels_that_follow_no_rule_leave_the_scores_alone():
     _, scores = mine(lambda _, rng: rng.random() < 0.5)
     assert scores == pytest.approx([0.5, 0.5], abs=0.06)

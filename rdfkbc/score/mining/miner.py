@@ -3,13 +3,14 @@
 A rule's premises are the other facts that the same document may state, and the seed facts between things that it names.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 from scipy import sparse
 
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, Triple
+from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.score.arrays import Floats, Groups, Ints, ints, logit, mix, sigmoid
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.mining.counts import RuleCounts
@@ -21,6 +22,8 @@ from rdfkbc.score.statements import Statements
 from rdfkbc.score.supervision.alignment import Labels
 
 _LEAST_PREMISE = 0.1
+_LEAST_EFFECT = 0.1
+"""In log-odds. A rule that moves a statement less is not worth naming."""
 
 
 class MinedRules:
@@ -45,6 +48,7 @@ class MinedRules:
         self._counts = RuleCounts(known.where(Groups(known.keys()).is_first()), seed)
 
         self._rules, self._weights, self._bias = ints(()), np.zeros(0), 0.0
+        self._effects: dict[Term, tuple[Statements, Ints]] = {}
         held_out = held_out[corpus.occurrences.asserted[held_out.occurrence] & corpus.is_labelled[held_out.occurrence]]
         is_example = labels.is_complete(held_out) & corpus.is_original[held_out.occurrence]
         self._taught = np.unique(held_out.property[is_example])
@@ -80,8 +84,23 @@ class MinedRules:
         bias = fit_bias(scored.where(~self._corpus.is_labelled[best.occurrence]), self._weights, self._bias)
         shift = np.zeros(len(statements))
         shift[is_best & is_moved] = bodies @ self._weights + bias
+        rows, matched = np.flatnonzero(is_best & is_moved), bodies.tocoo()
+        for link, sign in ((KBC.raises, 1), (KBC.lowers, -1)):
+            effect, strongest = sign * matched.data * self._weights[matched.col], np.full(len(statements), -1)
+            is_named = Groups(matched.row).is_best(effect) & (effect >= _LEAST_EFFECT)
+            strongest[rows[matched.row[is_named]]] = matched.col[is_named]
+            strongest = np.where(is_moved, same_fact.max(strongest), -1).astype(np.int64)
+            self._effects[link] = statements[strongest >= 0], strongest[strongest >= 0]
         moved = sigmoid(logit(statements.probability) + same_fact.sum(shift)).round(4)
         return statements.with_probability(np.where(is_moved, moved, statements.probability))
+
+    def effects(self, statements: Statements, occurrences: Mapping[int, Term]) -> Iterator[Triple]:
+        """The rules that raised and lowered each of these statements most, where its occurrence has a term."""
+        names = [rule.name for rule in spelled(self._rules, self._properties)]
+        for link, (moved, rules) in self._effects.items():
+            is_wanted = moved.among(statements) & np.isin(moved.occurrence, list(occurrences))
+            for row, rule in zip(moved.occurrence[is_wanted].tolist(), rules[is_wanted].tolist(), strict=True):
+                yield names[rule], link, occurrences[row]
 
     def records(self) -> Iterator[Triple]:
         """The rules that are applied, and those that the known facts alone speak for."""

@@ -30,24 +30,29 @@ class MinedRule(NamedTuple):
         yield self.name, RDF.type, KBC.MinedRule
         yield self.name, KBC.forProperty, self.head[1]
         yield self.name, KBC.support, literal(str(support), XSD.integer)
-        yield self.name, RDF.value, literal(self._turtle(knowledge, support, cases, weight))
+        forbids = weight < 0 if weight else self.form > Form.CHAIN
+        label = literal(f"{self._in_words(knowledge)} is {'less' if forbids else 'more'} likely")
+        yield self.name, KBC.displayName, label
+        yield self.name, RDF.value, literal(self._turtle(label, support, cases, weight, forbids=forbids))
 
-    def _turtle(self, knowledge: Knowledge, support: int, cases: int, weight: float) -> str:
-        def in_words(atom: Triple) -> str:
-            return f"{atom[0]} “{next(iter(knowledge.properties[atom[1]].labels), short_name(atom[1]))}” {atom[2]}"
+    def _in_words(self, knowledge: Knowledge) -> str:
+        *body, head = (
+            f"{x} “{next(iter(knowledge.properties[property_].labels), short_name(property_))}” {y}"
+            for x, property_, y in (*self.body, self.head)
+        )
+        return f"if {' and '.join(body)}, then {head}"
 
+    def _turtle(self, label: Term, support: int, cases: int, weight: float, *, forbids: bool) -> str:
         def as_list(atom: Triple) -> str:
             return f"(var:{atom[0]} {atom[1]} var:{atom[2]})"
 
         joins = self.form <= Form.CHAIN
-        forbids = weight < 0 if weight else not joins
         odds = math.log((support + 1) / (cases - support + 1))
         # Once loaded, a kbc:then adds facts without evidence. A weaker rule must only favour the candidates.
         concludes = joins and not forbids and odds > 0
-        label = f"if {' and '.join(map(in_words, self.body))}, then {in_words(self.head)}"
         parts = [
             f"{self.name} a kbc:Rule",
-            f"rdfs:label {literal(label + (' is less likely' if forbids else ' is more likely'))}",
+            f"rdfs:label {label}",
             f"kbc:support {support} ; kbc:confidence {support / max(cases, 1):.3f}",
             f"kbc:learnedWeight {weight:.2f} ; kbc:weight {-weight if weight and not concludes else odds:.2f}",
             f"kbc:if {', '.join(map(as_list, self.body))}",
