@@ -19,6 +19,12 @@ LABELS = {
     "sued": ("X sued what?", "X sued Y."),
     "founded by": ("What is X founded by?", "X is founded by Y."),
     "isPartOf": ("What is X part of?", "X is part of Y."),
+    "negatively regulates": ("X negatively regulates what?", "X negatively regulates Y."),
+    "results in growth of": ("X results in growth of what?", "X results in growth of Y."),
+    "existence starts during": ("X's existence starts during what?", "X's existence starts during Y."),
+    "in taxon": ("What is X in taxon?", "X is in taxon Y."),
+    "family members": ("What is the family members of X?", "The family members of X is Y."),
+    "assembly members": ("What is the assembly members of X?", "The assembly members of X is Y."),
 }
 
 
@@ -34,7 +40,7 @@ def stored(kb, write):
 
 
 def test_a_label_is_worded_by_its_part_of_speech(stored):
-    templates, _ = stored("".join(f':p{n} a rdf:Property ; rdfs:label "{each}" .' for n, each in enumerate(LABELS)))
+    templates, _ = stored("".join(f':p{n:02} a rdf:Property ; rdfs:label "{each}" .' for n, each in enumerate(LABELS)))
     assert [(each.question, *each.claims) for each in templates] == list(LABELS.values())
 
 
@@ -48,6 +54,11 @@ def test_comments_phrases_and_inverses_give_further_claims(stored):
     assert set(parent.claims[1:]) == {"Y is who raised X.", "X was born to Y.", "Y fathered X.", "The child of Y is X."}
     assert child.claims[0] == "The child of X is Y."
     assert "X fathered Y." in child.claims
+
+
+def test_a_label_that_opens_with_its_domain_does_not_repeat_it(stored):
+    [templates], _ = stored(':p rdfs:label "disease arises from" ; rdfs:domain :Disease .')
+    assert templates.claims == ("X arises from Y.",)
 
 
 def test_a_name_that_holds_a_placeholder_stays_whole():

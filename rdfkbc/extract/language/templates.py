@@ -4,7 +4,7 @@ In a template, X stands for the subject and Y for the object.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Document
@@ -16,6 +16,12 @@ Parse = Callable[[Sequence[Document]], Sequence[Sequence[Sentence]]]
 
 PLACEHOLDER = re.compile(r"\b([XY])\b")
 _PREPOSITIONS = ("IN", "TO", "RP")
+_CLAUSE = re.compile(
+    r"(?:(?P<noun>\w+)(?<!ly) )??"
+    r"(?P<predicate>(?P<adverbs>(?:\w+ly )*)(?!is\b|was\b)[\w-]+(?:sses|[^su ]s)(?P<rest> .+|))"
+)
+_VERBAL = re.compile(r" (?:in|to|with|from|or)\b")
+"""What seldom follows a plural noun in a label."""
 
 
 class Templates(NamedTuple):
@@ -32,8 +38,13 @@ def templates_of(knowledge: Knowledge, parse: Parse) -> list[Templates]:
     parses = parse([Document(text, f"{text} it") for text in texts])
     tags = {text: [tag for part in each for tag in part.tags][:-1] for text, each in zip(texts, parses, strict=True)}
 
+    def of_label(label: str, property_: Property) -> Templates:
+        subjects = {name.rpartition(" ")[2] for name in _class_names(property_.domains, knowledge)}
+        is_relation = property_.kind in ("entity", "any")  # "years in operation" is a number
+        return (is_relation and _of_clause(label, tags[label], subjects)) or _of_label(label, tags[label])
+
     def own_claims(property_: Property) -> Iterator[str]:
-        yield from (_of_label(label, tags[label]).claims[0] for label in labels[property_.iri])
+        yield from (of_label(label, property_).claims[0] for label in labels[property_.iri])
         yield from _of_comment(property_, knowledge)
         yield from map(completed, property_.phrases)
 
@@ -41,7 +52,7 @@ def templates_of(knowledge: Knowledge, parse: Parse) -> list[Templates]:
     for iri, property_ in knowledge.properties.items():
         inverses = (knowledge.properties[each] for each in sorted(property_.inverses & knowledge.properties.keys()))
         mirrored = (filled(claim, "Y", "X") for each in inverses for claim in own_claims(each))
-        question = _of_label(labels[iri][0], tags[labels[iri][0]]).question
+        question = of_label(labels[iri][0], property_).question
         found.append(Templates(question, tuple(dict.fromkeys([*own_claims(property_), *mirrored]))))
     return found
 
@@ -77,6 +88,29 @@ def _plain(label: str) -> str:
     return " ".join(split_camel_case(label).replace("_", " ").lower().split())
 
 
+def _class_names(classes: frozenset[Term], knowledge: Knowledge) -> list[str]:
+    return [_plain(name) for each in knowledge.classes.named(classes) for name in names_of(each, knowledge)]
+
+
+def _of_clause(label: str, tags: Sequence[str], subjects: Collection[str]) -> Templates | None:
+    """Of a label that is no noun, but opens with no plain verb: "directly regulates", "results in", "in taxon".
+
+    `subjects` are the nouns for its domain, which "disease has feature" repeats.
+    """
+    if "IN" in tags[:1]:
+        return Templates(f"What is X {label}?", (f"X is {label} Y.",))
+    if not tags or not (match := _CLAUSE.fullmatch(label)):
+        return None
+    noun, is_verb = match["noun"], "VBZ" in tags[1:2]
+    if noun in subjects and (match["rest"] or is_verb):
+        label = match["predicate"]
+    elif noun and match["rest"] and is_verb:
+        return Templates(f"X's {label} what?", (f"X's {label} Y.",))
+    elif noun or not ((match["adverbs"] and tags[0] == "RB") or _VERBAL.match(match["rest"])):
+        return None
+    return Templates(f"X {label} what?", (f"X {label} Y.",))
+
+
 def _of_label(label: str, tags: Sequence[str]) -> Templates:
     """A verb follows the subject ("owns"), and so does "part of" after "is". A noun says what the object is."""
     first, _, rest = label.partition(" ")
@@ -97,8 +131,7 @@ def _of_comment(property_: Property, knowledge: Knowledge) -> Iterator[str]:
     """If it refers to the subject: "The drug cures the disease" as it is, and "Who founded it" after "Y is"."""
     claim = (property_.comment or "").partition(". ")[0].rstrip(".")
     for classes, letter, pronouns in ((property_.domains, "X", ["it"]), (property_.ranges, "Y", [])):
-        names = (name for each in knowledge.classes.named(classes) for name in names_of(each, knowledge))
-        nouns = [f"(?:the|this) {re.escape(_plain(name))}" for name in names]
+        nouns = [f"(?:the|this) {re.escape(name)}" for name in _class_names(classes, knowledge)]
         if ways := "|".join([*nouns, *pronouns]):
             claim = re.sub(rf"\b(?:{ways})\b(?! of\b| in which)", letter, claim, count=1, flags=re.IGNORECASE)
     if "X" in (found := PLACEHOLDER.findall(claim)):
