@@ -29,17 +29,17 @@ def period_atoms(
     from_files = list(loaded_periods(tables))
     is_dated = from_files or any(link in PERIOD_LINKS for _, link, _ in proposals.certain)
     stated, properties = (list(_stated(proposals)), corpus.knowledge.whole.properties) if is_dated else ([], {})
-    likely = [(fact, period) for fact, period, is_likely in stated if is_likely]
+    likely = [(fact, spells) for fact, spells, is_likely in stated if is_likely]
     accounts: dict[Triple, list[Period]] = defaultdict(list)
-    for fact, period in chain(from_files, likely):
-        for each in _entailed(fact, properties) if period != Period() else ():
-            accounts[each].append(period)
+    for fact, spells in chain(((fact, [period]) for fact, period in from_files), likely):
+        for each in _entailed(fact, properties) if spells else ():
+            accounts[each] += spells
     periods = {fact: spells_of(each) for fact, each in accounts.items()}
     # An unlikely statement dates only a fact that has no better one.
     believed = {each for fact, _ in likely for each in _entailed(fact, properties)}
-    for fact, period, _ in stated:
-        for each in _entailed(fact, properties) if period != Period() and fact not in believed else ():
-            periods.setdefault(each, [period])
+    for fact, spells, _ in stated:
+        for each in _entailed(fact, properties) if spells and fact not in believed else ():
+            periods.setdefault(each, spells)
     _describe(tables, periods)
 
     atoms = f"({' UNION ALL '.join(f'({each})' for each in given)}) atoms(s, p, o, origin, weight)"
@@ -71,7 +71,7 @@ def _describe(tables: Tables, periods: Mapping[Triple, Sequence[Period]]) -> Non
     tables.create_from_rows("spells", TRIPLE_COLUMNS, described)
 
 
-def _stated(proposals: Proposals) -> Iterator[tuple[Triple, Period, bool]]:
+def _stated(proposals: Proposals) -> Iterator[tuple[Triple, list[Period], bool]]:
     """The facts of the asserted statements under each choice of meanings, surest first, and whether each is likely."""
     nodes: dict[Term, dict[Term, Term]] = defaultdict(dict)
     meanings: dict[Term, list[Term]] = defaultdict(list)
@@ -88,9 +88,9 @@ def _stated(proposals: Proposals) -> Iterator[tuple[Triple, Period, bool]]:
         if KBC.modality not in (node := nodes[occurrence]):
             threshold = proposals.thresholds.get(property_, 0.5)
             is_likely = threshold * (1 + math.exp(doubt)) < 1
-            accounts = accounts_in(qualifiers[occurrence]) if occurrence in qualifiers else [Period()]
-            for subject, value, period in product(meanings[node[KBC.left]], meanings[node[KBC.right]], accounts):
-                yield (subject, property_, value), period, is_likely
+            spells = accounts_in(qualifiers[occurrence]) if occurrence in qualifiers else []
+            for subject, value in product(meanings[node[KBC.left]], meanings[node[KBC.right]]):
+                yield (subject, property_, value), spells, is_likely
 
 
 def _entailed(fact: Triple, properties: Mapping[Term, Property]) -> set[Triple]:

@@ -64,6 +64,9 @@ class _Quantities:
             if quantity.is_part:
                 certain.append((term, KBC.partOfQuantity, literal("true", XSD.boolean)))
                 continue
+            if quantity.counted and wanted.units:
+                certain += [(term, KBC.unitUnfitFor, property_), (term, KBC.unit, literal(quantity.counted))]
+                continue
             written = reading.referent_of(occurrence.right).meanings[0].term
             unit = (wanted.units or quantity.units)[0] if quantity.units else None
             qualifiers = [(KBC.unit, literal(unit.name))] if unit else []
@@ -83,7 +86,7 @@ class _Quantities:
             return quantity
         header = measure_of(self._headings(text).of(number.span, subject.span), self._language)
         shared = tuple(each for each in quantity.units if each in header.units)
-        if quantity.units and header.units and not shared:
+        if header.units and (quantity.units or quantity.counted) and not shared:
             return quantity
         is_scaled = quantity.scale > 1 or _SCALED.search(text, *number.span)
         scale = quantity.scale if is_scaled else header.scale

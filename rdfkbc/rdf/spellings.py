@@ -52,7 +52,15 @@ _UNITS = "zero one two three four five six seven eight nine ten eleven twelve th
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SMALL = {word: value for value, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
 _SMALL |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "bn": 10**9, "trillion": 10**12}
+_POWERS = {
+    3: "thousand",
+    5: "lakh lakhs",
+    6: "million mn mln",
+    7: "crore crores",
+    9: "billion bn bln",
+    12: "trillion trn",
+}
+_SCALES = {word: 10**power for power, words in _POWERS.items() for word in words.split()}
 MONEY_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 _DIGITS = re.compile(
     r"(?P<sign>[-+])?(?P<currency>[A-Z]{0,3}[$£€¥])?\s*"

@@ -22,7 +22,7 @@ class Measure(NamedTuple):
 
 
 def without_measure(heading: str, language: str) -> str | None:
-    """What is measured. None if nothing follows that, or a currency with words that may be a scale: "(₹ crore)"."""
+    """What is measured. None if nothing follows that, or a currency with words that may be a scale: "(€ Mio.)"."""
     if match := _BRACKETED.fullmatch(heading):
         has_sign = any(category(each) == "Sc" for each in match[2])
         return None if has_sign and measure_of(heading, language) == Measure() else match[1]

@@ -9,6 +9,7 @@ from rdfkbc.rdf.spellings import MONEY_SCALES
 from rdfkbc.units.units import Unit, convert, units_called
 
 _SIGN = re.compile(r"[A-Z]{0,3}[^\w\s.,;:()\[\]'\"+~/-]|[A-Z]{3}")
+_SYMBOL = re.compile(r"[A-Z][A-Za-z]{0,2}\.?")
 _LONGEST_UNIT = 4
 """In tokens: "square kilometres per year"."""
 _JOINTS = frozenset({"to", "and", "or", "-", "--", "\N{EN DASH}", "\N{EM DASH}"})
@@ -27,6 +28,8 @@ class Quantity(NamedTuple):
     rest: tuple[Decimal, Unit] | None = None
     """Those inches, if it is the feet."""
     scale: int = 1
+    counted: str = ""
+    """What stands in the place of a unit, though it is no known one: "3 city blocks", "Rs 500"."""
 
 
 def quantity_of(sentence: Sentence, number: Mention) -> Quantity:
@@ -44,7 +47,15 @@ def quantity_of(sentence: Sentence, number: Mention) -> Quantity:
         return Quantity(units, is_part=True)
     if _is_rest(sentence, stop):
         return Quantity(units, rest=(Decimal(sentence.words[stop]), _units_after(sentence, stop + 1)[0][-1]))
-    return Quantity(units, scale=scale or 1)
+    return Quantity(units, scale=scale or 1, counted="" if units else _counted(sentence, number))
+
+
+def _counted(sentence: Sentence, number: Mention) -> str:
+    words, pos, noun = sentence.words, sentence.pos, sentence.heads[number.head]
+    if noun >= number.stop and set(pos[number.stop : noun + 1]) <= {"NOUN", "PROPN"}:
+        return " ".join(words[number.stop : noun + 1])
+    before = words[number.first - 1] if number.first else ""
+    return before if _SYMBOL.fullmatch(before) and pos[number.first - 1] not in _NO_UNITS else ""
 
 
 def _units_before(sentence: Sentence, first: int) -> tuple[Unit, ...]:

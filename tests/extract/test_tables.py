@@ -119,7 +119,7 @@ def test_merged_cells_and_lists_in_cells(kind, claims, write, tmp_path):
         ("Album|Date", "Night Ferry|2018"),
         ("Album|Release date (planned)", "Night Ferry|2018"),
         ("Album|Release date|Release date", "Night Ferry|2018|2019"),
-        ("Album|Sales (₹ crore)", "Night Ferry|12"),
+        ("Album|Sales (€ Mio.)", "Night Ferry|12"),
         ("Artist|Release date|Country", "Ada Quill|2018|France", "Nina Fox|2016|Germany"),
         ("Album|Producer|Release date", "Night Ferry|N/A|TBA", "Salt Road|self-produced|01/02/2018"),
         ("Genre|Title|Artist|Producer", "Folk|Night Ferry|Ada Quill|Lena Hart", "Folk|Salt Road|Ivo Marsh|Omar Reed"),

@@ -23,6 +23,11 @@ EXPECTED = {
     "Fuji Mills had a revenue of ¥3 billion.": None,
     "Maple Foods had a revenue of C$4 million.": None,
     "Beta Foods had a revenue of between $5 million and $10 million.": None,
+    "Gorse Foods had a revenue of $12 mln.": ("12000000", "USD"),
+    "Lark Foods had a revenue of Rs 500 million.": None,
+    "Rook Foods had a revenue of 9 million kr.": None,
+    "Wren Foods had a revenue of 300 crore rupees.": None,
+    "The Mill Road has a length of 3 city blocks.": None,
     "The Tarn Canal has a length of 10 miles.": ("16.09344", "kilometer"),
     "The Vale Tunnel has a length of 800 m.": ("0.8", "kilometer"),
     "The Moor Road has a length of 12km.": ("12", "kilometer"),
@@ -54,7 +59,7 @@ TABLES = """
 
 Others
 
-| Company | Revenue in millions of dollars | Debt (₹ crore) | Staff |
+| Company | Revenue in millions of dollars | Debt (€ Mio.) | Staff |
 |---|---|---|---|
 | Kite Digital | 12.5 | 7 | 1,500 |
 | Tern Works | $7 | 8 | 2,000 |

@@ -164,7 +164,7 @@ EVENT_ENDINGS = ("tion", "sion", "ment", "merger", "takeover", "purchase", "marr
 # Periods and speakers
 
 FORMERLY = _words("formerly previously once")
-STARTING = _words("become join rejoin appoint elect hire marry buy acquire")
+STARTING = _words("become join rejoin return appoint elect hire marry buy acquire")
 ENDING = _words("leave quit resign retire divorce")
 """The date of such a verb is that on which its relation starts, or ends."""
 

@@ -20,12 +20,14 @@ _EVENTS = english.STARTING | english.ENDING
 _CUES = _UNTIL | _OPENING | _FORMER | _EVENTS | english.FORMERLY | {"longer", "long", "use"}
 _COMPLEMENTS = ("prep", "poss", "compound", "nmod", "amod")
 _DASH = "[-\N{EN DASH}\N{EM DASH}]"
-_TO = re.compile(rf",?\s*(?:to|until|till|through|(?P<and>and)|{_DASH})\s*")
+_ROUGHLY = r"(?:(?:early|late|mid|about|around|the \w+ of)[\s-]+)?"
+_TO = re.compile(rf",?\s*(?:to|until|till|through|(?P<and>and)|{_DASH})\s*{_ROUGHLY}")
+_TO_NOW = re.compile(rf"\s*(?:(?:to|until|{_DASH})\s*(?:the )?(?:present|date|today|now)|onwards?)\b")
 _SHORT_YEAR = re.compile(rf"{_DASH}(\d\d)\b(?!{_DASH})")
 # "since early May", "until his death in 2010"
 _PREPOSITION = re.compile(
     rf"(?i)\b(?:({'|'.join(_UNTIL | {'since'})}) (?:his|her|its|their) \w+ (?:in|on)"
-    rf"|({'|'.join(_UNTIL | _OPENING)}|in|on))\s+(?:(?:early|late|mid|about|around|the \w+ of)[\s-]+)?$"
+    rf"|({'|'.join(_UNTIL | _OPENING)}|in|on))\s+{_ROUGHLY}$"
 )
 _AGAIN = re.compile(r"(?:,|,? and|,? then)(?: then| again| later|,)* ")
 _REACH = 50
@@ -174,6 +176,8 @@ class Periods:
         value = self._value(date, self._today, is_past or word == "since")
         if word == "from" and value and (short := _SHORT_YEAR.match(self._text, date.end)):
             return self._closed(value, parse_date(value_of(value)[:2] + short[1]), is_past)
+        if word == "from" and value and _TO_NOW.match(self._text, date.end):
+            return Period(value, ended=False)
         is_negated = any(sentence.deps[each] == "neg" for each in children(sentence, scope))
         if word in _UNTIL and not is_negated:
             return self._closed(None, value, is_past)

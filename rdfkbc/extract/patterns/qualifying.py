@@ -47,8 +47,8 @@ def with_qualifiers(reading: Reading, text: str) -> Reading:
             if speakers := speakers_in(last.sentence):
                 scope = scope_of_pair(sentence, left.head, right.head) if is_within else scope_of(sentence, last.head)
                 speaker = speakers.of(scope, occurrence.modality)
-            first = min(left, right) if is_within else last
-            if not speaker and (attribution := quotations.of(first.span, last.span, last.sentence)):
+            spans = (min(left, right) if is_within else last).span, last.span
+            if not speaker and (attribution := quotations.of(*spans, last.sentence, is_reported=speaker == "")):
                 speaker = attribution.speaker
                 if attribution.is_allegation and occurrence.modality is Modality.ASSERTED:
                     occurrence = occurrence._replace(modality=Modality.ALLEGED)

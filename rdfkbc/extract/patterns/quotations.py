@@ -11,9 +11,9 @@ from rdfkbc.extract.patterns.speakers import Attribution, Speakers
 
 _QUOTATION = re.compile(
     r"""(?<![^\s(:])(?P<mark>["'])(?=\S)
-        (?: (?!(?P=mark)) .
+        (?: (?<=[.!?])\s++(?P=mark)(?=\w)          # a new paragraph opens the quotation again
+          | (?!(?P=mark)) .
           | (?<=\w)'(?=\w) | (?<=s)'(?=\ [a-z])    # an apostrophe
-          | \n\s*+(?P=mark)(?=\w)                  # a new paragraph opens the quotation again
           | (?<![.!?\s])[ ]*\n                     # a line that was wrapped
         )*+ (?<=\S)(?P=mark)""",
     re.VERBOSE,
@@ -31,18 +31,19 @@ class Quotations:
         spans = (match.span() for match in _QUOTATION.finditer(text))
         # Other marks hold titles, and words that the writer would not have chosen.
         self._quotations = [span for span in spans if text[span[1] - 2] in _CLAUSE_ENDS or ". " in text[slice(*span)]]
-        self._by_sentence = {
-            number: found
-            for number in range(len(sentences))
-            if (own := speakers(number)) and (found := own.beside(self._is_quoted))
-        }
+        self._by_sentence: dict[int, Attribution] = {}
+        speaker = ""
+        for number in range(len(sentences)):
+            if (own := speakers(number)) and (found := own.beside(self._is_quoted)):
+                speaker = found.speaker or speaker  # the "she" of "she added" is who spoke last
+                self._by_sentence[number] = found._replace(speaker=speaker)
         self._attributions = list(map(self._attribute, self._quotations))
         self._continued = self._continuations() if self._by_sentence else {}
 
-    def of(self, one: Span, other: Span, sentence: int) -> Attribution | None:
-        """Of what a sentence says of two mentions in it, or twice the same."""
+    def of(self, one: Span, other: Span, sentence: int, *, is_reported: bool) -> Attribution | None:
+        """Of what a sentence says of two mentions in it. If that `is_reported` there, only a pronoun says by whom."""
         if (number := self._quotation_at(one[0])) is None:
-            return self._continued.get(sentence)
+            return (self._by_sentence if is_reported else self._continued).get(sentence)
         return self._attributions[number] if number == self._quotation_at(other[0]) else None
 
     def _attribute(self, quotation: Span) -> Attribution | None:
@@ -53,15 +54,16 @@ class Quotations:
         if not found and start <= self._starts[first] and self._text[end - 2] != ",":
             found = self._by_sentence.get(first - 1)
         if found:
-            self._by_sentence.setdefault(last, found)
+            self._by_sentence.setdefault(last, found._replace(closes=False))
         return found
 
     def _continuations(self) -> dict[int, Attribution]:
-        """Reporters vouch for no future, so "The plant will close" after "she said" is still her word."""
+        """Indirect speech goes on in "The plant will close". After a quotation, that is mostly the writer's word."""
         found: dict[int, Attribution] = {}
         for number, sentence in enumerate(self._sentences):
             before = self._by_sentence.get(number - 1) or found.get(number - 1)
-            if before and number not in self._by_sentence and self._is_same_line(number) and _is_future(sentence):
+            is_open = before and before.closes and number not in self._by_sentence
+            if before and is_open and self._is_same_line(number) and _is_future(sentence):
                 found[number] = before
         return found
 

@@ -15,7 +15,10 @@ _MODIFIERS = ("det", "amod", "compound", "nmod", "poss", "case", "nummod")
 
 class Attribution(NamedTuple):
     speaker: str
+    """Empty for a pronoun that stands for no name."""
     is_allegation: bool
+    closes: bool
+    """Whether it ends a sentence of indirect speech: "Profits fell, she said."."""
 
 
 class Speakers:
@@ -32,17 +35,19 @@ class Speakers:
                 sources = (each for each in range(index, len(sentence.words)) if sentence.deps[each] == "pobj")
                 if (source := next(sources, None)) is not None:
                     self._by_clause[scope_of(sentence, index)] = source
-            elif lemma in _SPEAKING and (speaker := self._agent(index)) is not None:
+            elif (lemma in _SPEAKING or _is_beside_quotation(sentence, index)) and (
+                speaker := self._agent(index)
+            ) is not None:
                 self._verbs.append((index, speaker))
                 self._by_clause.update(dict.fromkeys(self._reported(index), speaker))
                 self._denier = speaker if lemma in english.DENYING else self._denier
 
     @staticmethod
     def may_be_in(sentence: Sentence) -> bool:
-        return not _CUES.isdisjoint(sentence.lemmas)
+        return not _CUES.isdisjoint(sentence.lemmas) or '"' in sentence.words
 
     def of(self, scope: int, modality: Modality) -> str | None:
-        """Of the clause that holds this token. For what is denied, it is whoever denies it."""
+        """Of the clause that holds this token. For what is denied, it is whoever denies it. A pronoun is empty."""
         if modality is Modality.NEGATED and self._denier is not None:
             return self._name(self._denier)
         above = list(upwards(self._sentence, scope))
@@ -59,7 +64,9 @@ class Speakers:
         if not verbs:
             return None
         verb, speaker = min(verbs, key=lambda each: len(list(upwards(sentence, each[0]))))
-        return Attribution(self._name(speaker), english.GOVERNORS.get(sentence.lemmas[verb]) is Modality.ALLEGED)
+        is_allegation = english.GOVERNORS.get(sentence.lemmas[verb]) is Modality.ALLEGED
+        closes = max(verb, speaker) >= len(sentence.words) - 2 and not any(map(is_quoted, sentence.starts))
+        return Attribution(self._name(speaker), is_allegation, closes)
 
     def _has_object(self, verb: int, is_quoted: Callable[[int], bool]) -> bool:
         sentence = self._sentence
@@ -102,6 +109,8 @@ class Speakers:
         beside = (each for each in children(sentence, head) if sentence.deps[each] == "appos")
         if name := next(filter(None, map(self._names.get, (head, *beside))), None):
             return name
+        if sentence.pos[head] == "PRON":
+            return ""
         first = last = head
         while modifiers := [
             each for each in children(sentence, first) if each < first and sentence.deps[each] in _MODIFIERS
@@ -111,3 +120,13 @@ class Speakers:
         if sentence.lemmas[head + 1 : head + 2] in (("for",), ("of",)) and sentence.heads[head + 1] == head:
             last = max(children(sentence, head + 1), default=head)
         return " ".join(self._text[sentence.starts[first] : sentence.ends[last]].split())
+
+
+def _is_beside_quotation(sentence: Sentence, verb: int) -> bool:
+    """Any verb can report there: she continued: "...", and "...," he joked."""
+    if sentence.pos[verb] != "VERB":
+        return False
+    words, first = sentence.words, verb
+    while first and sentence.pos[first - 1] in ("PROPN", "PRON"):
+        first -= 1
+    return words[verb + 1 : verb + 3] == (":", '"') or words[max(first - 2, 0) : first] == (",", '"')
