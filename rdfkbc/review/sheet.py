@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rdfkbc.errors import KbcError
 from rdfkbc.files import read_text, split_table
-from rdfkbc.rdf.terms import iri
+from rdfkbc.rdf.terms import digest, iri, literal
 from rdfkbc.results.export import checksum
 from rdfkbc.results.facts import Fact
 from rdfkbc.review.decision import Decision
@@ -30,7 +30,7 @@ def follow_sheet(path: Path, recorder: Recorder) -> tuple[list[Decision], list[D
     for line, cells in split_table(path, read_text(path), required=("decision", "id")):
         word = cells["decision"]
         try:
-            if not (fact := _fact(cells, recorder)):
+            if _is_untouched(cells) or not (fact := _fact(cells, recorder)):
                 continue
             edits = [_edit(cells, fact, part, recorder) for part in _PARTS]
             if not word and not any(edits):
@@ -48,6 +48,21 @@ def follow_sheet(path: Path, recorder: Recorder) -> tuple[list[Decision], list[D
         except KbcError as error:
             raise KbcError(f"{path}, line {line}: {error}\nNo decision of this file was recorded.") from error
     return list(made.values()), undone
+
+
+def _is_untouched(cells: dict[str, str]) -> bool:
+    """Most rows are, and their ids and checksums show it without a look at the store."""
+    if cells["decision"] or not all(_is_as_exported(cells, part) for part in _PARTS):
+        return False
+    subject, predicate, value, datatype = (cells.get(column, "") for column in (*_PARTS, "datatype"))
+    triple = iri(subject), iri(predicate), literal(value, iri(datatype)) if datatype else iri(value)
+    return cells["id"].endswith(digest(*triple))
+
+
+def _is_as_exported(cells: dict[str, str], part: str) -> bool:
+    """Whether the label is."""
+    place = _PARTS.index(part)
+    return checksum(cells.get(f"{part}_label", "")) in cells.get("checksum", "").split()[place : place + 1]
 
 
 def _verdict(word: str) -> bool | None:
@@ -69,8 +84,7 @@ def _edit(cells: dict[str, str], fact: Fact, part: str, recorder: Recorder) -> s
     """What the curator wrote for this part of the fact, in the column of its term or in that of its label."""
     place = _PARTS.index(part)
     columns = [name for name in (part, f"{part}_label") if not is_respelling(cells.get(name, ""), getattr(fact, name))]
-    is_as_exported = checksum(cells.get(f"{part}_label", "")) in cells.get("checksum", "").split()[place : place + 1]
-    if not columns or (is_as_exported and part not in columns):
+    if not columns or (_is_as_exported(cells, part) and part not in columns):
         return None
     meant = {_term(recorder.drafter().terms, fact, part, cells[name]) for name in columns[: 1 + bool(fact.datatype)]}
     if len(meant) > 1:
