@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.measure import RDFKBC, measure
+from rdfkbc import KnowledgeBase
 from rdfkbc.files import read_text
 from rdfkbc.rdf.terms import value_of
 from rdfkbc.store import snapshot
@@ -31,8 +32,9 @@ class Input:
 
     @property
     def database(self) -> Path:
-        with snapshot.read(self.store) as current:
-            return current.generation / snapshot.DATABASE
+        """The one that has the provenance, which this query makes."""
+        KnowledgeBase(self.store).query("ASK { GRAPH ?g {} }")
+        return max(self.store.glob("*/oxigraph-with-provenance"))
 
     @property
     def demo(self) -> "Input":

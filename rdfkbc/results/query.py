@@ -8,7 +8,8 @@ import pyoxigraph as ox
 from rdfkbc.errors import KbcError, require_utf8
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.sparql_errors import syntax_error
-from rdfkbc.store.reach import reaches_evidence
+from rdfkbc.store.on_demand import database_with
+from rdfkbc.store.reach import tier_of
 from rdfkbc.store.snapshot import Snapshot
 
 Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
@@ -18,11 +19,7 @@ Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 def answering(snapshot: Snapshot, sparql: str, progress: Progress) -> Iterator[Results]:
     """Results are computed as they are read. The prefixes of the loaded files need no declaration."""
     require_utf8(sparql, "Set your terminal or editor to it")
-    database = snapshot.database
-    if reaches_evidence(sparql, snapshot.manifest.prefixes):
-        from rdfkbc.store.evidence_index import database_with_evidence  # DuckDB is slow to import
-
-        database = database_with_evidence(snapshot, progress)
+    database = database_with(tier_of(sparql, snapshot.manifest.prefixes), snapshot, progress)
     try:
         yield database.query(sparql, prefixes=snapshot.manifest.prefixes)
     except SyntaxError as error:

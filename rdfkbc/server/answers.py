@@ -1,7 +1,7 @@
 """What a worker does with a query. Each answer is whole before any of it is sent."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from http import HTTPStatus
 from typing import Any
 
@@ -14,7 +14,8 @@ from rdfkbc.server import guard
 from rdfkbc.server.messages import unlimited
 from rdfkbc.server.negotiation import GRAPH_SYNTAXES, TABLE_SYNTAXES, negotiate
 from rdfkbc.server.refusal import Refusal
-from rdfkbc.store.reach import reaches_evidence
+from rdfkbc.store.on_demand import database_with
+from rdfkbc.store.reach import tier_of
 from rdfkbc.store.snapshot import Snapshot
 
 
@@ -36,12 +37,9 @@ def serialised(
 @contextmanager
 def guarded(snapshot: Snapshot, query: str, **dataset: Any) -> Iterator[Results]:
     guard.check(query, snapshot.manifest.prefixes)
-    database = snapshot.database
-    if reaches_evidence(query, snapshot.manifest.prefixes, map(str, dataset.get("default_graph", ()))):
-        with unlimited():
-            from rdfkbc.store.evidence_index import database_with_evidence  # DuckDB is slow to import
-
-            database = database_with_evidence(snapshot, silent)
+    tier = tier_of(query, snapshot.manifest.prefixes, map(str, dataset.get("default_graph", ())))
+    with unlimited() if tier else nullcontext():
+        database = database_with(tier, snapshot, silent)
     try:
         yield database.query(query, prefixes=snapshot.manifest.prefixes, **dataset)
     except SyntaxError:

@@ -11,14 +11,17 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from rdfkbc.progress import Progress
-from rdfkbc.store.layout import DEFERRED, QUERIED_PARTS, Part
-from rdfkbc.store.parts import N_QUADS, part_file, read_part, read_quads, write_quads
+from rdfkbc.store.layout import DEFERRED, PROVENANCE_ENDING, QUERIED_PARTS, Part, Tier
+from rdfkbc.store.parts import N_QUADS, read_part, read_quads, write_quads
 from rdfkbc.store.snapshot import DATABASE
-from rdfkbc.tables import Tables, one_of, scratch_tables
+from rdfkbc.tables import Tables, one_of, quote, scratch_tables
 from rdfkbc.workers import CORES
 
-DEFERRED_QUADS = f"p IN {one_of(DEFERRED)}"
-
+_TIERS = {
+    Part.SOURCES: f"{Tier.PROVENANCE}",
+    Part.DOCUMENTS: f"if(p IN {one_of(DEFERRED)}, {Tier.EVIDENCE}, {Tier.FACTS})",
+    Part.RESULTS: f"if(ends_with(g, {quote(PROVENANCE_ENDING)}), {Tier.PROVENANCE}, {Tier.FACTS})",
+}
 _BATCH = 120_000  # a bulk load holds its whole batch in memory, at over 1 kB a quad
 _SMALLEST_BATCH = 10_000
 _MANY_FILES = 80
@@ -28,7 +31,6 @@ _WORTH_KEEPING = 0.1  # a smaller share of the quads is loaded again sooner than
 
 
 def write_database(previous: Path | None, draft: Path, replaced: Collection[Part], progress: Progress) -> None:
-    progress("Writing the store")
     with scratch_tables(draft) as tables:
         try:
             if previous and _patch(tables, previous, draft, replaced, progress):
@@ -38,16 +40,15 @@ def write_database(previous: Path | None, draft: Path, replaced: Collection[Part
                 raise
         shutil.rmtree(draft / DATABASE, ignore_errors=True)
         database = ox.Store(draft / DATABASE)
-        write_quads(tables, _indexed(draft, [Part.DOCUMENTS]), documents := tables.scratch / "documents.parquet")
-        files = [part_file(draft, Part.SOURCES), documents, part_file(draft, Part.RESULTS)]
-        load_quads(database, tables, files, progress)
+        write_quads(tables, quads_of(draft, [Tier.FACTS]), file := tables.scratch / "quads.parquet")
+        load_quads(database, tables, file, progress)
         _finish(database, draft, replaced)
 
 
 def _patch(tables: Tables, previous: Path, draft: Path, replaced: Collection[Part], progress: Progress) -> bool:
     """Does nothing, and says so, if starting anew is quicker or the previous database is damaged."""
     added, removed = tables.scratch / "added.parquet", tables.scratch / "removed.parquet"
-    before, size = (tables.count(f"SELECT count(*) {_indexed(each, QUERIED_PARTS)}") for each in (previous, draft))
+    before, size = (tables.count(f"SELECT count(*) {quads_of(each, [Tier.FACTS])}") for each in (previous, draft))
     if before < _WORTH_KEEPING * size:
         return False
     if _cost_of_patch(tables, previous, draft, replaced, added, removed) > size:
@@ -56,10 +57,10 @@ def _patch(tables: Tables, previous: Path, draft: Path, replaced: Collection[Par
         ox.Store.read_only(str(previous / DATABASE))  # for writing, Oxigraph would take a ruin for a new database
     except (OSError, RuntimeError):  # the parts hold every quad, so nothing is lost
         return False
-    database = copy_database(previous, draft / DATABASE)
+    database = copy_database(previous / DATABASE, draft / DATABASE)
     if replaced:
         _remove(database, tables, removed)
-        load_quads(database, tables, [added], progress)
+        load_quads(database, tables, added, progress)
     _finish(database, draft, replaced)
     return True
 
@@ -71,20 +72,21 @@ def _finish(database: ox.Store, draft: Path, replaced: Collection[Part]) -> None
         database.optimize()
 
 
-def _indexed(generation: Path, parts: Collection[Part]) -> str:
-    """A query for the quads of these parts that the database holds."""
-    condition = {Part.DOCUMENTS: f" WHERE NOT {DEFERRED_QUADS}"}
-    return f"FROM ({' UNION ALL '.join(read_part(generation, part) + condition.get(part, '') for part in parts)})"
+def quads_of(generation: Path, tiers: Collection[int], parts: Collection[Part] = QUERIED_PARTS) -> str:
+    """A query for the quads of these parts that are in these tiers."""
+    listed = ", ".join(map(str, tiers))
+    queries = (f"{read_part(generation, part)} WHERE {_TIERS[part]} IN ({listed})" for part in parts)
+    return f"FROM ({' UNION ALL '.join(queries)})"
 
 
-def copy_database(generation: Path, target: Path) -> ox.Store:
-    shutil.copytree(generation / DATABASE, target, copy_function=share, ignore=shutil.ignore_patterns("LOG*"))
+def copy_database(source: Path, target: Path) -> ox.Store:
+    shutil.copytree(source, target, copy_function=share, ignore=shutil.ignore_patterns("LOG*"))
     return ox.Store(target)
 
 
 def share(source: str | Path, target: str | Path) -> None:
     """Link the files that never change. Not every file system can."""
-    if Path(source).suffix in (".sst", ".parquet", ".safetensors", ".sqlite"):
+    if Path(source).suffix in (".sst", ".parquet", ".safetensors", ".sqlite", ".triples"):
         with suppress(OSError):
             os.link(source, target)
             return
@@ -95,7 +97,7 @@ def _cost_of_patch(tables: Tables, old: Path, new: Path, parts: Collection[Part]
     """Write the differences, and count them in quads to load."""
 
     def everything(generation: Path) -> str:
-        return f"({_indexed(generation, parts)})"
+        return f"({quads_of(generation, [Tier.FACTS], parts)})"
 
     def only_in(one: Path, other: Path) -> str:
         changed = "FROM {} SEMI JOIN changed USING (g)".format
@@ -114,20 +116,15 @@ def _cost_of_patch(tables: Tables, old: Path, new: Path, parts: Collection[Part]
     return additions + _REMOVAL_COST * write_quads(tables, only_in(old, new), removed)
 
 
-def _size(tables: Tables, *files: Path) -> int:
-    return sum(tables.count(f"SELECT count(*) {read_quads(file)}") for file in files)
-
-
-def _batches(tables: Tables, *files: Path) -> list[str]:
+def _batches(tables: Tables, file: Path) -> list[str]:
     """Queries that each give some of the quads as one N-Quads text, and that share out evenly among the loaders."""
-    total = _size(tables, *files)
+    total = tables.count(f"SELECT count(*) {read_quads(file)}")
     count = _LOADERS * ceil(total / _BATCH / _LOADERS)
     batch = max(ceil(total / max(count, 1)), min(_SMALLEST_BATCH, _BATCH))
     return [
         f"""SELECT {N_QUADS} {read_quads(file)}
             WHERE file_row_number >= {start} AND file_row_number < {start + batch}"""
-        for file in files
-        for start in range(0, _size(tables, file), batch)
+        for start in range(0, total, batch)
     ]
 
 
@@ -145,12 +142,12 @@ def _remove(database: ox.Store, tables: Tables, file: Path) -> None:
             database.remove_graph(graph)
 
 
-def load_quads(database: ox.Store, tables: Tables, files: list[Path], progress: Progress) -> None:
+def load_quads(database: ox.Store, tables: Tables, file: Path, progress: Progress) -> None:
     def load(batch: str) -> None:
         [(text,)] = tables.stream(batch)
         database.bulk_load(text, ox.RdfFormat.N_QUADS, lenient=True)
 
-    batches = _batches(tables, *files)
+    batches = _batches(tables, file)
     with ThreadPoolExecutor(_LOADERS) as pool:
         try:
             for done, _ in enumerate(pool.map(load, batches), start=1):

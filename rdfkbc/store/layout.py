@@ -1,12 +1,13 @@
 """Which graph holds what."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from rdfkbc.rdf.terms import Term, Triple, digest, iri
 from rdfkbc.rdf.vocabulary import KBC, Namespace
 
 DOCUMENT = Namespace("urn:rdfkbc:document:")
+SOURCE = Namespace("urn:rdfkbc:source:")
 DEFAULT_GRAPH = ""
 EARLIER = "earlier.parquet"
 """The facts before the last `reason`, without their evidence."""
@@ -24,7 +25,21 @@ class Part(StrEnum):
 
 QUERIED_PARTS = (Part.SOURCES, Part.DOCUMENTS, Part.RESULTS)
 DEFERRED = (KBC.occurs, KBC.left, KBC.right, KBC.start, KBC.end, KBC.means, KBC.corefersWith)
-"""The predicates of the documents' graphs that Oxigraph gets only on demand: see `evidence_index.py`."""
+"""The predicates of mentions and occurrences in the documents' graphs."""
+PROVENANCE_ENDING = "graph/provenance>"
+"""Of that graph's name, under any base."""
+TRIPLE_INDEXES = {Part.SOURCES: "sources.triples", Part.RESULTS: "provenance.triples"}
+"""The files in which everything but SPARQL looks up the quads of `Tier.PROVENANCE`."""
+
+
+class Tier(IntEnum):
+    """Oxigraph gets the first with each write, and the others when a query needs them: see `on_demand.py`."""
+
+    FACTS = 0
+    PROVENANCE = 1
+    """That graph, and those of the loaded files."""
+    EVIDENCE = 2
+    """The quads of the `DEFERRED` predicates."""
 
 
 class ResultGraph(StrEnum):
@@ -49,7 +64,7 @@ class ResultGraph(StrEnum):
 
 
 def source_graph(path: str) -> Term:
-    return iri(f"urn:rdfkbc:source:{digest(path)}")
+    return SOURCE[digest(path)]
 
 
 def document_graph(document_id: str) -> Term:

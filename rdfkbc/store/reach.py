@@ -1,23 +1,22 @@
-"""Whether a query may read the mentions and occurrences in the documents' graphs. In doubt, it may."""
+"""The highest tier of quads that a query may read. In doubt, it is the last."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from rdfkbc.store.layout import DEFERRED, DOCUMENT
+from rdfkbc.store.layout import DEFERRED, DOCUMENT, PROVENANCE_ENDING, SOURCE, Tier
 
 # Parsing takes many times as long as a small query, and most need none.
 _OPEN_GRAPH = re.compile(r"(?<!/)(graph|from)(?!\s*(named\s*)?<http)", re.IGNORECASE)
 _IRI = re.compile(r"<[^>]*>")
 
 
-def reaches_evidence(sparql: str, prefixes: Mapping[str, str], default_graphs: Iterable[str] = ()) -> bool:
+def tier_of(sparql: str, prefixes: Mapping[str, str], default_graphs: Iterable[str] = ()) -> Tier:
     """`default_graphs` are those that the protocol gives, as terms."""
-    if any(graph in DOCUMENT for graph in default_graphs):
-        return True
+    least = max(map(_tier_of_default, default_graphs), default=Tier.FACTS)
     if not _OPEN_GRAPH.search(sparql):
-        return False
+        return max(least, Tier.PROVENANCE if PROVENANCE_ENDING in sparql or "\\u" in sparql.lower() else Tier.FACTS)
     from rdflib.plugins.sparql.algebra import translatePath, translatePName, translatePrologue, traverse
     from rdflib.plugins.sparql.parser import parseQuery
 
@@ -25,23 +24,33 @@ def reaches_evidence(sparql: str, prefixes: Mapping[str, str], default_graphs: I
         prologue, query = parseQuery(sparql)
         names = translatePrologue(prologue, None, dict(prefixes))
         query = traverse(traverse(query, visitPost=partial(translatePName, prologue=names)), visitPost=translatePath)
-        if any(each.default and each.default.n3() in DOCUMENT for each in query.datasetClause or ()):
-            return True
-        return any(map(_may_be_deferred, _predicates(query, in_documents=False)))
+        defaults = (_tier_of_default(each.default.n3()) for each in query.datasetClause or () if each.default)
+        return max([least, *defaults, *_tiers(query, in_documents=False)])
     except Exception:  # rdflib's errors share no base class
-        return _is_valid(sparql, prefixes)
+        return Tier.EVIDENCE if _is_valid(sparql, prefixes) else Tier.FACTS
 
 
-def _predicates(node: Any, *, in_documents: bool) -> Iterator[str]:
-    """Those of the patterns that may be matched in a document's graph, as SPARQL spells them."""
+def _tier_of_default(graph: str) -> Tier:
+    return Tier.EVIDENCE if graph in DOCUMENT else _tier_of_graph(graph)
+
+
+def _tier_of_graph(graph: str) -> Tier:
+    is_deferred = graph.startswith("?") or graph in SOURCE or graph.endswith(PROVENANCE_ENDING)
+    return Tier.PROVENANCE if is_deferred else Tier.FACTS
+
+
+def _tiers(node: Any, *, in_documents: bool) -> Iterator[Tier]:
+    """Those that the graph patterns and the triple patterns under a node of the syntax tree need."""
     kind = node.name if isinstance(node, dict) and hasattr(node, "name") else None
     if kind == "GraphGraphPattern":
         in_documents = (graph := node.term.n3()).startswith("?") or graph in DOCUMENT
+        yield _tier_of_graph(graph)
     if kind == "TriplesBlock":
-        yield from (predicate.n3() for terms in node.triples for predicate in terms[1::3] if in_documents)
+        if in_documents and any(_may_be_deferred(each.n3()) for terms in node.triples for each in terms[1::3]):
+            yield Tier.EVIDENCE
     elif isinstance(node, Iterable) and not isinstance(node, str):
         for child in node.values() if isinstance(node, dict) else node:
-            yield from _predicates(child, in_documents=in_documents)
+            yield from _tiers(child, in_documents=in_documents)
 
 
 def _may_be_deferred(predicate: str) -> bool:

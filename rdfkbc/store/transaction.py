@@ -18,6 +18,7 @@ from rdfkbc.store.models import Models
 from rdfkbc.store.origins import ORIGINS, Origins
 from rdfkbc.store.parts import part_file, read_part, write_quads
 from rdfkbc.store.snapshot import MANIFEST, open_database
+from rdfkbc.store.triple_indexing import write_triple_indexes
 from rdfkbc.tables import Tables, quote, scratch_tables
 
 
@@ -97,6 +98,8 @@ def write(root: Path, progress: Progress, *, create: bool) -> Iterator[Transacti
             # The stage's tables are gone by now, which leaves their memory to Oxigraph.
             replaced = transaction.replaced.intersection(QUERIED_PARTS)
             is_kept = previous and not transaction.start_afresh and Manifest.format_of(previous / MANIFEST) == FORMAT
+            progress("Writing the store")
+            write_triple_indexes(previous, draft, replaced)
             write_database(previous if is_kept else None, draft, replaced, progress)
             if "origins" in vars(transaction):
                 transaction.origins.write(draft)

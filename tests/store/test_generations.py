@@ -10,7 +10,8 @@ import pytest
 from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.progress import silent
 from rdfkbc.store import database, snapshot, transaction
-from rdfkbc.store.layout import Part
+from rdfkbc.store.layout import Part, Tier
+from rdfkbc.store.on_demand import database_with
 from rdfkbc.store.parts import read_part
 from rdfkbc.tables import scratch_tables
 
@@ -59,7 +60,7 @@ def test_a_generation_is_cleaned_up_only_once_its_reader_has_left(kb, write):
     kb.load(write("a.ttl", ":a :p :b ."))
     with snapshot.read(kb.store) as old:
         kb.load(write("a.ttl", ":c :p :d, :e ."))
-        assert len(old.database) == 1
+        assert len(database_with(Tier.PROVENANCE, old, silent)) == 1
         assert size(kb) == 2
     kb.load(write("a.ttl", ":a :p :b ."))
     assert generations(kb) == ["generation-00000003"]
@@ -70,7 +71,7 @@ def test_a_killed_writer_leaves_the_last_state_and_no_lock(kb, write):
     more = write("b.ttl", ":c :p :d .")
     dying = f"""if True:
         import os, rdfkbc
-        kill = lambda step, done=0, total=None: done and os.kill(os.getpid(), 9)
+        kill = lambda step, done=0, total=None: step == "Writing the store" and os.kill(os.getpid(), 9)
         rdfkbc.KnowledgeBase({str(kb.store)!r}, progress=kill).load({str(more)!r})"""
     assert subprocess.run([sys.executable, "-c", dying]).returncode != 0
     assert (kb.store / "draft").exists()
@@ -97,27 +98,31 @@ def test_oxigraph_and_the_parts_agree_after_small_and_large_changes(tmp_path, wr
         kb.reason()
         with snapshot.read(kb.store) as current, scratch_tables() as tables:
             parts = [quad for part in Part for quad in tables.rows(read_part(current.generation, part))]
-            stored = [(str(q.graph_name).removesuffix("DEFAULT"), *map(str, q.triple)) for q in current.database]
+            whole = database_with(Tier.PROVENANCE, current, silent)
+            stored = [(str(q.graph_name).removesuffix("DEFAULT"), *map(str, q.triple)) for q in whole]
         assert sorted(stored) == sorted(parts)
 
 
 @pytest.mark.parametrize("lost", ["CURRENT", "*.sst"])
 def test_a_damaged_database_is_named_and_the_next_write_builds_it_again(kb, write, lost):
     kb.load(write("facts.ttl", "".join(f":a :p {number} ." for number in range(20))))
+    kb.reason()
     next(kb.store.glob(f"*/oxigraph/{lost}")).unlink()
     with pytest.raises(KbcError, match=r"cannot be opened.*builds it again"):
         size(kb)
     kb.load(write("more.ttl", ":c :p :d ."))
-    assert size(kb) == 21
+    assert len(kb.query("SELECT * { ?s ?p ?o }")) == 20
 
 
 def test_a_write_that_meets_overwritten_data_builds_the_database_again(kb, write):
     kb.load(write("facts.ttl", "".join(f":a{number} :p :b ." for number in range(1000))))
+    kb.reason()
     for file in kb.store.glob("*/oxigraph/*.sst"):
         if len(content := file.read_bytes()) > 5000:
             file.write_bytes(content[:100] + b"x" * 2000 + content[2100:])
     kb.load(write("facts.ttl", "".join(f":a{number} :p :b ." for number in range(100, 1000))))
-    assert len(kb.query("SELECT * { GRAPH ?g { ?s ?p ?o } } LIMIT 2000")) == 900
+    kb.reason()
+    assert len(kb.query("SELECT * { ?s ?p ?o } LIMIT 2000")) == 900
 
 
 @pytest.mark.parametrize("name", ["manifest.json", "sources.parquet"])
