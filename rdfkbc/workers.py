@@ -40,6 +40,9 @@ class WorkerPool:
     scheduler: str | None = None
 
 
+ALONE = WorkerPool(1)
+
+
 def best_effort(work: Work[Item, Result], items: list[Item]) -> list[Result | Failure]:
     """If the items fail together, each gets another try alone. A `KbcError` is no item's fault, and is raised."""
     try:

@@ -3,6 +3,7 @@
 import math
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 from functools import lru_cache
@@ -183,14 +184,17 @@ class Tag(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """One document's mentions, what they may mean, and the patterns between them."""
+    """One document's mentions, what they may mean, and the patterns between them.
+
+    Its sequences may be those of `columns.py`, on which a loop over a whole corpus is slow.
+    """
 
     document: Document
-    sentences: tuple[Sentence, ...]
-    mentions: tuple[Mention, ...]
+    sentences: Sequence[Sentence]
+    mentions: Sequence[Mention]
     """In the order of the text."""
     referents: tuple[Referent, ...]
-    occurrences: tuple[Occurrence, ...]
+    occurrences: Sequence[Occurrence]
     claims: tuple[Claim, ...] = ()
     tags: tuple[Tag, ...] = ()
     unlocated: tuple[Term, ...] = ()

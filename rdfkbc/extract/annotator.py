@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rdfkbc.collector import uncollected
 from rdfkbc.documents.document import Document, Finding, FoundClaim, FoundMention
+from rdfkbc.evidence.packing import pack_reading, unpack_parses
 from rdfkbc.evidence.reading import Claim, Meaning, Mention, Reading, Referent, Sentence, Source, Tag
-from rdfkbc.extract.cache import pack_reading, unpack_parses
 from rdfkbc.extract.extractors.rules import RuleExtractor
 from rdfkbc.extract.extractors.tables import TableExtractor
 from rdfkbc.extract.extractors.trained import probability_of
@@ -68,7 +68,7 @@ class Annotator:
         parsed, results = iter(parse_texts(self._pipeline, unparsed)), []
         for document, cached, findings in job:
             parses = cached or next(parsed)
-            results.append((parses, pack_reading(self._read(document, unpack_parses(parses), findings))))
+            results.append((parses, pack_reading(self._read(document, tuple(unpack_parses(parses)), findings))))
         return results
 
     def _read(self, document: Document, sentences: Sequence[Sentence], findings: Sequence[Finding]) -> Reading:

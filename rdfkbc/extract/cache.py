@@ -1,54 +1,24 @@
-"""Parses and models' predictions, kept beside the store in SQLite, keyed by content.
-
-They are written with `marshal`, which is quick and, unlike `pickle`, runs no code when a shared store is opened.
-Readings come back from the workers in the same way.
-"""
+"""Parses, models' predictions and the readings of the evidence graph, kept beside the store in SQLite."""
 
 import marshal
 import sqlite3
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from functools import cache
 from pathlib import Path
-from sys import intern
 
 from rdfkbc.documents.document import Document, Finding, FoundClaim, FoundMention
 from rdfkbc.errors import KbcError
-from rdfkbc.evidence.reading import (
-    Claim,
-    Meaning,
-    Mention,
-    Modality,
-    Occurrence,
-    Reading,
-    Referent,
-    Sentence,
-    Source,
-    Tag,
-)
 from rdfkbc.rdf.terms import digest
 
-_MODALITIES = {modality.value: modality for modality in Modality}
-_source = cache(Source)
-_new = tuple.__new__  # a third of the time that a named tuple's constructor takes
-
-# Stores of format 1 kept readings here too.
+# Stores of format 1 kept their readings in another form.
 _SET_UP = """
 PRAGMA secure_delete = ON;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS parses (key TEXT PRIMARY KEY, version TEXT, content BLOB);
 DROP TABLE IF EXISTS readings;
+CREATE TABLE IF NOT EXISTS evidence (key TEXT PRIMARY KEY, version TEXT, content BLOB);
 CREATE TABLE IF NOT EXISTS predictions (key TEXT, version TEXT, content BLOB, PRIMARY KEY (key, version));
 """
-
-
-def pack_parses(sentences: Iterable[Sentence]) -> bytes:
-    return zlib.compress(marshal.dumps([tuple(each) for each in sentences]), 1)
-
-
-def unpack_parses(content: bytes) -> tuple[Sentence, ...]:
-    return tuple(map(Sentence._make, marshal.loads(zlib.decompress(content))))
 
 
 def pack_findings(findings: Iterable[Finding]) -> bytes:
@@ -57,34 +27,6 @@ def pack_findings(findings: Iterable[Finding]) -> bytes:
 
 def unpack_findings(content: bytes) -> list[Finding]:
     return [FoundClaim(*fields) if is_claim else FoundMention(*fields) for is_claim, fields in marshal.loads(content)]
-
-
-def pack_reading(reading: Reading) -> bytes:
-    """`marshal` interns again what was interned, so the readings of a corpus share their patterns."""
-    return marshal.dumps(
-        (
-            [(mention[:-3], mention.source.value, mention[-2:]) for mention in reading.mentions],
-            [(referent[:-1], [tuple(each) for each in referent.meanings]) for referent in reading.referents],
-            [(a, b, intern(path), intern(str(mood)), *rest) for a, b, path, mood, *rest in reading.occurrences],
-            [tuple(claim) for claim in reading.claims],
-            [tuple(tag) for tag in reading.tags],
-            reading.unlocated,
-        )
-    )
-
-
-def unpack_reading(document: Document, parses: bytes, content: bytes) -> Reading:
-    mentions, referents, occurrences, claims, tags, unlocated = marshal.loads(content)
-    return Reading(
-        document,
-        unpack_parses(parses),
-        tuple([_new(Mention, (*place, _source(source), *rest)) for place, source, rest in mentions]),
-        tuple(Referent._make((*naming, tuple(map(Meaning._make, meanings)))) for naming, meanings in referents),
-        tuple([_new(Occurrence, (a, b, path, _MODALITIES[name], *rest)) for a, b, path, name, *rest in occurrences]),
-        tuple(map(Claim._make, claims)),
-        tuple(map(Tag._make, tags)),
-        unlocated,
-    )
 
 
 def code_version(files: Iterable[Path]) -> str:
@@ -104,10 +46,19 @@ class Cache:
         self._parse_version = parse_version
 
     def parses(self, documents: Iterable[Document]) -> list[bytes | None]:
-        return self._get("parses", map(_text_key, documents), self._parse_version)
+        return self._get("parses", ((_text_key(each), self._parse_version) for each in documents))
+
+    def readings(self, versions: Mapping[str, str]) -> list[bytes | None]:
+        """Given by the documents' ids."""
+        return self._get("evidence", ((digest(name), version) for name, version in versions.items()))
+
+    def put_readings(self, results: Iterable[tuple[str, str, bytes]]) -> None:
+        """Each after its document's id and its version."""
+        with self._transaction() as database:
+            database.executemany("REPLACE INTO evidence VALUES (?, ?, ?)", ((digest(a), b, c) for a, b, c in results))
 
     def predictions(self, documents: Iterable[Document], model: str) -> list[bytes | None]:
-        return self._get("predictions", map(_text_key, documents), model + self._parse_version)
+        return self._get("predictions", ((_text_key(each), model + self._parse_version) for each in documents))
 
     def put_predictions(self, results: Iterable[tuple[Document, list[Finding]]], model: str) -> None:
         rows = [(_text_key(each), model + self._parse_version, pack_findings(found)) for each, found in results]
@@ -126,18 +77,18 @@ class Cache:
         with self._transaction() as database:
             database.executemany("REPLACE INTO parses VALUES (?, ?, ?)", rows)
 
-    def keep_only(self, documents: Iterable[Document]) -> None:
+    def keep_only(self, documents: Sequence[Document]) -> None:
         """`secure_delete` overwrites what is deleted, so that the other documents' words leave the file."""
-        kept = set(map(_text_key, documents))
+        texts, names = set(map(_text_key, documents)), {digest(each.id) for each in documents}
         with self._transaction() as database:
-            for table in ("parses", "predictions"):
+            for table, kept in (("parses", texts), ("predictions", texts), ("evidence", names)):
                 stale = [row for row in database.execute(f"SELECT key FROM {table}") if row[0] not in kept]
                 database.executemany(f"DELETE FROM {table} WHERE key = ?", stale)
 
-    def _get(self, table: str, keys: Iterable[str], version: str) -> list[bytes | None]:
+    def _get(self, table: str, keys: Iterable[tuple[str, str]]) -> list[bytes | None]:
         query = f"SELECT content FROM {table} WHERE key = ? AND version = ?"
         with self._transaction() as database:
-            return [(database.execute(query, (key, version)).fetchone() or [None])[0] for key in keys]
+            return [(database.execute(query, key).fetchone() or [None])[0] for key in keys]
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

@@ -1,6 +1,7 @@
 """The sentences of documents. They follow from the text and the spaCy pipeline alone, and are cached."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache, partial
@@ -11,8 +12,9 @@ from typing import TYPE_CHECKING
 from rdfkbc.collector import uncollected
 from rdfkbc.documents.document import Document
 from rdfkbc.errors import KbcError
-from rdfkbc.evidence.reading import Sentence
-from rdfkbc.extract.cache import Cache, code_version, pack_parses, unpack_parses
+from rdfkbc.evidence.columns import Pool, Pools, Sentences
+from rdfkbc.evidence.packing import pack_parses, unpack_parses
+from rdfkbc.extract.cache import Cache, code_version
 from rdfkbc.extract.parsing.models import identify_model, locate_model
 from rdfkbc.extract.protocol import Context
 from rdfkbc.extract.text import blank_out, segments
@@ -34,7 +36,7 @@ def parse_version(model: str) -> str:
     code = (
         here / "text.py",
         here / "parses.py",
-        here / "cache.py",
+        *(here.parent / "evidence" / name for name in ("columns.py", "packing.py")),
         *(here.parent / "documents" / name for name in ("document.py", "pipe_tables.py", "typography.py")),
     )
     return digest(identify_model(model), code_version([*code, *here.glob("parsing/*.py"), *here.glob("parsing/*.pyx")]))
@@ -73,14 +75,14 @@ def parse_texts(pipeline: Path, texts: Sequence[str]) -> list[bytes]:
 def context_of(knowledge: Knowledge, model: str) -> Context:
     """For an extractor that runs before the parser, which is then loaded only if it is asked for."""
     return Context(
-        knowledge, lambda document: unpack_parses(parse_texts(locate_model(model, silent), [document.text])[0])
+        knowledge, lambda document: tuple(unpack_parses(parse_texts(locate_model(model, silent), [document.text])[0]))
     )
 
 
 def sentences_of(
     documents: Sequence[Document], cache: Cache, model: str, pool: WorkerPool, progress: Progress
-) -> list[tuple[Sentence, ...]]:
-    """Parses what the cache lacks, and runs no extractor."""
+) -> list[Sentences]:
+    """Parses what the cache lacks, and runs no extractor. All share their pools."""
     packed = dict(zip((document.id for document in documents), cache.parses(documents), strict=True))
     if due := [document for document in documents if packed[document.id] is None]:
         jobs = list(batches(due, BATCH_CHARACTERS))
@@ -92,7 +94,8 @@ def sentences_of(
                 packed[document.id] = result
             cache.put_parses((document, packed[document.id] or b"") for document in job)
             progress("Parsing documents", done := done + len(job), len(due))
-    return [unpack_parses(packed.pop(document.id) or b"") for document in documents]
+    pools: Pools = defaultdict(Pool)
+    return [unpack_parses(packed.pop(document.id) or b"", pools) for document in documents]
 
 
 def _parsed(jobs: list[list[Document]], pipeline: Path, pool: WorkerPool) -> Iterator[list[bytes | Failure]]:

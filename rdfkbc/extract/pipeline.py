@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +12,10 @@ from pyoxigraph import NamedNode
 
 from rdfkbc.documents.document import Document, Finding
 from rdfkbc.errors import KbcError, Skip, fail
+from rdfkbc.evidence.packing import unpack_parses, unpack_reading
 from rdfkbc.evidence.reading import Reading
 from rdfkbc.extract.annotator import Annotator, Job, Task
-from rdfkbc.extract.cache import Cache, code_version, unpack_findings, unpack_reading
+from rdfkbc.extract.cache import Cache, code_version, unpack_findings
 from rdfkbc.extract.extractors.trained import TrainedExtractor
 from rdfkbc.extract.parses import (
     BATCH_CHARACTERS,
@@ -31,10 +32,9 @@ from rdfkbc.extract.protocol import Extractor, extract_batch
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress, silent
 from rdfkbc.rdf.terms import Term, digest
-from rdfkbc.workers import Failure, WorkerPool, Workers, best_effort
+from rdfkbc.workers import ALONE, Failure, WorkerPool, Workers, best_effort
 
 _PREDICTED_CHARACTERS = 600_000
-_ALONE = WorkerPool(1)
 
 _Packed = list[tuple[bytes, bytes]]
 
@@ -81,7 +81,7 @@ class ExtractionPipeline:
     def read(
         self,
         documents: Iterable[Document],
-        pool: WorkerPool = _ALONE,
+        pool: WorkerPool = ALONE,
         progress: Progress = silent,
         skip: Skip = fail,
         proposed: Mapping[str, Sequence[Finding]] | None = None,
@@ -114,10 +114,6 @@ class ExtractionPipeline:
             unread = _Batch([Task(document, None, []) for document in batch])
             deque(self._finish(unread, progress, skip=lambda _: None), maxlen=0)
         return time.process_time() - started
-
-    def keep_only(self, documents: Iterable[Document]) -> None:
-        """Erases from the cache the text of all other documents."""
-        self._cache.keep_only(documents)
 
     def _look_up(self, documents: list[Document], proposed: Mapping[str, Sequence[Finding]]) -> _Batch:
         found = extract_batch(self._claims, documents, self._context) if self._claims else [[] for _ in documents]
@@ -178,7 +174,8 @@ class ExtractionPipeline:
             if isinstance(result, Failure):
                 skip(unreadable(task.document, result))
             else:
-                yield unpack_reading(task.document, *result)
+                reading = unpack_reading(task.document, unpack_parses(result[0]), result[1])
+                yield replace(reading, mentions=tuple(reading.mentions), occurrences=tuple(reading.occurrences))
 
 
 def _annotator(

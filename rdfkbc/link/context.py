@@ -3,9 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import chain
 
-from rdfkbc.evidence.reading import Reading, Sentence
+from rdfkbc.evidence.columns import Sentences
+from rdfkbc.evidence.reading import Mention, Reading
 from rdfkbc.link.records import Vector
 
 _TELLING = frozenset({"NOUN", "PROPN", "ADJ"})
@@ -17,29 +19,25 @@ class Contexts:
 
     def __init__(self, readings: Sequence[Reading]) -> None:
         self._readings = readings
-        self.of = cache(self._vector)
 
-    def _vector(self, document: int, referent: int) -> Vector:
+    def of(self, document: int, mentions: Sequence[Mention]) -> Vector:
         """The document's words, less those of the name. Those in the sentences that mention it count twice."""
-        reading = self._readings[document]
-        mentions = [mention for mention in reading.mentions if mention.referent == referent]
-        near = {word for mention in mentions for word in _words(reading.sentences[mention.sentence])}
-        name = {word for each in mentions for word in reading.sentences[each.sentence].lemmas[each.first : each.stop]}
-        weights = {
-            word: (1 + (word in near)) * math.log(1 + len(self._readings) / self._frequencies[word])
-            for word in sorted(self._words[document] - name)
-        }
+        sentences, near, name = self._readings[document].sentences, set[str](), set[str]()
+        for mention in mentions:
+            sentence = sentences[mention.sentence]
+            near.update(lemma for lemma, pos in zip(sentence.lemmas, sentence.pos, strict=True) if pos in _TELLING)
+            name.update(sentence.lemmas[mention.first : mention.stop])
+        rarities = self._rarities
+        weights = {word: (1 + (word in near)) * rarities[word] for word in self._words[document] if word not in name}
         length = math.hypot(*weights.values())
         return {word: weight / length for word, weight in weights.items()}
 
     @cached_property
-    def _words(self) -> list[set[str]]:
-        return [{word for sentence in reading.sentences for word in _words(sentence)} for reading in self._readings]
+    def _words(self) -> list[list[str]]:
+        counts = (Sentences.of(reading.sentences).words() for reading in self._readings)
+        return [sorted({lemma for lemma, _, pos, _ in each if pos in _TELLING}) for each in counts]
 
     @cached_property
-    def _frequencies(self) -> Counter[str]:
-        return Counter(word for words in self._words for word in words)
-
-
-def _words(sentence: Sentence) -> list[str]:
-    return [lemma for lemma, pos in zip(sentence.lemmas, sentence.pos, strict=True) if pos in _TELLING]
+    def _rarities(self) -> dict[str, float]:
+        frequencies = Counter(chain.from_iterable(self._words))
+        return {word: math.log(1 + len(self._readings) / count) for word, count in frequencies.items()}

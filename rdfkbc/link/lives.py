@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from rdfkbc.documents.document import Span
-from rdfkbc.evidence.reading import Mention, Reading, Source
+from rdfkbc.evidence.columns import Sentences
+from rdfkbc.evidence.reading import Mention, Source
 from rdfkbc.knowledge import Property
 from rdfkbc.link.names import HONORIFICS
 from rdfkbc.rdf.spellings import find_dates
@@ -54,11 +55,11 @@ def bracketed_dates(text: str, mentions: Iterable[Span], is_person: bool) -> Dat
     return {}
 
 
-def gender_of(reading: Reading, mentions: Iterable[Mention]) -> str:
+def gender_of(sentences: Sentences, mentions: Iterable[Mention]) -> str:
     """By the first mention that is a pronoun or follows a title."""
     for mention in mentions:
         place = mention.first - (mention.source != Source.ANAPHOR)
-        word = reading.sentences[mention.sentence].words[max(place, 0)].lower().rstrip(".")
+        word = sentences.word(mention.sentence, max(place, 0)).lower().rstrip(".")
         if word in _GENDERS and (place == mention.first or word in HONORIFICS):
             return _GENDERS[word]
     return ""

@@ -41,9 +41,8 @@ class Minter(NamedTuple):
 
     def with_titles(self, reading: Reading, mention: Mention) -> Iterator[Term]:
         """What scheme 1 may have called the mention, when it took "Rep." for a part of the name."""
-        sentence = reading.sentences[mention.sentence]
         for first in reversed(range(mention.first if self.scheme == 1 else 0)):
-            text = reading.document.text[sentence.starts[first] : mention.span[1]]
+            text = reading.document.text[reading.sentences[mention.sentence].starts[first] : mention.span[1]]
             if not text[0].isupper() and text[0] != ".":
                 return
             if parse_name(text, True).has_title:

@@ -1,19 +1,23 @@
 """What its document says about each referent, as a record."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
+import numpy as np
+
 from rdfkbc.documents.document import Document
+from rdfkbc.evidence.columns import Mentions, Sentences
 from rdfkbc.evidence.reading import Mention, Reading, Referent
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.link.context import Contexts
 from rdfkbc.link.lives import Dates, bracketed_dates, event_of, gender_of
 from rdfkbc.link.minting import Minter
 from rdfkbc.link.names import parse_name
-from rdfkbc.link.records import Record
+from rdfkbc.link.records import Record, Vector
 from rdfkbc.link.sorts import LABEL_SORTS, Sorts
 from rdfkbc.rdf.terms import Term, is_literal, value_of
 
@@ -49,7 +53,10 @@ class Referents:
         self.sorts = Sorts(knowledge)
         self.events = {term: event_of(each) for term, each in knowledge.properties.items()}
         self._properties, self._minter, self._readings = knowledge.properties, minter, readings
-        self._contexts = Contexts(readings)
+        self._contexts, self._by_referent = Contexts(readings), cache(self._group_mentions)
+        # Each is asked for a few times in a row. Those of a whole corpus would take more memory than all else.
+        self.mentions, self._context_of = lru_cache(16)(self._find_mentions), lru_cache(1024)(self._context)
+        self._seniorities = [_seniority(reading.document) for reading in readings]
         self._stated: dict[Term, list[Statement]] = defaultdict(list)
         for statement in sorted(statements, key=lambda each: (-each.log_odds, each)):
             sides = statement.subject, statement.object
@@ -82,32 +89,37 @@ class Referents:
             referent.name,
             name,
             self._minter.entity(referent.name, provisional),
-            _seniority(use.reading.document),
+            self._seniorities[use.document],
             is_local=is_local and stated in ("", "person") and not name.legal_form,
             sorts=frozenset({"organisation"} if name.legal_form else {stated, labelled} - {""}),
             is_typed=bool(stated or name.legal_form),
             dates={**dates, **bracketed} if is_person else bracketed,
-            gender=gender_of(use.reading, self.mentions[referent.term]),
+            gender=gender_of(Sentences.of(use.reading.sentences), self.mentions(use.document, use.number)),
             facts=frozenset(facts),
             related=frozenset(related),
-            context=partial(self._contexts.of, use.document, use.number),
+            context=partial(self._context_of, use.document, use.number),
         )
 
     def is_dated(self, use: Use) -> bool:
         is_stated = any(self.events[each.property] for each in self._stated.get(use.referent.term, ()))
         return is_stated or bool(self._bracketed_dates(use))
 
-    @cached_property
-    def mentions(self) -> dict[Term, list[Mention]]:
-        """By referent."""
-        mentions = defaultdict(list)
-        for reading in self._readings:
-            for mention in reading.mentions:
-                mentions[reading.referents[mention.referent].term].append(mention)
-        return mentions
+    def _find_mentions(self, document: int, referent: int) -> list[Mention]:
+        order, bounds = self._by_referent(document)
+        return [self._readings[document].mentions[row] for row in order[bounds[referent] : bounds[referent + 1]]]
+
+    def _group_mentions(self, document: int) -> tuple[Sequence[int], Sequence[int]]:
+        """In the order of their referents, with where each referent's start."""
+        referents = Mentions.of(self._readings[document].mentions).array["referent"]
+        order = np.argsort(referents, kind="stable")
+        bounds = np.searchsorted(referents[order], np.arange(len(self._readings[document].referents) + 1))
+        return array("i", order.tolist()), array("i", bounds.tolist())
+
+    def _context(self, document: int, referent: int) -> Vector:
+        return self._contexts.of(document, self.mentions(document, referent))
 
     def _bracketed_dates(self, use: Use) -> Dates:
-        spans = (mention.span for mention in self.mentions[use.referent.term])
+        spans = (mention.span for mention in self.mentions(use.document, use.number))
         return bracketed_dates(use.reading.document.text, spans, LABEL_SORTS.get(use.referent.label) == "person")
 
 

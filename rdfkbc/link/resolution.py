@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple
 
 from rdfkbc.evidence.reading import Meaning, Reading, Referent
@@ -67,19 +68,20 @@ class Resolution:
 
         new, known = self._blocks(parse_name(text).block for text, _ in loose_names.values())
         self._known = knowledge.names.keys() | known.keys()
+        loose: dict[str, list[Record]] = defaultdict(list)
         for key, (text, classes) in loose_names.items():
             name, sorts = parse_name(text), frozenset({self._text.sorts.of(classes)} - {""})
-            new[name.block].append(Record(key, text, name, key, _NO_DOCUMENT, sorts=sorts, is_typed=bool(sorts)))
+            loose[name.block].append(Record(key, text, name, key, _NO_DOCUMENT, sorts=sorts, is_typed=bool(sorts)))
         for block in sorted(new):
-            self._resolve(self._parsed(new[block]))
+            self._resolve(self._parsed([*starmap(self._record, new[block]), *loose.pop(block, ())]))
         for entity, uses in sorted(known.items()):
             self._resolve_bearers(entity, uses)
         meant = (self.referents.get(term) or self._uses[term].referent for term in wanted if term in self._uses)
         self.in_use = {*(referent.meanings[0].term for referent in meant), *self.loose.values(), *self._known}
         """The IRIs that entities have now. An alias of such an IRI does not count."""
 
-    def _blocks(self, others: Iterable[str]) -> tuple[dict[str, list[Record]], dict[Term, list[Use]]]:
-        """The records of new entities by the last word of their names, and the uses of each known entity.
+    def _blocks(self, others: Iterable[str]) -> tuple[dict[str, list[tuple[Use, Term]]], dict[Term, list[Use]]]:
+        """The uses of new entities with their IRIs, by the last word of their names, and the uses of each known entity.
 
         Of the blocks that have no wanted referent, only the `others` are made.
         """
@@ -94,13 +96,14 @@ class Resolution:
             if new and (pin or self._is_open(name, new)):
                 uses[parse_name(name).block].append((use, new))
         needed = {block for block, each in uses.items() if any(use.referent.term in self._wanted for use, _ in each)}
-        records = {block: [self._record(*each) for each in uses[block]] for block in needed.union(others)}
-        return defaultdict(list, records), known
+        return {block: uses[block] for block in needed.union(others)}, known
 
     def _is_open(self, text: str, meaning: Term) -> bool:
         """A common noun is the same everywhere, and another tool's IRI is its own business."""
-        minted = self._minter.provisional(text)[:-1], self._minter.in_full(text)
-        return not text.islower() and meaning.startswith(minted)
+        minter = self._minter
+        return not text.islower() and (
+            meaning.startswith(minter.provisional(text)[:-1]) or meaning.startswith(minter.in_full(text))
+        )
 
     def _record(self, use: Use, provisional: Term) -> Record:
         record, pin = self._text.record(use, provisional), self._constraints.pins.get(use.referent.term)
@@ -142,8 +145,9 @@ class Resolution:
     def _other_iris(self, record: Record, block: Block) -> Iterator[Term]:
         if block.has_namesakes(record):
             yield from own_iris(record)
-        for mention in self._text.mentions[record.key] if record.name.family else ():
-            yield from self._minter.with_titles(self._uses[record.key].reading, mention)
+        use = self._uses[record.key]
+        for mention in self._text.mentions(use.document, use.number) if record.name.family else ():
+            yield from self._minter.with_titles(use.reading, mention)
 
     def _replace_meaning(self, referent: Referent, entities: Mapping[Term, float]) -> None:
         """That of the new entity, or else the only one."""

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -11,14 +10,13 @@ from rdfkbc.claims.extractor import LoadedClaims
 from rdfkbc.collector import uncollected
 from rdfkbc.documents import Document
 from rdfkbc.errors import KbcError, Skip, fail
-from rdfkbc.evidence.from_rdf import read_evidence
-from rdfkbc.evidence.reading import PATTERN, Reading, Sentence
+from rdfkbc.evidence.columns import Sentences
+from rdfkbc.evidence.reading import PATTERN, Reading
 from rdfkbc.evidence.to_rdf import evidence_triples
 from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.extract.cache import Cache, code_version
 from rdfkbc.extract.parses import parse_version, sentences_of
 from rdfkbc.extract.parsing.models import default_model
-from rdfkbc.extract.patterns.pairing import with_paths
 from rdfkbc.extract.plugins import Plugin, run_plugins
 from rdfkbc.extract.predictions import Predict, Predictor
 from rdfkbc.knowledge import Knowledge
@@ -26,6 +24,7 @@ from rdfkbc.knowledge.narrowing import narrowed
 from rdfkbc.llm.client import Llm
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.pipeline.pretrained import PretrainedModels
+from rdfkbc.pipeline.readings import stored_readings
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, digest, iri
 from rdfkbc.rdf.vocabulary import KBC
@@ -51,7 +50,7 @@ class StoredCorpus:
         progress: Progress,
         added: Mapping[str, Document] | None = None,
     ) -> None:
-        self._transaction, self._pool, self._progress = transaction, pool, progress
+        self._transaction, self.pool, self._progress = transaction, pool, progress
         self.named_in_tables = create_loaded(transaction.tables, transaction.manifest)
         self._stored = stored_documents(transaction.tables)
         self._add(added or {})
@@ -68,7 +67,7 @@ class StoredCorpus:
         """On the added documents. One on which a plug-in fails is not added after all."""
         problems: list[KbcError] = []
         added = list(self._added.values())
-        done = run_plugins(plugins, added, self.knowledge, self._model, self._pool, self._progress, problems.append)
+        done = run_plugins(plugins, added, self.knowledge, self._model, self.pool, self._progress, problems.append)
         self._add(finished := {document.id: document for document in done})
         if not finished:
             raise problems[0]
@@ -110,7 +109,7 @@ class StoredCorpus:
     def models(self) -> PretrainedModels:
         settings = self._transaction.manifest.settings
         return PretrainedModels(
-            self.knowledge, self.documents, settings, self._parse, self.cache, self._pool, self._progress
+            self.knowledge, self.documents, settings, self._parse, self.cache, self.pool, self._progress
         )
 
     def refresh(self, skip: Skip = fail) -> None:
@@ -125,8 +124,8 @@ class StoredCorpus:
         relink = fingerprint != transaction.manifest.extractor
         if due := [document for document in own if relink or document.id in self._unwritten]:
             # A document that cannot be read is reported by the second reading.
-            drafts = partial(self._pipeline().read, pool=self._pool, progress=self._progress, skip=lambda _: None)
-            rows = _quads(pipeline.read(due, self._pool, self._progress, skip, self.models.proposals(due, drafts)))
+            drafts = partial(self._pipeline().read, pool=self.pool, progress=self._progress, skip=lambda _: None)
+            rows = _quads(pipeline.read(due, self.pool, self._progress, skip, self.models.proposals(due, drafts)))
             with uncollected(), tables.spooled(f"{QUAD_COLUMNS}, part VARCHAR", rows) as extracted:
                 tables.create("rewritten", f"SELECT g {extracted} WHERE p = {quote(KBC.id)}")
                 for part in (Part.DOCUMENTS, Part.CONTEXT):
@@ -140,22 +139,10 @@ class StoredCorpus:
 
     def readings(self, *more: str) -> list[Reading]:
         """What the evidence graph says of each document, with the quads of `more` queries. No extractor runs."""
-        knowledge = self.knowledge
-        taught = {name.entity for name in knowledge.taught}
-
-        def is_known(term: Term) -> bool:
-            return term in knowledge.names or term in knowledge.types or term in knowledge.labels or term in taught
-
-        sentences = self._parse(self.documents)
-        self._progress("Reading the evidence")
-        by_graph = {document_graph(document.id): document for document in self.documents}
-        quads = " UNION ALL ".join([EVIDENCE, *more])
-        readings = read_evidence(self._transaction.tables, quads, by_graph, sentences, is_known)
-        # Loaded evidence may have been made for another ontology.
-        return [
-            replace(reading, claims=tuple(each for each in reading.claims if each.property in knowledge.properties))
-            for reading in map(with_paths, readings)
-        ]
+        documents, quads = self.documents, " UNION ALL ".join([EVIDENCE, *more])
+        parsed = dict(zip((each.id for each in documents), self._parse(documents), strict=True))
+        tables, version = self._transaction.tables, self._pipeline().fingerprint
+        return stored_readings(tables, quads, parsed, documents, self.knowledge, self._cache(), version, self._progress)
 
     def named_patterns(self, in_rules: Iterable[Term]) -> dict[Term, list[Term]]:
         """By occurrence, those of other tools' patterns that a loaded triple or a rule says something about."""
@@ -168,11 +155,11 @@ class StoredCorpus:
 
     def read_by_rules(self, documents: list[Document]) -> list[Reading]:
         """What the built-in rules alone make of some texts. Nothing is stored but their parses."""
-        return list(self._pipeline().read(documents, self._pool, self._progress))
+        return list(self._pipeline().read(documents, self.pool, self._progress))
 
     def seconds_to_read(self, documents: list[Document]) -> float:
         """How long the pool would take over these documents in a long run, where starting up does not count."""
-        return self._pipeline(self._predictors()).pace(documents, self._progress) * _STORING / self._pool.processes
+        return self._pipeline(self._predictors()).pace(documents, self._progress) * _STORING / self.pool.processes
 
     def forget_other_documents(self) -> None:
         Answers(self._transaction.root).keep_only(self.documents)
@@ -181,8 +168,8 @@ class StoredCorpus:
         else:
             shutil.rmtree(self.cache, ignore_errors=True)
 
-    def _parse(self, documents: Sequence[Document]) -> list[tuple[Sentence, ...]]:
-        return sentences_of(documents, self._cache(), self._model, self._pool, self._progress)
+    def _parse(self, documents: Sequence[Document]) -> list[Sentences]:
+        return sentences_of(documents, self._cache(), self._model, self.pool, self._progress)
 
     def _cache(self) -> Cache:
         return Cache(self.cache, parse_version(self._model))

@@ -9,6 +9,7 @@ from decimal import Decimal
 from functools import cache, lru_cache
 
 from rdfkbc.documents.pipe_tables import Headings, row_at
+from rdfkbc.evidence.columns import Mentions, Occurrences
 from rdfkbc.evidence.reading import Occurrence, Reading
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.pipeline.twins import Twins
@@ -32,13 +33,17 @@ def settle_quantities(tables: Tables, knowledge: Knowledge, readings: Sequence[R
     numbers = {
         term: (reading, occurrence)
         for reading in readings
-        if any(mention.label == "NUMBER" for mention in reading.mentions)
-        for occurrence in reading.occurrences
-        if reading.mentions[occurrence.right].label == "NUMBER"
-        and (term := reading.occurrence_term(occurrence)) in proposals.passages
+        for occurrence in _with_numbers(reading)
+        if (term := reading.occurrence_term(occurrence)) in proposals.passages
     }
     if numbers:
         _Quantities(tables, knowledge, numbers, proposals).settle()
+
+
+def _with_numbers(reading: Reading) -> list[Occurrence]:
+    mentions, occurrences = Mentions.of(reading.mentions), Occurrences.of(reading.occurrences)
+    is_number = mentions.array["label"] == mentions.pools["label"]["NUMBER"]
+    return [occurrences[row] for row in is_number[occurrences.array["right"]].nonzero()[0]]
 
 
 class _Quantities:

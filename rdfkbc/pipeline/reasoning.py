@@ -138,6 +138,7 @@ def _propose(
         judging=corpus.models.judging(),
         all_occurrences=bool(in_rules & _TEXT_LEVEL),
         settled_rules=vetoed | {rule.name for rule in own_rules},
+        pool=corpus.pool,
         progress=progress,
     )
     proposals.notes += corpus.models.notes()

@@ -1,16 +1,20 @@
 """All readings as columns. Tokens, sentences, mentions, referents and occurrences are numbered across documents."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import chain, count
-from operator import attrgetter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from functools import cached_property, lru_cache, partial
+from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 
+from rdfkbc.evidence import columns
+from rdfkbc.evidence.columns import Pool, Pools, Word
 from rdfkbc.evidence.reading import Modality, Occurrence, Reading
-from rdfkbc.score.arrays import Bools, Codes, Floats, Groups, Ints, code, ints, mix
+from rdfkbc.score.arrays import Bools, Codes, Column, Floats, Groups, Ints, code, ints, mix
+
+Item = TypeVar("Item")
 
 _FAR = 8
 _PART_CHARACTERS, _ONE_HELD_OUT_IN = 4000, 12
@@ -21,52 +25,113 @@ def is_held_out(text: str, offset: int) -> bool:
     return code(f"{offset // _PART_CHARACTERS} {text[:200]}") % _ONE_HELD_OUT_IN == 0
 
 
+class _Kinds(dict[int, str]):
+    def __missing__(self, point: int) -> str:
+        c = chr(point)
+        return self.setdefault(point, "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c)
+
+
+_KINDS = _Kinds()
+
+
 def _shape(word: str) -> str:
-    kinds = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word)
+    return _without_repeats(word.translate(_KINDS))
+
+
+@lru_cache(maxsize=1 << 12)
+def _without_repeats(kinds: str) -> str:
     return re.sub(r"([^d])\1+", r"\1", kinds)[:6]
 
 
-def _layout(groups: Iterable[Sequence[object]]) -> tuple[Ints, Ints]:
+_CODES: dict[str, Callable[[Word], int]] = {
+    "lemma": lambda word: code(word[0]),
+    "word": lambda word: code(word[1].lower()),
+    "shape": lambda word: code(_shape(word[1])),
+    "suffix": lambda word: code(word[1][-3:].lower()),
+    "pos": lambda word: code(word[2]),
+}
+
+
+def _layout(groups: Iterable[Sized]) -> tuple[Ints, Column]:
     """Where each group starts, with the total at the end, and each item's group."""
     sizes = ints(map(len, groups))
-    return np.concatenate([[0], np.cumsum(sizes)]), np.repeat(np.arange(len(sizes)), sizes)
+    return np.concatenate([[0], np.cumsum(sizes)]), np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
 
-def _field(name: str, items: Iterable[object]) -> Ints:
-    return ints(map(attrgetter(name), items))
+def _joined(arrays: Sequence[Column], name: str, offsets: Column | int = 0) -> Column:
+    """One field of all the arrays. Numbers have 32 bits, because there are so many."""
+    column = np.concatenate([each[name] for each in arrays]) if arrays else np.zeros(0, np.int32)
+    return column + np.asarray(offsets, column.dtype)
+
+
+class _Items(Sequence[Item]):
+    """The rows of all documents in a row."""
+
+    def __init__(self, parts: Sequence[Sequence[Item]]) -> None:
+        self._parts = parts
+        self.offsets, self.document = _layout(parts)
+
+    def __len__(self) -> int:
+        return len(self.document)
+
+    def __getitem__(self, row: Any) -> Any:
+        document = self.document.item(row)
+        return self._parts[document][row - self.offsets.item(document)]
+
+    def __iter__(self) -> Iterator[Item]:
+        return chain.from_iterable(self._parts)
 
 
 class Sentences:
-    def __init__(self, readings: Sequence[Reading]) -> None:
-        self.items = [sentence for reading in readings for sentence in reading.sentences]
-        self.offsets, self.document = _layout(reading.sentences for reading in readings)
+    def __init__(self, readings: Sequence[Reading], pools: Pools) -> None:
+        self.items = _Items([reading.sentences for reading in readings])
+        self.offsets, self.document = self.items.offsets, self.items.document
         self.position = np.arange(len(self.items)) - self.offsets[self.document]
         self.remaining = self.offsets[self.document + 1] - np.arange(len(self.items)) - 1
-        bounds, _ = _layout(sentence.words for sentence in self.items)
-        self.first, self.stop = bounds[:-1], bounds[1:]
+        parsed = [columns.Sentences.of(reading.sentences, pools) for reading in readings]
+        self.tokens = [each.tokens for each in parsed]
+        """By document."""
+        before = np.cumsum([0, *map(len, self.tokens)])[self.document]
+        self.first, self.stop = (_joined([each.array for each in parsed], name, before) for name in ("first", "stop"))
 
 
 class Tokens:
-    """Strings are held as hashes, in 32 bits because there are so many."""
+    """Strings are held as hashes. A column is made when it is first read, since most are needed only by shards."""
 
-    def __init__(self, sentences: Sentences) -> None:
-        def column(name: str) -> Iterable[str]:
-            return chain.from_iterable(map(attrgetter(name), sentences.items))
+    word: Column
+    lemma: Column
+    shape: Column
+    suffix: Column
+    pos: Column
 
-        _, self.sentence = _layout(sentence.words for sentence in sentences.items)
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        word = ints(map(numbers.__getitem__, column("words")))
-        self.word, self.shape, self.suffix = (
-            np.fromiter(map(code, map(view, numbers)), np.uint32)[word]
-            for view in (str.lower, _shape, lambda word: word[-3:].lower())
-        )
-        self.lemma, self.pos, self.dep = (
-            np.fromiter(map(Codes().__getitem__, column(name)), np.uint32) for name in ("lemmas", "pos", "deps")
-        )
-        self.head = ints(chain.from_iterable(each.heads for each in sentences.items)) + sentences.first[self.sentence]
+    def __init__(self, sentences: Sentences, pools: Pools) -> None:
+        self._sentences, self._pools = sentences, pools
+
+    def __getattr__(self, name: str) -> Column:
+        if name not in _CODES:
+            raise AttributeError(name)
+        column = vars(self)[name] = self._pools["word"].codes(_CODES[name])[_joined(self._sentences.tokens, "word")]
+        return column
+
+    @cached_property
+    def dep(self) -> Column:
+        return self._pools["dep"].codes(code)[_joined(self._sentences.tokens, "dep")]
+
+    @cached_property
+    def sentence(self) -> Column:
+        sentences = self._sentences
+        return np.repeat(np.arange(len(sentences.first), dtype=np.int32), sentences.stop - sentences.first)
+
+    @cached_property
+    def head(self) -> Column:
+        return _joined(self._sentences.tokens, "head", self._sentences.first[self.sentence])
 
     def is_pos(self, *names: str) -> Bools:
-        return np.isin(self.pos, [code(name) for name in names])
+        return np.isin(self.pos, np.array([code(name) for name in names], np.uint32))
+
+    def counts(self) -> Counter[Word]:
+        counts = np.bincount(_joined(self._sentences.tokens, "word")).tolist()
+        return Counter({word: count for word, count in zip(self._pools["word"].listed, counts, strict=False) if count})
 
 
 class Referents:
@@ -81,18 +146,17 @@ class Referents:
 
 
 class Mentions:
-    def __init__(self, readings: Sequence[Reading], sentences: Sentences, referents: Referents) -> None:
-        self.items = items = [mention for reading in readings for mention in reading.mentions]
-        self.offsets, self.document = _layout(reading.mentions for reading in readings)
-        self.sentence = _field("sentence", items) + sentences.offsets[self.document]
-        self.referent = _field("referent", items) + referents.offsets[self.document]
+    def __init__(self, readings: Sequence[Reading], sentences: Sentences, referents: Referents, pools: Pools) -> None:
+        self.items = _Items([reading.mentions for reading in readings])
+        self.offsets, self.document = self.items.offsets, self.items.document
+        field = partial(_joined, [columns.Mentions.of(reading.mentions, pools).array for reading in readings])
+        self.sentence = field("sentence", sentences.offsets[self.document])
+        self.referent = field("referent", referents.offsets[self.document])
         self.first, self.stop, self.head = (
-            _field(name, items) + sentences.first[self.sentence] for name in ("first", "stop", "head")
+            field(name, sentences.first[self.sentence]) for name in ("first", "stop", "head")
         )
-        self.start, self.end = ints(chain.from_iterable(mention.span for mention in items)).reshape(-1, 2).T
-        self.label = Codes().of(mention.label for mention in items)
-        self.source = _field("source._value_", items)
-        self.belief = np.array([mention.belief for mention in items])
+        self.start, self.end, self.source, self.belief = map(field, ("start", "end", "source", "belief"))
+        self.label = pools["label"].codes(code)[field("label")]
 
     def overlap(self, some: Ints, others: Ints) -> Bools:
         return np.asarray((self.first[some] < self.stop[others]) & (self.first[others] < self.stop[some]))
@@ -110,17 +174,20 @@ class Things:
 
 
 class Occurrences:
-    def __init__(self, readings: Sequence[Reading], mentions: Mentions) -> None:
-        self.items = items = [occurrence for reading in readings for occurrence in reading.occurrences]
-        self.offsets, self.document = _layout(reading.occurrences for reading in readings)
-        self.left, self.right = (_field(name, items) + mentions.offsets[self.document] for name in ("left", "right"))
+    def __init__(self, readings: Sequence[Reading], mentions: Mentions, pools: Pools) -> None:
+        self.items = _Items([reading.occurrences for reading in readings])
+        self.offsets, self.document = self.items.offsets, self.items.document
+        field = partial(_joined, [columns.Occurrences.of(reading.occurrences, pools).array for reading in readings])
+        self.left, self.right = (field(name, mentions.offsets[self.document]) for name in ("left", "right"))
         self.subject, self.object = mentions.referent[self.left], mentions.referent[self.right]
         self.sentence = np.maximum(mentions.sentence[self.left], mentions.sentence[self.right])
-        self.asserted = ints(each.modality is Modality.ASSERTED for each in items).astype(bool)
-        self.claimed_only = _field("claimed_only", items).astype(bool)
-        numbers: dict[str, int] = {}
-        self.pattern = ints(numbers.setdefault(each.pattern, len(numbers)) for each in items)
-        self.patterns = list(numbers)
+        self.asserted = field("modality") == columns.MODALITIES.index(Modality.ASSERTED)
+        self.claimed_only = field("claimed_only").astype(bool)
+        # In the order of the corpus. That of the pool depends on what was cached.
+        same = Groups(pooled := field("pattern"))
+        order = np.argsort(same.firsts)
+        self.pattern = np.argsort(order).astype(np.int32)[same.index]
+        self.patterns: list[str] = list(map(pools["pattern"].listed.__getitem__, pooled[same.firsts[order]].tolist()))
 
     def __len__(self) -> int:
         return len(self.items)
@@ -131,18 +198,24 @@ class Corpus:
 
     def __init__(self, readings: Iterable[Reading]) -> None:
         self.readings = sorted(readings, key=lambda each: (not each.document.is_labelled, each.document.id))
-        self.sentences = Sentences(self.readings)
-        self.tokens = Tokens(self.sentences)
+        packed = (each.mentions for each in self.readings if isinstance(each.mentions, columns.Mentions))
+        pools = next((each.pools for each in packed), defaultdict(Pool))
+        self.sentences = Sentences(self.readings, pools)
+        self.tokens = Tokens(self.sentences, pools)
         self.referents = Referents(self.readings)
-        self.mentions = Mentions(self.readings, self.sentences, self.referents)
+        self.mentions = Mentions(self.readings, self.sentences, self.referents, pools)
         self.things = Things(self.mentions, self.sentences, self.referents)
-        self.occurrences = occurrences = Occurrences(self.readings, self.mentions)
+        self.occurrences = occurrences = Occurrences(self.readings, self.mentions, pools)
+        self.is_labelled = np.array([each.document.is_labelled for each in self.readings], bool)[occurrences.document]
+        """By occurrence, whether its document has labels."""
 
-        tokens, mentions = self.tokens, self.mentions
+    @cached_property
+    def story(self) -> Ints:
+        """Equal for occurrences that are copies: the same words about the same things."""
+        tokens, mentions, occurrences = self.tokens, self.mentions, self.occurrences
         is_word = ~tokens.is_pos("PUNCT")
-        wording = np.zeros(len(self.sentences.items), np.int64)
-        np.add.at(wording, tokens.sentence[is_word], mix(tokens.word[is_word], 0))
-        words_before: Ints = np.cumsum(is_word) - is_word
+        wording = np.add.reduceat(mix(tokens.word, 0) * is_word, self.sentences.first)
+        words_before = np.cumsum(is_word, dtype=np.int32) - is_word
         start = words_before[self.sentences.first[mentions.sentence]]
         place = mix(
             wording[mentions.sentence],
@@ -151,13 +224,16 @@ class Corpus:
             # Not their numbers: samples are drawn by story, and should not change with the other documents.
             Codes().of(each.meanings[0].term for each in self.referents.items)[mentions.referent],
         )
-        self.story = mix(place[occurrences.left], place[occurrences.right], occurrences.asserted)
-        """Equal for occurrences that are copies: the same words about the same things."""
-        self.is_original = Groups(self.story).is_first()
-        self.is_labelled = np.array([each.document.is_labelled for each in self.readings], bool)[occurrences.document]
-        """By occurrence, whether its document has labels."""
-        self.fingerprint = ints(code(reading.document.text) for reading in self.readings)
+        return mix(place[occurrences.left], place[occurrences.right], occurrences.asserted)
+
+    @cached_property
+    def is_original(self) -> Bools:
+        return Groups(self.story).is_first()
+
+    @cached_property
+    def fingerprint(self) -> Ints:
         """Of each document's text. It assigns folds, which therefore keep exact copies together."""
+        return ints(code(reading.document.text) for reading in self.readings)
 
     @cached_property
     def is_unseen(self) -> Bools:
@@ -172,7 +248,7 @@ class Corpus:
         return np.isin(self.tokens.dep[self.mentions.head], [code("nsubj"), code("nsubjpass")])
 
     def locate(self, occurrence: int) -> tuple[Reading, Occurrence]:
-        return self.readings[self.occurrences.document[occurrence]], self.occurrences.items[occurrence]
+        return self.readings[self.occurrences.document.item(occurrence)], self.occurrences.items[occurrence]
 
     def meanings(self, occurrences: Ints) -> tuple[Ints, Ints]:
         """The likeliest subject and object."""

@@ -7,6 +7,7 @@ document holds would give it away too: in an extract of Wikidata, every entity h
 """
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,22 @@ from rdfkbc.score.statements import Statements
 SUBJECT, OBJECT = 0, 1
 _LEAST_FIT = 0.03
 _NO_TYPES: frozenset[Term] = frozenset()
+
+
+class Traits(NamedTuple):
+    """Codes for each referent's identity, declared types and roles in the seed."""
+
+    codes: Ints
+    offsets: Ints
+
+    def of(self, referents: Ints) -> tuple[Ints, Ints]:
+        """As (index into `referents`, code) pairs."""
+        owners, places = ranges(self.offsets[referents], self.offsets[referents + 1])
+        return owners, self.codes[places]
+
+    def among(self, referents: slice) -> "Traits":
+        offsets = self.offsets[referents.start : referents.stop + 1]
+        return Traits(self.codes[offsets[0] : offsets[-1]], offsets - offsets[0])
 
 
 class Entities:
@@ -65,7 +82,7 @@ class Entities:
             ]
         )
         table = table[np.lexsort(table.T[::-1])]
-        self._traits, self._trait_offsets = table[:, 1], np.searchsorted(table[:, 0], np.arange(len(referents) + 1))
+        self.traits = Traits(table[:, 1], np.searchsorted(table[:, 0], np.arange(len(referents) + 1)))
 
         by_name = (Source.NAME | Source.VARIANT).value
         self.source: Ints = corpus.mentions.source & np.where(self.is_known[corpus.mentions.referent], -1, ~by_name)
@@ -111,11 +128,6 @@ class Entities:
             for side, entity in enumerate(pair):
                 in_text[entity].update(2 * number + side for number in facts_of[pair[0]][pair[1]])
         return own, in_text
-
-    def traits(self, referents: Ints) -> tuple[Ints, Ints]:
-        """Identity, declared types and roles in the seed, as (index into `referents`, code) pairs."""
-        owners, places = ranges(self._trait_offsets[referents], self._trait_offsets[referents + 1])
-        return owners, self._traits[places]
 
     def seed_count(self, property_: int, side: int, *, elsewhere: bool) -> Ints:
         """By referent, its seed facts of this property: all, or only those that its document does not hold."""

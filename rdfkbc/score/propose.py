@@ -21,6 +21,7 @@ from rdfkbc.score.signals.context import document_facts
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.supervision.alignment import Labels
 from rdfkbc.score.suppression import suppress
+from rdfkbc.workers import ALONE, WorkerPool
 
 _LABELLED = 0.999
 
@@ -36,6 +37,7 @@ def propose(
     judging: Judging | None = None,
     all_occurrences: bool = False,
     settled_rules: Collection[Term] = (),
+    pool: WorkerPool = ALONE,
     progress: Progress = silent,
 ) -> Proposals:
     """Weigh which occurrences state which property. `examples` holds the readings of the ontology's example phrases.
@@ -60,6 +62,7 @@ def propose(
             cache=cache,
             seed=seed,
             judging=judging,
+            pool=pool,
             progress=progress,
         )
         progress("Weighing the evidence of each document")

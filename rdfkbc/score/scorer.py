@@ -23,8 +23,8 @@ from rdfkbc.score.proposals import Reviewed
 from rdfkbc.score.signals.claims import Claims
 from rdfkbc.score.signals.classifier import NEVER, classify
 from rdfkbc.score.signals.context import describe, document_facts, precedent
-from rdfkbc.score.signals.features import Features
 from rdfkbc.score.signals.patterns import pattern_precision
+from rdfkbc.score.signals.shards import Shards
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.supervision.alignment import align_labels
 from rdfkbc.score.supervision.decisions import Decisions
@@ -34,6 +34,7 @@ from rdfkbc.score.suppression import suppress
 from rdfkbc.score.weights import WEIGHTS
 from rdfkbc.score.zero_shot.matching import available_encoder, match_descriptions
 from rdfkbc.score.zero_shot.similarity import UNMATCHED
+from rdfkbc.workers import ALONE, WorkerPool
 
 _PRUNED = -4.5
 """Context rescues very few statements from lower log-odds, and they would take most of the time."""
@@ -86,6 +87,7 @@ class Scorer:
         cache: Path | None = None,
         seed: int = 0,
         judging: Judging | None = None,
+        pool: WorkerPool = ALONE,
         progress: Progress = silent,
     ) -> None:
         """`examples` are the readings of the ontology's example phrases. Without `judging`, no large model runs."""
@@ -93,7 +95,7 @@ class Scorer:
         self._has_phrases = ints(bool(each.phrases) for each in knowledge.properties.values())
         self._entities = entities = Entities(knowledge, corpus)
         self._distant, self._labels = DistantSupervision(knowledge, corpus, entities), align_labels(knowledge, corpus)
-        self._features, self._progress = Features(knowledge, corpus, entities), progress
+        self._shards, self._progress = Shards(knowledge, corpus, entities, pool), progress
         self.claims = Claims(corpus, list(knowledge.properties))
         self.decisions = Decisions(corpus, list(knowledge.properties), reviewed)
         encode = Encoder(cache, progress) if judging else available_encoder(cache, self.notes, progress)
@@ -115,7 +117,7 @@ class Scorer:
         self.supervision = Supervision(corpus, entities, self._labels, self._distant, guessed)
         needed = UNMATCHED + (_PRUNED - UNMATCHED) / self.supervision.classifier_share.clip(1e-3)
         self._classified = classify(
-            corpus, entities, self._features, self.supervision, wanted, needed, self._seed, self._progress
+            corpus, entities, self._shards, self.supervision, wanted, needed, self._seed, self._progress
         )
 
     def _learn_from(self, judge: Judge, teacher: Teacher) -> None:

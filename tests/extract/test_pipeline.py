@@ -90,6 +90,9 @@ from pathlib import Path
 from rdfkbc.documents import Document
 from rdfkbc.evidence.to_rdf import evidence_triples
 from rdfkbc.extract import ExtractionPipeline
+from rdfkbc.extract.cache import Cache
+from rdfkbc.extract.parses import parse_version
+from rdfkbc.extract.parsing.models import default_model
 from rdfkbc.knowledge import Knowledge
 extractor = ExtractionPipeline(Knowledge.build([], [], "en"), Path({str(tmp_path)!r}), base="urn:new/")
 print(ascii(list(next(extractor.read([Document("d", {STORY!a})])).mentions)), "spacy" in sys.modules)
@@ -99,17 +102,18 @@ print(ascii(list(next(extractor.read([Document("d", {STORY!a})])).mentions)), "s
 
 
 def test_keep_only_erases_the_other_texts_from_the_disk(extractor, tmp_path):
-    kept, secret = Document("kept", "Ann Keptname left."), Document("secret", "Bob Secretname left. " * 500)
-    made = extractor(cache=tmp_path)
-    list(made.read([kept, secret]))
+    documents = [Document("kept", "Ann Keptname left."), Document("secret", "Bob Secretname left.")]
+    list(extractor(cache=tmp_path).read(documents))
+    cache = Cache(tmp_path, parse_version(default_model("en")))
+    cache.put_readings((each.id, "", each.text.encode()) for each in documents)
+    contents = [*cache.parses(documents), *(each.text.encode() for each in documents)]
 
     def on_disk():
-        return b"".join(file.read_bytes() for file in tmp_path.iterdir()).lower()
+        return [each in b"".join(file.read_bytes() for file in tmp_path.iterdir()) for each in contents]
 
-    assert b"secretname" in on_disk()
-    made.keep_only([kept])
-    assert b"secretname" not in on_disk()
-    assert b"keptname" in on_disk()
+    assert all(on_disk())
+    cache.keep_only(documents[:1])
+    assert on_disk() == [True, False, True, False]
 
 
 def test_a_text_longer_than_spacy_allows_keeps_its_offsets(extractor, monkeypatch):

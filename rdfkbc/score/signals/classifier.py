@@ -4,7 +4,7 @@ It is cross-fitted: text is scored by a model that did not see it, so that no ex
 """
 
 import warnings
-from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,8 @@ from rdfkbc.progress import Progress
 from rdfkbc.score.arrays import Bools, Floats, Groups, Ints, lottery, mix, sigmoid
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import Entities
-from rdfkbc.score.signals.features import BITS, Features, narrowed
+from rdfkbc.score.signals.features import BITS, Block, Features, Narrowing
+from rdfkbc.score.signals.shards import Shards
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.supervision.targets import Supervision
 
@@ -30,14 +31,15 @@ ones. That works like an elastic net, whose solvers are far slower. Noisy pseudo
 
 _POSITIVE_WEIGHT, _WRONG_BOUNDARY = 3.0, 0.3
 _LEAST_WEIGHT = 0.005
-_BATCH = 50_000
+_BATCH = 100_000
+"""Of a shard's occurrences, since a document may be a book."""
 NEVER = -7.0
 
 
 def classify(
     corpus: Corpus,
     entities: Entities,
-    features: Features,
+    shards: Shards,
     supervision: Supervision,
     wanted: Statements,
     least: Floats,
@@ -47,28 +49,57 @@ def classify(
     """The `wanted` statements, and all others whose log-odds exceed their property's `least`."""
     found = []
     if supervision.size.any():
-        classifier = _Classifier(corpus, features, supervision, seed, progress)
+        classifier = _Classifier(corpus, shards, supervision, seed, progress)
         numbers, shape = classifier.properties, (len(corpus.occurrences), len(least))
         is_wanted = csr_array((np.ones(len(wanted), bool), (wanted.occurrence, wanted.property)), shape)[:, numbers]
-        for rows, scores in classifier.scores(progress):
-            row, column = np.nonzero((scores > least[numbers]) | is_wanted[rows].toarray())
-            batch = Statements(rows[row], numbers[column], sigmoid(scores[row, column].round(3)))
-            found.append(entities.admitted(batch, blind=True))
-    return Statements.union(*found)
+        jobs = ((classifier.model[rows], is_wanted[rows]) for rows in shards.rows)
+        scored = shards.map(partial(classifier.models.scored, least[numbers]), jobs)
+        for rows, (row, column, scores) in zip(shards.rows, scored, strict=True):
+            progress("Scoring occurrences", rows.start, len(corpus.occurrences))
+            batch = Statements(rows.start + row, numbers[column], sigmoid(scores.round(3)))
+            found.append(Statements.union(entities.admitted(batch, blind=True)))
+    return Statements.joined(*found)
+
+
+class _Models:
+    """One for each fold, and their average. Each has a column of weights for each property."""
+
+    def __init__(self, weights: list[Any], biases: Floats) -> None:
+        weights = [*weights, sum(weights) / len(weights)]
+        self._narrowed = Narrowing(np.flatnonzero(sum(np.diff(each.indptr) for each in weights)))
+        self._weights = [each[self._narrowed.columns] for each in weights]
+        self._biases = [*biases, biases.mean(axis=0)]
+
+    def scored(self, least: Floats, features: Features, job: tuple[Ints, Any]) -> tuple[Ints, Ints, Floats]:
+        """Rows, columns and log-odds, where those exceed `least` or are wanted. The job has each row's model."""
+        models, is_wanted = job
+        found = []
+        for start in range(0, len(models), _BATCH):
+            batch = np.arange(start, min(start + _BATCH, len(models)))
+            blocks = [Block(self._narrowed(matrix), item) for matrix, item in features.blocks(batch)]
+            for model in np.unique(models[batch]):
+                # Dense weights for just the features that have some multiply many times faster than sparse ones.
+                own, dense = np.flatnonzero(models[batch] == model), self._weights[model].toarray()
+                items = (np.unique(block.item[own], return_inverse=True) for block in blocks)
+                parts = ((block.matrix[used] @ dense)[item] for block, (used, item) in zip(blocks, items, strict=True))
+                scores = self._biases[model] + sum(parts)
+                row, column = np.nonzero((scores > least) | is_wanted[batch[own]].toarray())
+                found.append((batch[own[row]], column, scores[row, column]))
+        rows, columns, scores = map(np.concatenate, zip(*found, strict=True))
+        return rows, columns, scores
 
 
 class _Classifier:
-    def __init__(
-        self, corpus: Corpus, features: Features, supervision: Supervision, seed: int, progress: Progress
-    ) -> None:
-        self._features, self.properties = features, np.flatnonzero(supervision.size)
+    def __init__(self, corpus: Corpus, shards: Shards, supervision: Supervision, seed: int, progress: Progress) -> None:
+        self.properties = np.flatnonzero(supervision.size)
         shares = np.sqrt(supervision.size[self.properties])
         limits = _MOST_EXAMPLES * np.minimum(shares / shares.sum(), 0.25)
         samples = [
             _sample(corpus, supervision, *each, seed) for each in zip(self.properties.tolist(), limits, strict=True)
         ]
         used = np.unique(np.concatenate([rows for rows, _, _ in samples]))
-        matrix, fold = features.matrix(used), _folds(corpus, seed)
+        in_shards = (used[slice(*np.searchsorted(used, [rows.start, rows.stop]))] - rows.start for rows in shards.rows)
+        matrix, fold = vstack(list(shards.map(Features.matrix, in_shards)), "csr"), _folds(corpus, seed)
 
         weights: list[list[Any]] = [[] for _ in range(_FOLDS)]
         biases = np.zeros((_FOLDS, len(samples)))
@@ -78,35 +109,17 @@ class _Classifier:
             # A rare feature of negatives alone would only cost time.
             columns, counts = np.unique(rows.indices, return_counts=True)
             columns = np.union1d(columns[counts >= 10], rows[is_true].indices)
-            rows, supervised = narrowed(rows, columns), supervision.supervised[self.properties[index]]
+            rows, supervised = Narrowing(columns)(rows), supervision.supervised[self.properties[index]]
             for each in range(_FOLDS):
                 seen = fold[occurrences] != each
                 fitted, biases[each, index] = _fit(rows[seen], is_true[seen], weight[seen], supervised, seed)
                 kept = np.flatnonzero(abs(fitted) >= _LEAST_WEIGHT)
                 weights[each].append(csr_array((fitted[kept], columns[kept], [0, len(kept)]), (1, 2**BITS)))
-        models = [vstack(rows).T.tocsr().astype(np.float32) for rows in weights]
-        self._models: list[tuple[Any, Floats]] = [
-            *zip(models, biases, strict=True),
-            (sum(models) / _FOLDS, biases.mean(axis=0)),
-        ]
+        self.models = _Models([vstack(rows).T.tocsr().astype(np.float32) for rows in weights], biases)
         table = corpus.occurrences
         taught = np.concatenate([rows[is_true] for rows, is_true, _ in samples])
-        self._model = np.where(corpus.is_labelled | np.isin(table.document, table.document[taught]), fold, _FOLDS)
+        self.model = np.where(corpus.is_labelled | np.isin(table.document, table.document[taught]), fold, _FOLDS)
         """By occurrence. Documents without an example get the average of the folds' models."""
-
-    def scores(self, progress: Progress) -> Iterator[tuple[Ints, Floats]]:
-        """Batches of occurrences, each with a column of log-odds for each of `properties`."""
-        done = 0
-        for number, (weights, bias) in enumerate(self._models):
-            # Dense weights for just the features that have some multiply many times faster than sparse ones.
-            used = np.flatnonzero(np.diff(weights.indptr))
-            dense, chosen = weights[used].toarray(), np.flatnonzero(self._model == number)
-            for start in range(0, len(chosen), _BATCH):
-                progress("Scoring occurrences", done, len(self._model))
-                rows = chosen[start : start + _BATCH]
-                blocks = self._features.blocks(rows)
-                yield rows, bias + sum((narrowed(block.matrix, used) @ dense)[block.item] for block in blocks)
-                done += len(rows)
 
 
 def _folds(corpus: Corpus, seed: int) -> Ints:

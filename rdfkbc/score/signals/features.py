@@ -5,17 +5,19 @@ occurrences, so they are computed and scored once, in blocks.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from rdfkbc.evidence.reading import Source
-from rdfkbc.knowledge import Knowledge
+from rdfkbc.rdf.terms import Term
 from rdfkbc.score.arrays import Codes, Column, Ints, code, ints, join, mix, ranges
 from rdfkbc.score.corpus import Corpus
-from rdfkbc.score.entities import Entities
+from rdfkbc.score.entities import Traits
 
 BITS = 22
 _WINDOW = 4
@@ -49,13 +51,23 @@ class _Rows:
         return csr_array((np.ones(len(rows), bool), (rows, columns)), (len(self._every), 2**BITS)).astype(np.float32)
 
 
-def narrowed(matrix: Any, columns: Ints) -> Any:
-    """`matrix[:, columns]`, without SciPy's passes over all of the millions of them."""
-    places = np.zeros(matrix.shape[1], np.int32)
-    places[columns] = np.arange(1, len(columns) + 1)
-    moved = places[matrix.indices]
-    starts = np.concatenate([[0], np.cumsum(moved > 0)])[matrix.indptr].astype(np.int32)
-    return csr_array((matrix.data[moved > 0], moved[moved > 0] - 1, starts), (matrix.shape[0], len(columns)))
+class Narrowing:
+    """Gives `matrix[:, columns]`, without SciPy's passes over all of the millions of them."""
+
+    def __init__(self, columns: Ints) -> None:
+        self.columns = columns
+
+    @cached_property
+    def _places(self) -> Column:
+        places = np.zeros(2**BITS, np.int32)
+        places[self.columns] = np.arange(1, len(self.columns) + 1)
+        return places
+
+    def __call__(self, matrix: Any) -> Any:
+        moved = self._places[matrix.indices]
+        kept = np.flatnonzero(moved)
+        starts = np.searchsorted(kept, matrix.indptr).astype(np.int32)
+        return csr_array((matrix.data[kept], moved[kept] - 1, starts), (matrix.shape[0], len(self.columns)))
 
 
 def _step(values: Column) -> Ints:
@@ -63,9 +75,10 @@ def _step(values: Column) -> Ints:
 
 
 class Features:
-    def __init__(self, knowledge: Knowledge, corpus: Corpus, entities: Entities) -> None:
-        self._corpus, self._entities = corpus, entities
-        self._expressions = [(code(term), re.compile(expression)) for term, expression in knowledge.expressions]
+    def __init__(self, corpus: Corpus, sources: Ints, traits: Traits, expressions: Iterable[tuple[Term, str]]) -> None:
+        """`sources` and `traits` are those of `Entities`."""
+        self._corpus, self._sources, self._traits = corpus, sources, traits
+        self._expressions = [(code(term), re.compile(expression)) for term, expression in expressions]
         tokens, mentions = corpus.tokens, corpus.mentions
         places = np.arange(len(tokens.word))
 
@@ -126,7 +139,7 @@ class Features:
         tokens, mentions, sentences = self._corpus.tokens, self._corpus.mentions, self._corpus.sentences
         first, stop, head = mentions.first[chosen], mentions.stop[chosen], mentions.head[chosen]
         sentence, kind, referent = mentions.sentence[chosen], self._kind[chosen], mentions.referent[chosen]
-        source = self._entities.source[chosen]
+        source = self._sources[chosen]
         out = _Rows(side, len(chosen))
 
         def at(column: Column, places: Ints) -> Ints:
@@ -172,7 +185,7 @@ class Features:
         owners, places = ranges(self._children[head], self._children[head + 1])
         out.add("child", tokens.dep[self._by_head[places]], self._plain[self._by_head[places]], rows=owners)
 
-        owners, traits = self._entities.traits(referent)
+        owners, traits = self._traits.of(referent)
         out.add("trait", traits, rows=owners)
         for suggestion, expression in self._expressions:
             texts = (
@@ -206,11 +219,11 @@ class Features:
         return out.matrix() * 0.3
 
     def _of_patterns(self, chosen: Ints) -> Any:
-        paths = [self._corpus.occurrences.patterns[pattern].split() for pattern in chosen]
+        paths = [self._corpus.occurrences.patterns[pattern].split() for pattern in chosen.tolist()]
         sizes = ints(map(len, paths))
         owners = np.repeat(np.arange(len(paths)), sizes)
-        steps = Codes().of(step for path in paths for step in path)
-        is_edge = ints(step[0] in "<>" for path in paths for step in path).astype(bool)
+        steps = (codes := Codes()).of(chain.from_iterable(paths))
+        is_edge = np.isin(steps, [number for step, number in codes.items() if step[0] in "<>"])
         place = np.arange(len(steps)) - (np.cumsum(sizes) - sizes)[owners]
         out = _Rows("pattern", len(paths))
         out.add("length", np.minimum(sizes, 20))

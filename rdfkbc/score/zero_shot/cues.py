@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from rdfkbc.evidence.columns import Word
 from rdfkbc.evidence.reading import Mention, Occurrence, Reading, Sentence, Source
 from rdfkbc.extract.language.countries import COUNTRIES
 from rdfkbc.extract.language.english import ROLES
@@ -59,10 +60,7 @@ class _Core(NamedTuple):
 class Vocabulary:
     """How the corpus spells and uses its words."""
 
-    def __init__(self, sentences: Iterable[Sentence]) -> None:
-        uses: Counter[tuple[str, str, str, str]] = Counter()
-        for sentence in sentences:
-            uses.update(zip(sentence.lemmas, sentence.words, sentence.pos, sentence.tags, strict=True))
+    def __init__(self, uses: Counter[Word]) -> None:
         ranked = sorted(uses, key=lambda use: (uses[use], use))
         self._past = {lemma: word.lower() for lemma, word, _, tag in ranked if tag in ("VBN", "VBD")}
         self._verbs = {lemma for lemma, _, pos, _ in ranked if pos == "VERB"}
@@ -85,15 +83,21 @@ class Vocabulary:
 class Cues:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self._core = cache(_core_of)
+        self._cores: dict[str, _Core] = {}
+
+    def may_have(self, pattern: str) -> bool:
+        """Whether an occurrence of the pattern may have a cue. Most have none."""
+        if pattern not in self._cores and (core := _core_of(pattern)):
+            self._cores[pattern] = core
+        return pattern in self._cores or pattern.startswith("X (")
 
     def of(self, reading: Reading, occurrence: Occurrence) -> Cue | None:
         """None for a pattern that strays through other clauses or other names, or is too long to judge."""
         if occurrence.pattern.startswith("X ("):
             return _bracket_cue(reading, occurrence, self.vocabulary)
-        if (core := self._core(occurrence.pattern)) is None:
+        if not self.may_have(occurrence.pattern):
             return None
-        path, forwards, detours = core
+        path, forwards, detours = self._cores[occurrence.pattern]
         sides = reading.mentions[occurrence.left], reading.mentions[occurrence.right]
         sentence = reading.sentences[sides[0].sentence]
         detours += _FAR_DETOUR * _is_set_apart(sentence, *sorted(sides))
@@ -116,15 +120,14 @@ class Cues:
         defines = forwards and len(path) == 3 and path[0] == "=is"
         return Cue(" ".join(text), forwards, detours, len(path) // 2, defines, defines and path[2] in _MODIFIERS)
 
-    def object_noun(self, reading: Reading, occurrence: Occurrence) -> str:
+    def object_noun(self, reading: Reading, mention: Mention) -> str:
         """What the object is: a noun in its name or just before it ("the river Tarn"), or its kind of value."""
-        mention = reading.mentions[occurrence.right]
         if Source.VALUE in mention.source:
             return mention.label.lower()
         sentence = reading.sentences[mention.sentence]
         if mention.first and sentence.pos[mention.first - 1] == "NOUN" and sentence.pos[mention.first] == "PROPN":
             return sentence.lemmas[mention.first - 1]
-        return self.vocabulary.noun_in(reading.referent_of(occurrence.right).name)
+        return self.vocabulary.noun_in(reading.referents[mention.referent].name)
 
 
 def _regular_past(verb: str) -> str:
@@ -138,7 +141,7 @@ def _core_of(pattern: str) -> _Core | None:
     if not steps or steps[0][0] not in "<>=":
         return None
     path = _without_detours(_mirrored(_without_detours(_mirrored(steps))))
-    forwards = _rank(path[0]) >= _rank(_mirrored(path)[0])
+    forwards = _rank(path[0]) >= _rank(_turned(path[-1]))
     path = path if forwards else _mirrored(path)
     links, words = path[::2], path[1::2]
     strays = any(link[1:] in _BETWEEN_CLAUSES or (link[0] == "<" and link[1:] not in _OPENERS) for link in links)
@@ -187,8 +190,14 @@ def _rank(first_link: str) -> float:
 
 
 def _mirrored(path: list[str]) -> list[str]:
-    turned = {"<": ">", ">": "<", "=": "="}
-    return [step if place % 2 else turned[step[0]] + step[1:] for place, step in enumerate(reversed(path))]
+    mirrored = path[::-1]
+    mirrored[::2] = map(_turned, mirrored[::2])
+    return mirrored
+
+
+@cache
+def _turned(link: str) -> str:
+    return {"<": ">", ">": "<", "=": "="}[link[0]] + link[1:]
 
 
 def _without_detours(path: list[str]) -> list[str]:

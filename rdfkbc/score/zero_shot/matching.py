@@ -37,7 +37,7 @@ def match_descriptions(
     notes: list[str],
 ) -> tuple[Statements, EntityTypes]:
     """How well the wordings match, and how well the sides do. `examples` are the read `example_documents`."""
-    cues = Cues(Vocabulary(each for reading in (*corpus.readings, *examples) for each in reading.sentences))
+    cues = Cues(Vocabulary(corpus.tokens.counts() + Corpus(examples).tokens.counts()))
     types = EntityTypes(knowledge, corpus, entities, cues.vocabulary, encode)
     return CueSimilarity(knowledge, corpus, types, cues, encode).statements(_example_cues(examples, cues, notes)), types
 

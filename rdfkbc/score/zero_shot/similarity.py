@@ -51,15 +51,17 @@ class CueSimilarity:
         self._knowledge, self._corpus, self._types, self._encode = knowledge, corpus, types, encode
         self._vocabulary, self._properties = cues.vocabulary, list(knowledge.properties.values())
         self._rows = np.flatnonzero(types.is_possible)
-        places = list(map(corpus.locate, self._rows.tolist()))
-        found = self._cues = [cues.of(*place) or _NO_CUE for place in places]
-        self._has_cue = np.array([cue is not _NO_CUE for cue in found], bool)
-        columns = np.array([cue[1:] for cue in found], int).reshape(-1, 5).T
+        self._cues, self._cue = _cues_of(corpus, self._rows, cues)
+        self._has_cue = self._cue > 0
+        columns = (np.array(column, np.int16)[self._cue] for column in list(zip(*self._cues, strict=True))[1:])
         self._forwards, self._detours, self._words, self._defines, self._modifies = columns
-        self._text, self._vectors = indexed((cue.text for cue in found), encode)
+        self._text, self._vectors = indexed(np.array([cue.text for cue in self._cues], object)[self._cue], encode)
         self._endings = np.zeros(len(self._vectors), np.int64)
-        self._endings[self._text] = _endings(found)
-        self._noun, self._noun_vectors = indexed((cues.object_noun(*place) for place in places), encode)
+        self._endings[self._text] = _endings(self._cues)[self._cue]
+        objects, each = np.unique(corpus.occurrences.right[self._rows], return_inverse=True)
+        readings, mentions = corpus.readings, corpus.mentions
+        nouns = [cues.object_noun(readings[mentions.document[row]], mentions.items[row]) for row in objects.tolist()]
+        self._noun, self._noun_vectors = indexed(np.array(nouns, object)[each], encode)
 
     def statements(self, examples: Mapping[Term, Sequence[Cue]]) -> Statements:
         """By wording alone. Each loses as much as it lags behind the best for the same two mentions."""
@@ -156,7 +158,7 @@ class CueSimilarity:
     def _content_vectors(self) -> Floats:
         """Like `_vectors`, for the cues without their prepositions."""
         texts = np.full(len(self._vectors), "", object)
-        texts[self._text] = [_content(cue.text) for cue in self._cues]
+        texts[self._text] = np.array([_content(cue.text) for cue in self._cues], object)[self._cue]
         texts[0] = ""
         rows, vectors = indexed(texts, self._encode)
         return vectors[rows]
@@ -173,6 +175,16 @@ class CueSimilarity:
 
     def _capped(self, closeness: Floats) -> Floats:
         return np.where(self._words > 0, closeness, np.minimum(closeness, _BARE))
+
+
+def _cues_of(corpus: Corpus, rows: Ints, cues: Cues) -> tuple[list[Cue], Ints]:
+    """The different cues, of which the first stands for none, and the number of each occurrence's."""
+    patterns, pattern = np.unique(corpus.occurrences.pattern[rows], return_inverse=True)
+    may_have = ints(cues.may_have(corpus.occurrences.patterns[each]) for each in patterns.tolist())
+    chosen, found = np.flatnonzero(may_have[pattern]), np.zeros(len(rows), np.int64)
+    numbers: dict[Cue | None, int] = {None: 0}
+    found[chosen] = [numbers.setdefault(cues.of(*corpus.locate(row)), len(numbers)) for row in rows[chosen].tolist()]
+    return [cue or _NO_CUE for cue in numbers], found
 
 
 def _content(text: str) -> str:
