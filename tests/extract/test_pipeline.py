@@ -15,7 +15,9 @@ from rdfkbc.documents import Document
 from rdfkbc.errors import KbcError
 from rdfkbc.evidence.reading import pattern_term
 from rdfkbc.evidence.to_rdf import evidence_triples
-from rdfkbc.extract.parsing.models import identify_model, locate_model
+from rdfkbc.extract.cache import Cache
+from rdfkbc.extract.parses import parse_version
+from rdfkbc.extract.parsing.models import default_model, identify_model, locate_model
 from rdfkbc.extract.parsing.parser import Parser
 from rdfkbc.extract.text import blank_out, segments
 from rdfkbc.progress import silent
