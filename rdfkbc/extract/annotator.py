@@ -22,7 +22,7 @@ from rdfkbc.extract.mentions.abbreviations import resolve_abbreviations
 from rdfkbc.extract.mentions.found import Finder
 from rdfkbc.extract.mentions.fuzzy_linking import FuzzyLinker
 from rdfkbc.extract.mentions.spots import Spot
-from rdfkbc.extract.mentions.titles import name_after_title
+from rdfkbc.extract.mentions.titles import name_after_title, name_defined_term
 from rdfkbc.extract.parses import parse_texts
 from rdfkbc.extract.parsing.models import language_of_model
 from rdfkbc.extract.patterns.pairing import Pairing, Reaches
@@ -123,6 +123,7 @@ class Annotator:
             self._finder.add(text, sentences, spots, by_others, Source.MODEL)
         resolve_abbreviations(text, sentences, spots, self._lexicon)
         if document.title:
+            name_defined_term(sentences, spots, self._lexicon)
             name_after_title(blank_out(document.title), sentences, spots, self._lexicon)
         return spots
 

@@ -105,3 +105,12 @@ def test_exhaustive_labels_silence_the_names_that_they_pass_over(reader):
 
     assert known("<urn:kb:Drug>") == {"iron", "magnesium"}
     assert known("<urn:kb:Illness>") == {"mg", "iron", "magnesium"}
+
+
+@pytest.mark.parametrize("term", ["Euura oblita", "Lipoic acid synthetase", "Ring finger protein 43"])
+def test_the_term_that_an_article_defines_is_one_name(extractor, term):
+    text = f"{term} is a species of sawfly. Ann Lee studied {term} in Leeds."
+    reading = next(extractor().read([Document("d", text, title=term)]))
+    within = [each for each in reading.mentions if text[slice(*each.span)] in term]
+    assert [text[slice(*each.span)] for each in within] == [term, term]
+    assert len({each.referent for each in within}) == 1

@@ -61,6 +61,11 @@ def test_a_label_that_opens_with_its_domain_does_not_repeat_it(stored):
     assert templates.claims == ("X arises from Y.",)
 
 
+def test_a_comment_that_has_no_place_for_the_object_gives_no_claim(stored):
+    [templates], _ = stored(""":host rdfs:comment "X 'has host' y if x lives on y." ; a rdf:Property .""")
+    assert templates.claims == ("The host of X is Y.",)
+
+
 def test_a_name_that_holds_a_placeholder_stays_whole():
     assert filled("X sued Y.", "Y Combinator", "Malcolm X") == "Y Combinator sued Malcolm X."
 

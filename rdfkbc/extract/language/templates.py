@@ -134,5 +134,8 @@ def _of_comment(property_: Property, knowledge: Knowledge) -> Iterator[str]:
         nouns = [f"(?:the|this) {re.escape(name)}" for name in _class_names(classes, knowledge)]
         if ways := "|".join([*nouns, *pronouns]):
             claim = re.sub(rf"\b(?:{ways})\b(?! of\b| in which)", letter, claim, count=1, flags=re.IGNORECASE)
-    if "X" in (found := PLACEHOLDER.findall(claim)):
-        yield f"{claim}." if "Y" in found else f"Y is {claim[0].lower()}{claim[1:]}."
+    found = PLACEHOLDER.findall(claim)
+    if "X" in found and "Y" in found:
+        yield f"{claim}."
+    elif "X" in found and not PLACEHOLDER.match(claim):  # a sentence about X says nothing of what Y is
+        yield f"Y is {claim[0].lower()}{claim[1:]}."

@@ -1,16 +1,16 @@
-"""Names that a document's title gives in full, while its text only shortens them or points at them."""
+"""The names of a titled document's topic, which its text only shortens, points at, or spells as a common noun."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rdfkbc.evidence.reading import Sentence, Source
+from rdfkbc.evidence.reading import Sentence, Source, head_of
 from rdfkbc.extract.language.english import NAME_LINKS, NAME_PARTICLES, ROLES
 from rdfkbc.extract.language.lexicon import Lexicon, unqualified
 from rdfkbc.extract.language.tree import SUBJECTS
 from rdfkbc.extract.mentions.spots import Spot
 from rdfkbc.link.names import core_key
 
-_LONGEST_PERSON = 3
+_LONGEST_PERSON, _LONGEST_TERM = 3, 12
 _PRONOUNS = ("he", "she", "it")
 
 
@@ -37,6 +37,34 @@ def name_after_title(title: str, sentences: Sequence[Sentence], spots: list[list
         spot = Spot(span, 0, first, head + 1, head, title, Source.TITLE, matches=matches)
         spot.label = "PERSON" if sentences[0].words[head].lower() in ("he", "she") else ""
         spots[0] = [*(other for other in spots[0] if not other.overlaps(spot)), spot]
+
+
+def name_defined_term(sentences: Sequence[Sentence], spots: list[list[Spot]], lexicon: Lexicon) -> None:
+    """What an article opens by defining is a name, though it ends in lower case: "Euura oblita is a sawfly"."""
+    defining = next((each for each in sentences[:2] if _defined_term(each)), None)
+    if not defining:
+        return
+    term = _defined_term(defining)
+    size, gaps = len(term), (start > end for start, end in zip(defining.starts[1:], defining.ends, strict=False))
+    name = "".join(word + " " * gap for word, gap in zip(term, gaps, strict=False)).strip()
+    for number, sentence in enumerate(sentences) if not lexicon.look_up(name) else ():
+        for first in (index for index, word in enumerate(sentence.words) if word.lower() == term[0].lower()):
+            if sentence.words[first + 1 : first + size] == term[1:]:
+                span, stop = (sentence.starts[first], sentence.ends[first + size - 1]), first + size
+                spot = Spot(span, number, first, stop, head_of(sentence, first, stop), name, Source.TITLE)
+                kept = (each for each in spots[number] if each.matches or not first <= each.first < each.stop <= stop)
+                spots[number] = [*(each for each in kept if each.span != span), spot]
+
+
+def _defined_term(sentence: Sentence) -> tuple[str, ...]:
+    """The words of an opening subject without an article, which "is a" follows."""
+    words, deps = sentence.words, sentence.deps
+    head = next((index for index in range(1, min(len(words), _LONGEST_TERM)) if deps[index] == "nsubj"), 0)
+    verb = sentence.heads[head]
+    is_defined = words[verb] in ("is", "was") and words[verb + 1 : verb + 2] in (("a",), ("an",))
+    is_bare = deps[0] in ("compound", "amod", "nmod") and not {",", "'s"} & set(words[:head])
+    stop = head + 1 + (sentence.pos[head + 1 : head + 2] == ("NUM",))  # "ring finger protein 43"
+    return words[:stop] if head and is_defined and is_bare and words[head].islower() else ()
 
 
 def _names_in(title: str) -> Iterator[str]:
