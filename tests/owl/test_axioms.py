@@ -106,7 +106,7 @@ CASES = {
     ),
     "a denied value": (
         "[] owl:sourceIndividual :x ; owl:assertionProperty :p ; owl:targetValue 5 .",
-        ["-:x :p 5", ":x :p 6"],
+        ["-:x :p 5", "-:x :p 5.0", "-:x :p 5e0", ":x :p 6", ':x :p "5"'],
         "",
     ),
     "a union with a part left": (EITHER + ":A owl:disjointWith :E . :x a :E .", [":x :p :a"], ""),
