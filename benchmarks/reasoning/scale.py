@@ -1,24 +1,17 @@
-"""Time `rdfkbc reason`, store to store, beside what Oxigraph alone needs to read its input and write its output.
+"""Time `load` and `reason` on candidates, and then what reads their provenance.
 
-usage: python -m benchmarks.reasoning.scale 30000 300000 [--rivals]
+usage: python -m benchmarks.reasoning.scale 30000 300000 [--rivals] [--no-query] [--command OTHER/bin/rdfkbc]
 """
 
 import argparse
 import random
-import shutil
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import pyoxigraph as ox
-
 from benchmarks.measure import RDFKBC, measure
-from rdfkbc.store import snapshot
-from rdfkbc.store.layout import Part
-from rdfkbc.store.parts import read_part
-from rdfkbc.tables import scratch_tables
 
+QUERY = "SELECT * { GRAPH <https://example.org/kb/graph/provenance> { ?statement kbc:confidence ?confidence } } LIMIT 1"
 ONTOLOGY = """
 @prefix : <http://example.org/> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -44,29 +37,18 @@ def rivals(size: int, rng: random.Random) -> Iterator[tuple[str, str, str]]:
     return (("person0", "birthPlace", f"place{number}") for number in range(size))
 
 
-def oxigraph_alone(store: Path, loaded: Path) -> tuple[float, float]:
-    """Seconds and CPU seconds to scan the loaded store, and to bulk load the results into it."""
-    with snapshot.read(store) as current, scratch_tables() as tables:
-        quads = read_part(current.generation, Part.RESULTS)
-        results = tables.write_lines(f"SELECT concat_ws(' ', s, p, o, g, '.') FROM ({quads})")
-        started, cpu = time.monotonic(), time.process_time()
-        database = ox.Store(loaded)
-        database.dump(tables.scratch / "input.nq")
-        database.bulk_load(path=results, format=ox.RdfFormat.N_QUADS, lenient=True)
-        database.flush()
-        return time.monotonic() - started, time.process_time() - cpu
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="+", metavar="CANDIDATES")
     parser.add_argument(
         "--rivals", action="store_true", help="all are values of one functional property of one subject"
     )
+    parser.add_argument("--no-query", action="store_true", help="leave out SPARQL, which has to index the provenance")
+    parser.add_argument("--command", default=RDFKBC, help="another installation, to compare with")
     arguments = parser.parse_args()
     for size in arguments.sizes:
         with TemporaryDirectory() as scratch:
-            ontology, table, store, loaded = (Path(scratch, name) for name in ("o.ttl", "c.csv", "kb", "loaded"))
+            ontology, table, store = (Path(scratch, name) for name in ("o.ttl", "c.csv", "kb"))
             ontology.write_text(ONTOLOGY)
             rng = random.Random(size)
             with table.open("w") as rows:
@@ -74,15 +56,11 @@ def main() -> None:
                 for triple in (rivals if arguments.rivals else noisy_graph)(size, rng):
                     iris = ",".join(f"http://example.org/{name}" for name in triple)
                     rows.write(f"{iris},{rng.uniform(0.3, 0.99):.2f}\n")
-            load = measure(RDFKBC, "load", ontology, table, "--store", store)
-            with snapshot.read(store) as current:
-                shutil.copytree(current.generation / snapshot.DATABASE, loaded)
-            reason = measure(RDFKBC, "reason", "--store", store)
-            seconds, cpu = oxigraph_alone(store, loaded)
-            print(f"{size:,} candidates. load: {load}. reason: {reason}.")
-            print(
-                f"  Oxigraph alone: {seconds:.1f} s, {cpu:.1f} CPU s. Ratio {reason.seconds / seconds:.2f}", flush=True
-            )
+            steps = {"load": [ontology, table], "reason": [], "explain": iris.split(",")}
+            for step, operands in [*steps.items(), *[("query", [QUERY])] * (0 if arguments.no_query else 2)]:
+                usage = measure(arguments.command, step, *operands, "--store", store)
+                disk = sum({each.stat().st_ino: each.stat().st_size for each in store.rglob("*")}.values())
+                print(f"{size:,} candidates, {step}: {usage}; {disk / 2**20:,.0f} MB on disk", flush=True)
 
 
 if __name__ == "__main__":
