@@ -105,7 +105,8 @@ def summarise(report: Report, next_steps: str | None = None) -> None:
         say(line)
     if (seconds := report.estimated_seconds) is not None:
         amount = f"{seconds / 3600:.1f} hours" if seconds > 7200 else f"{max(seconds / 60, 0.1):.1f} minutes"
-        say(f"This was a sample. Extracting all the documents on this machine would take about {amount}.")
+        models = "" if report.settings.fast else ", the pretrained models included"
+        say(f"This was a sample. A whole `build` on this machine would take about {amount}{models}.")
     if report.skipped:
         raise typer.Exit(3)
 

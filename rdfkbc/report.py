@@ -56,7 +56,7 @@ class Report:
     missing: list[str] = field(default_factory=list)
     """From `status`: the ids of the documents that have left an extracted folder."""
     estimated_seconds: float | None = None
-    """After extracting a sample: how long all the documents would take."""
+    """After extracting a sample: how long `build` would take on all the documents, the models included."""
 
     @classmethod
     def of(cls, manifest: Manifest) -> "Report":

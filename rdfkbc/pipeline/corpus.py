@@ -15,7 +15,7 @@ from rdfkbc.evidence.reading import PATTERN, Reading
 from rdfkbc.evidence.to_rdf import evidence_triples
 from rdfkbc.extract import ExtractionPipeline
 from rdfkbc.extract.cache import Cache, code_version
-from rdfkbc.extract.parses import parse_version, sentences_of
+from rdfkbc.extract.parses import batches, parse_version, sentences_of
 from rdfkbc.extract.parsing.models import default_model
 from rdfkbc.extract.plugins import Plugin, run_plugins
 from rdfkbc.extract.predictions import Predict, Predictor
@@ -37,7 +37,8 @@ from rdfkbc.store.transaction import Transaction
 from rdfkbc.tables import QUAD_COLUMNS, one_of, quote, within
 from rdfkbc.workers import WorkerPool
 
-_STORING = 1.4  # writing what was read adds about this factor
+_REASONING = 0.6  # without the large models, it takes about this share of the time that one core needs to read
+_TIMED_CHARACTERS = 100_000
 
 
 class StoredCorpus:
@@ -107,9 +108,9 @@ class StoredCorpus:
 
     @property
     def models(self) -> PretrainedModels:
-        settings = self._transaction.manifest.settings
+        settings, is_sample = self._transaction.manifest.settings, self._transaction.manifest.is_sample
         return PretrainedModels(
-            self.knowledge, self.documents, settings, self._parse, self.cache, self.pool, self._progress
+            self.knowledge, self.documents, settings, self._parse, self.cache, self.pool, self._progress, is_sample
         )
 
     def refresh(self, skip: Skip = fail) -> None:
@@ -157,9 +158,12 @@ class StoredCorpus:
         """What the built-in rules alone make of some texts. Nothing is stored but their parses."""
         return list(self._pipeline().read(documents, self.pool, self._progress))
 
-    def seconds_to_read(self, documents: list[Document]) -> float:
-        """How long the pool would take over these documents in a long run, where starting up does not count."""
-        return self._pipeline(self._predictors()).pace(documents, self._progress) * _STORING / self.pool.processes
+    def seconds_for(self, documents: list[Document]) -> float:
+        """How long reading these documents and reasoning would take in a long run, where starting up does not count."""
+        timed = next(batches(documents, _TIMED_CHARACTERS))
+        every, some = (sum(len(each.text) + 1 for each in part) for part in (documents, timed))
+        seconds = self._pipeline(self._predictors()).pace(timed, self._progress) * every / some
+        return seconds * (1 / self.pool.processes + _REASONING)
 
     def forget_other_documents(self) -> None:
         Answers(self._transaction.root).keep_only(self.documents)

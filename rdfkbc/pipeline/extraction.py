@@ -44,7 +44,7 @@ class Intake:
     """Each broken document, with the cause."""
     remarks: list[str]
     estimated_seconds: float | None
-    """After a sample: how long all the documents would take."""
+    """After a sample: how long `build` would take on all the documents."""
 
 
 def extract_paths(
@@ -83,6 +83,11 @@ def extract_paths(
     transaction.manifest.erasure_due |= bool(changed)
     origins.forget(withdrawn)
 
+    if batch.documents:
+        # A sample that joins whole files must not cut the budget that the models have for those.
+        is_sample = bool(options.sample_size) and (transaction.manifest.is_sample or not stored)
+        transaction.manifest.out_of_date |= is_sample != transaction.manifest.is_sample
+        transaction.manifest.is_sample = is_sample
     corpus = StoredCorpus(transaction, pool, progress, batch.documents)
     unread: list[KbcError] = []
     if options.plugins and batch.documents:
@@ -90,11 +95,13 @@ def extract_paths(
     faults: list[KbcError] = []
     corpus.add_answers(options.llm, faults.append)
     is_timed = batch.documents and options.sample_size
-    estimate = corpus.seconds_to_read(list(batch.documents.values())) / share if is_timed else None
+    estimate = corpus.seconds_for(list(batch.documents.values())) / share if is_timed else None
     if batch.documents:
         corpus.refresh(unread.append)
     transaction.models.count_removed(corpus.documents)
     transaction.manifest.counts |= text_counts(transaction.tables)
+    if estimate is not None:
+        estimate += corpus.models.seconds_for(transaction.manifest.counts["occurrences"] / share)
     return Intake(list(map(str, skipped + unread + faults)), remarks, estimate), None if unread else corpus
 
 

@@ -120,6 +120,8 @@ class Manifest:
     """Whether the selected world is proved to be the best."""
     cost: float | None = None
     lower_bound: float | None = None
+    is_sample: bool = False
+    """Whether all the documents came by `--sample`."""
     out_of_date: bool = True
     erasure_due: bool = False
     """Whether something was removed whose text the next `reason` must take off the disk."""

@@ -1,12 +1,16 @@
 """Reading with the pretrained judge and span proposer. The expected facts are what a reader takes from each text."""
 
+import itertools
 import json
 import random
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from distributed import LocalCluster
 
 from rdfkbc import KnowledgeBase
+from rdfkbc.pipeline import pretrained
 from rdfkbc.pretrained import large_model
 from rdfkbc.pretrained.large_model import LargeModel
 
@@ -137,6 +141,20 @@ def test_a_cluster_that_loses_a_worker_judges_as_one_machine_does(kb, write, tmp
         remote.reason(scheduler=cluster.scheduler_address)
     assert not victims
     assert list(remote.facts()) == list(kb.facts()) != []
+
+
+def test_a_sample_spends_a_tenth_of_the_budget_and_its_estimate_follows_the_models_pace(
+    kb, write, computed, monkeypatch
+):
+    texts, budget = rows(biographies(200)), 300
+    monkeypatch.setattr(pretrained, "_TIMED", 3)
+    monkeypatch.setattr(pretrained, "time", SimpleNamespace(process_time=partial(next, itertools.count(0, 3000))))
+    report = kb.build(texts, load=write("births.ttl", BIRTHS), sample=120, fast=False, judgements=budget, workers=2)
+    assert 15 < len(computed) <= budget / 10 + 4
+    assert report.estimated_seconds == pytest.approx(1000 * budget / 2, rel=0.01)
+    assert any("a tenth" in note for note in kb.reason().notes)
+    assert not any("a tenth" in note for note in kb.build(texts, judgements=30).notes)
+    assert not any("a tenth" in note for note in kb.build(texts, sample=5).notes)
 
 
 def test_fast_runs_no_large_model_and_is_remembered(kb, write, monkeypatch):
