@@ -9,8 +9,11 @@ from unicodedata import category
 from rdfkbc.rdf.spellings import MONEY_SCALES, number_style
 from rdfkbc.units.units import Unit, units_called
 
-_BRACKETED = re.compile(r"(.*?\S)\s*[(\[]([^()\[\]]+)[)\]]")
-_TRAILING = re.compile(r"(.*?\S)(?:,? in|,) (.+)")
+_MARK = r"\[[\d¹²³⁴-⁹]{1,2}\]"
+_NOTES = rf"(?:[\s.:*†‡]|{_MARK}|(?<=[)\]])[¹²³⁴-⁹]+)*+"
+_BRACKETED = re.compile(rf"(.*?\S)(?!\(s\))\s*(?!{_MARK})[(\[]([^()\[\]]+)[)\]]{_NOTES}")
+"""Not the plural of "Goal(s)", nor a footnote."""
+_TRAILING = re.compile(rf"(.*?\S)(?:,? in|[,;]) (.+?){_NOTES}")
 _THOUSANDS = re.compile(r"(?<![\d,])(?:[x\N{MULTIPLICATION SIGN}]? ?1,?|['\N{RIGHT SINGLE QUOTATION MARK}])?000'?s?\b")
 _WORD = re.compile(r"[^\W\d_]+\b(?!\$)")
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from rdfkbc.rdf.terms import iri, literal
+from rdfkbc.units.headings import measure_of
 from rdfkbc.units.units import convert, declared_unit
 
 ONTOLOGY = """
@@ -49,12 +50,30 @@ def test_quantities_are_converted_kept_or_refused(kb, write):
     assert "as yen cannot to dollars" in str(kb.explain("Sakura Motors", "revenue", "5000000000"))
 
 
+@pytest.mark.parametrize(
+    ("heading", "unit", "scale"),
+    [
+        ("Revenue (millions of euros)", "EUR", 10**6),
+        ("GDP (2020, current US$ bn)[1]", "USD", 10**9),
+        ("Area, km²", "kilometer ** 2", 1),
+        ("Weight in lbs.", "pound", 1),
+        ("Time (s)", "second", 1),
+        ("Sales (000s)", None, 1000),
+        ("Population (2000)", None, 1),
+        ("Goal(s)", None, 1),
+    ],
+)
+def test_the_measure_of_a_heading(heading, unit, scale):
+    measure = measure_of(heading, "en")
+    assert (measure.units[0].name if measure.units else None, measure.scale) == (unit, scale)
+
+
 TABLES = """
-| Company | Revenue | Length (mi) | Debt (£'000) | Height |
+| Company | Revenue | Length; (mi)[1] | Debt (£'000)* | Height |
 |---|---|---|---|---|
 | Orbit Labs | US$2.5 billion | 10 | 12 | 5 ft 11 in |
 | Sakura Motors | ¥900 million | 800 m | £3m | 1.80m |
-| Delta Mills | 3 million euros | 2 kilometres | €40 | 175 |
+| Delta Mills | 3 million euros | 2 kilometres | EUR 40 | 175 |
 | Gamma Holdings | $3-4 million | 5-6 | n/a | n/a |
 
 Others

@@ -21,6 +21,7 @@ _LINE = re.compile(r"(?:\([^()]*\)|[^;])+")
 _BEFORE_REMARKS = re.compile(r"[\s\"]*(.*?)[\s\"*†‡]*(?:\[.*|(?<=\s)\(.*|$)")
 _SEPARATOR = re.compile(r",? (?:and|&|/) |, ")
 _NUMBER_END = re.compile(r"(?<=\d)(?![\d.,])|(?<=[a-z])(?= )")
+_CODE = re.compile(r"([A-Z]{3}) (?=\d)")
 _SYMBOL = re.compile(r" [^\d\s]{1,3}")
 _SMALLER_UNIT = re.compile(r" \d+ ?[a-z]+\.?$")
 _LONGEST_NAME = 12
@@ -95,9 +96,10 @@ class Cells:
             return Item(span, text, "date", frozenset([date]))
         bearers = frozenset(filter(None, self._lexicon.look_up_loosely(text)))
         ends = {match.start() for match in _NUMBER_END.finditer(text)} if any(map(str.isdigit, text)) else ()
+        start = code.end() if ends and not bearers and (code := _CODE.match(text)) and _is_currency(code[1]) else 0
         for end in sorted({*ends, len(text)}, reverse=True) if ends else ():
-            if (number := parse_number(text[:end], self._style)) and _is_unit(text[end:], bool(bearers)):
-                return Item((span[0], span[0] + end), text[:end], "number", frozenset([number]))
+            if (number := parse_number(text[start:end], self._style)) and _is_unit(text[end:], bool(bearers)):
+                return Item((span[0] + start, span[0] + end), text[start:end], "number", frozenset([number]))
         kind: Kind = "entity" if bearers or _could_be_name(text) else "text"
         return Item(span, text, kind, bearers, frozenset(self._sorts.get(name_key(text), ())))
 
@@ -110,6 +112,10 @@ def is_proper(item: Item) -> bool:
 
 def is_code(item: Item) -> bool:
     return not item.terms and item.text.isupper() and " " not in item.text
+
+
+def _is_currency(code: str) -> bool:
+    return any(unit.is_currency for unit in units_called(code))
 
 
 def _is_unit(ending: str, is_known_name: bool) -> bool:
