@@ -54,6 +54,8 @@ class Tables:
         self.run(f"SET memory_limit = '{max(memory // 4, min(memory // 2, _LEAST_MEMORY))}B'")
         # A part's file is replaced under its name, too quickly for the cache to notice.
         self.run("SET enable_external_file_cache = false")
+        # It gives wrong rows, without an error, for some queries that repeat a join (seen in DuckDB 2.0.1).
+        self.run("SET disabled_optimizers = 'common_subplan'")
 
     def _usable_memory(self) -> int:
         """DuckDB starts with a limit of 80% of what the machine, the container or the batch job allows."""
