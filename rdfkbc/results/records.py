@@ -178,9 +178,10 @@ class Records:
             weight=np.where(self._grounding.scaled_patterns[chosen], np.nan, atoms.weights[chosen]),
             tie=np.where(is_decided[chosen], self._oriented.ties[chosen], -1),
         )
-        self._tables.create(
-            "spelled",
-            """SELECT outcomes.*, s.text AS s, p.text AS p, o.text AS o FROM outcomes JOIN atoms USING (id)
+        # As a table, it would hold the texts of the whole world.
+        self._tables.run(
+            """CREATE OR REPLACE VIEW spelled AS
+               SELECT outcomes.*, s.text AS s, p.text AS p, o.text AS o FROM outcomes JOIN atoms USING (id)
                JOIN terms s ON atoms.s = s.id JOIN terms p ON atoms.p = p.id JOIN terms o ON atoms.o = o.id""",
         )
         name = self._names.statement_in_sql
