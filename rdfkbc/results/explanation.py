@@ -11,8 +11,7 @@ from rdfkbc.rdf.vocabulary import BLANK, KBC
 from rdfkbc.results.facts import Evidence, Fact, model_name
 from rdfkbc.results.lookup import Detail, Lookup
 from rdfkbc.results.stages import Trace
-from rdfkbc.store.layout import Part
-from rdfkbc.store.parts import part_file
+from rdfkbc.store.layout import Part, part_file
 from rdfkbc.store.snapshot import Snapshot
 
 _MAX_STATEMENTS = 400

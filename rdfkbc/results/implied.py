@@ -9,7 +9,6 @@ from heapq import heappop, heappush
 from rdfkbc.rdf.terms import Term, Triple, literal
 from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, XSD
 from rdfkbc.store.layout import ResultGraph, ResultNames
-from rdfkbc.tables import quote
 
 _ROLES = (RDF.subject, RDF.predicate, RDF.object)
 _COMMON = {RDF.type: RDF.Statement, KBC.status: KBC.Entailed}
@@ -18,6 +17,8 @@ _SURE = literal("1", XSD.decimal)
 
 def with_implied(results: str, names: ResultNames) -> str:
     """A query for the results' quads, and for those descriptions without their reasons."""
+    from rdfkbc.tables import quote  # DuckDB is slow to import, and `explain` does without
+
     provenance = quote(names.graph(ResultGraph.PROVENANCE))
 
     def without(link: Term) -> str:

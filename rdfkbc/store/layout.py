@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from pathlib import Path
 
 from rdfkbc.rdf.terms import Term, Triple, digest, iri
 from rdfkbc.rdf.vocabulary import KBC, Namespace
@@ -61,6 +62,10 @@ class ResultGraph(StrEnum):
     """What learning found: weights, the support of patterns, calibration."""
     REVIEW = "review"
     """The curators' decisions that the results obey."""
+
+
+def part_file(generation: Path, part: Part) -> Path:
+    return generation / f"{part}.parquet"
 
 
 def source_graph(path: str) -> Term:

@@ -3,15 +3,11 @@
 from pathlib import Path
 
 from rdfkbc.rdf.terms import Term
-from rdfkbc.store.layout import Part
+from rdfkbc.store.layout import Part, part_file
 from rdfkbc.tables import Tables, file_source, quote, scratch_tables
 
 N_QUADS = "encode(coalesce(string_agg(concat_ws(' ', s, p, o, g, '.'), chr(10)), ''))"
 """SQL for all the rows as one text."""
-
-
-def part_file(generation: Path, part: Part) -> Path:
-    return generation / f"{part}.parquet"
 
 
 def read_part(generation: Path, part: Part) -> str:

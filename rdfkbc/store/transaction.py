@@ -12,11 +12,11 @@ from rdfkbc.progress import Progress
 from rdfkbc.store import generations
 from rdfkbc.store.database import share, write_database
 from rdfkbc.store.indexing import keep_index, write_index
-from rdfkbc.store.layout import EARLIER, QUERIED_PARTS, Part
+from rdfkbc.store.layout import EARLIER, QUERIED_PARTS, Part, part_file
 from rdfkbc.store.manifest import FORMAT, Manifest
 from rdfkbc.store.models import Models
 from rdfkbc.store.origins import ORIGINS, Origins
-from rdfkbc.store.parts import part_file, read_part, write_quads
+from rdfkbc.store.parts import read_part, write_quads
 from rdfkbc.store.snapshot import MANIFEST, open_database
 from rdfkbc.store.triple_indexing import write_triple_indexes
 from rdfkbc.tables import Tables, quote, scratch_tables
