@@ -1,6 +1,6 @@
-"""The weights of the retrieval and of the verdict, for fit_weights.py."""
+"""The weights of the retrieval, of the opinion and of the verdict, for fit_weights.py."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +9,14 @@ from prepare import Record
 from sklearn.linear_model import LogisticRegression
 
 from rdfkbc.rdf.terms import value_of
-from rdfkbc.score.arrays import Column, Floats, Ints
+from rdfkbc.score.arrays import Column, Floats, Ints, join
 from rdfkbc.score.statements import Statements
+from rdfkbc.score.suppression import clusters
 
 NEGATIVES = 30_000
 """About so many false statements of a task are sampled."""
+FACTS = 300
+"""Each task weighs as so many true statements, or as many as it has if that is fewer."""
 
 
 class Examples(NamedTuple):
@@ -33,17 +36,16 @@ def retrieval_examples(task: Scored) -> Examples:
     chance = 1 if by_region else min(1, NEGATIVES / len(scored) / len(knowledge.properties))
     parts = []
     for number, iri in enumerate(knowledge.properties):
-        rows = retrieval.possible(number, scored)
+        rows = scored[retrieval.is_possible(number, scored)]
         # Asking the task's measure is slow, and needless where the gold does not name the property.
         is_named = np.array([value_of(iri) in properties_in(each or {}) for each in gold])[table.document[rows]]
         truth = np.full(len(rows), np.nan if by_region else 0)
         named = Statements(rows[is_named], np.full(is_named.sum(), number), np.ones(is_named.sum()))
         truth[is_named] = truth_of(knowledge, corpus, named, task.gold)
         kept = (truth == 1) | (truth == 0) & (random.random(len(rows)) < chance)
-        columns = retrieval.columns(number, rows[kept])
-        parts.append((columns | {name: each[rows[kept]] for name, each in retrieval.pair_columns.items()}, truth[kept]))
+        parts.append((retrieval.columns(number, rows[kept]), truth[kept]))
     truth = np.concatenate([each for _, each in parts])
-    columns = {name: np.concatenate([each[name] for each, _ in parts]) for name in parts[0][0] if name != "bias"}
+    columns = {name: np.concatenate([each[name] for each, _ in parts]) for name in parts[0][0]}
     return Examples(columns, truth, np.where(truth == 1, 1, 1 / chance) / truth.sum(), task.by_spelling)
 
 
@@ -52,28 +54,43 @@ def properties_in(document: Record) -> set[str]:
     return {each for region in document.get("complete", ()) for each in region["for"]} | {each[1] for each in triples}
 
 
-def verdict_examples(task: Scored, *, is_open: bool) -> Examples:
-    assert task.scorer.judge
-    judged, columns = task.scorer.judge.verdicts()
-    truth = truth_of(task.knowledge, task.corpus, judged, task.gold)
-    rows = ~np.isnan(truth) & (task.scorer.retrieval.is_open[judged.property] == is_open)
-    return Examples(
-        {name: each[rows] for name, each in columns.items()},
-        truth[rows],
-        np.full(rows.sum(), 1 / np.nansum(truth)),
-        task.by_spelling,
-    )
+def fit_opinion(tasks: Sequence[Scored], truths: Sequence[Floats]) -> dict[str, float]:
+    """To rank a true statement above the false ones with the same object. The bias gives the true ones even odds."""
+    differences, weights, true = [], [], []
+    for task, truth in zip(tasks, truths, strict=True):
+        judged, scores, _ = task.verdicts
+        matrix = np.column_stack(list(scores.values()))
+        objects = clusters(task.corpus)[task.corpus.occurrences.right[judged.occurrence]]
+        right, wrong = np.flatnonzero(truth == 1), np.flatnonzero((truth == 0) & (scores["entailment"] > -2))
+        wrong = wrong[np.argsort(objects[wrong])]
+        ours, theirs = join(objects[right], objects[wrong])
+        differences.append(matrix[right[ours]] - matrix[wrong[theirs]])
+        weights.append(np.full(len(ours), FACTS / max(len(ours), FACTS)))
+        true.append(matrix[right].mean(axis=0))
+    signals, weight = np.vstack(differences), np.concatenate(weights)
+    model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    model.fit(np.vstack([signals, -signals]), np.repeat([1, 0], len(signals)), np.tile(weight, 2))
+    return _named(-np.mean(true, axis=0) @ model.coef_[0], scores, model.coef_[0])
 
 
-def fit_examples(tasks: Sequence[Examples], shares: Sequence[float]) -> dict[str, float]:
+def verdict_examples(task: Scored, truth: Floats) -> Examples:
+    rows = ~np.isnan(truth)
+    columns = {name: each[rows] for name, each in task.verdicts.columns.items()}
+    return Examples(columns, truth[rows], np.full(rows.sum(), 1 / max(np.nansum(truth), FACTS)), task.by_spelling)
+
+
+def fit_examples(tasks: Sequence[Examples]) -> dict[str, float]:
     """Each task has a bias of its own, since they differ in how complete their gold is. Their mean is kept, but
     for gold that wants exact names and so counts many true facts as false."""
     owner: Ints = np.repeat(np.arange(len(tasks)), [len(each.truth) for each in tasks])
     signals = np.vstack([np.column_stack(list(each.columns.values())) for each in tasks])
     truth, weight = np.concatenate([each.truth for each in tasks]), np.concatenate([each.weight for each in tasks])
-    model = LogisticRegression(C=300, max_iter=1000)
-    model.fit(np.hstack([signals, np.eye(len(tasks))[owner]]), truth, weight * np.take(shares, owner))
-    weights = dict(zip(tasks[0].columns, model.coef_[0].round(2).tolist(), strict=False))
-    counted = [share * (each.truth.any() and not each.by_spelling) for each, share in zip(tasks, shares, strict=True)]
-    bias = model.intercept_[0] + np.average(model.coef_[0, len(weights) :], weights=counted)
-    return {"bias": round(float(bias), 2), **weights}
+    model = LogisticRegression(C=FACTS, solver="newton-cholesky")
+    model.fit(np.hstack([signals, np.eye(len(tasks))[owner]]), truth, weight)
+    biases = model.intercept_[0] + model.coef_[0, -len(tasks) :]
+    counted = [each.truth.any() and not each.by_spelling for each in tasks]
+    return _named(biases[counted].mean(), tasks[0].columns, model.coef_[0])
+
+
+def _named(bias: float, names: Iterable[str], weights: Floats) -> dict[str, float]:
+    return {"bias": round(float(bias), 2), **dict(zip(names, weights.round(2).tolist(), strict=False))}

@@ -1,23 +1,24 @@
 #!/usr/bin/env python3
 """Fit one set of the default weights on some tasks, and rewrite it in weights.json. Report quality on other tasks.
 
-usage: fit_weights.py fast|retrieval|verdict|judged TASK...
+usage: fit_weights.py fast|retrieval|judged TASK...
 
-The last three build on one another, in this order. For `fast`, each task is scored in every setting, and cold in
-corpora of a few documents too, so that the weights see properties with any number of examples. The targets are the
-gold. Each TASK weighs the same, however many it holds. Judgements are kept in the folder .judgements.
+`judged` builds on `retrieval`, and fits the opinion, the verdict and the combiner in turn. For `fast`, each task is
+scored in every setting, and cold in corpora of a few documents too, so that the weights see properties with any number
+of examples. The targets are the gold. In the combiner each TASK weighs the same, however many it holds. Judgements are
+kept in the folder .judgements.
 """
 
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from fit_judge import fit_examples, retrieval_examples, verdict_examples
+from fit_judge import fit_examples, fit_opinion, retrieval_examples, verdict_examples
 from in_process import Scored, evidence_of, truth_of
 from prepare import read_jsonl
 from scipy.optimize import minimize
@@ -29,14 +30,13 @@ from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.scorer import Scorer
 from rdfkbc.score.weights import WEIGHTS
 
-SETTINGS = {"fast": ("cold", "sparse", "few", "distant", "labelled"), "judged": ("cold", "labelled")}
 SMALL_CHARACTERS, MOST_SMALL = 5000, 25
 PRIOR = {"score": 1.0, "belief": 1.0, "bias": -0.3, "vague": 0.4}
 """Where the weights start from; the others start from 0. The last two put even odds of the first pass near the
 threshold, also for vague properties, whose scores run lower."""
-JUDGED_PRIOR = {"subject anaphor": -0.6, "object anaphor": -0.6, "lag": 0.4, "type fit": 0.9}
-"""The judge believes a wrongly resolved pronoun, a wrong type and a neighbouring property. The benchmarks seldom count
-those errors: they leave pronouns out, and score a passage only for some properties."""
+JUDGED_PRIOR = {"subject anaphor": -0.6, "object anaphor": -0.6, "type fit": 0.6}
+"""The judge believes a wrongly resolved pronoun, and a wrong type. The benchmarks seldom count those errors: they leave
+pronouns out, and score a passage only for some properties."""
 RAISING = {"other occurrences", "pair documents", "lead in document", "lead on other roles", "boundary", "elsewhere"}
 RAISING |= {"classifier share", "unmatched", "description", "precedent", "seed"}
 LOWERING = {"occurrences", "distance", "narrowed", "frequency", "phrase", "anaphor"}
@@ -88,10 +88,10 @@ def scored(task: Path, setting: str, *, fast: bool) -> Scored:
     return Scored(knowledge, corpus, scorer, {each["id"]: each for each in read_jsonl(task / "gold.jsonl")})
 
 
-def samples(family: Path, stage: str) -> Iterator[Sample]:
-    for task, setting in product(tasks_of(family), SETTINGS[stage]):
-        yield sample((str(family), setting), whole := scored(task, setting, fast=stage == "fast"))
-        if (stage, setting) == ("fast", "cold"):
+def fast_samples(family: Path) -> Iterator[Sample]:
+    for task, setting in product(tasks_of(family), ("cold", "sparse", "few", "distant", "labelled")):
+        yield sample((str(family), setting), whole := scored(task, setting, fast=True))
+        if setting == "cold":
             readings = [each for each in whole.corpus.readings if each.document.id in whole.gold and each.occurrences]
             parts = np.cumsum([len(each.document.text) for each in readings]) // SMALL_CHARACTERS
             for part in np.unique(parts)[: MOST_SMALL // len(tasks_of(family))]:
@@ -139,16 +139,25 @@ def fit(samples: Iterable[Sample]) -> dict[str, list[float]]:
     return dict(zip(names, ((weights + prior[:, None]).round(2) + 0).tolist(), strict=True))
 
 
-def fit_stage(stage: str, families: list[Path]) -> dict[str, Any]:
-    if stage in SETTINGS:
-        return fit(each for family in families for each in samples(family, stage))
-    shares = [1 / len(tasks_of(family)) for family in families for _ in tasks_of(family)]
-    tasks = (scored(task, "cold", fast=False) for family in families for task in tasks_of(family))
-    if stage == "retrieval":
-        return fit_examples(list(map(retrieval_examples, tasks)), shares)
-    examples = [[verdict_examples(task, is_open=is_open) for is_open in (False, True)] for task in tasks]
-    closed, open_ = (fit_examples(each, shares) for each in zip(*examples, strict=True))
-    return {name: [closed[name], open_[name]] for name in closed}
+def fit_judged(tasks: Sequence[tuple[tuple[str, str], Scored]]) -> None:
+    """Each comes with its family and its setting. The judgements stay as they are, and are only weighed anew."""
+    cold = [task for (_, setting), task in tasks if setting == "cold"]
+    truths = [truth_of(task.knowledge, task.corpus, task.verdicts.statements, task.gold) for task in cold]
+    WEIGHTS["opinion"] = fit_opinion(cold, truths)
+    WEIGHTS["verdict"] = fit_examples(list(map(verdict_examples, cold, truths)))
+    WEIGHTS["judged"] = fit(starmap(sample, tasks))
+
+
+def main(stage: str, families: list[Path]) -> None:
+    tasks = [(str(family), task) for family in families for task in tasks_of(family)]
+    if stage == "fast":
+        WEIGHTS[stage] = fit(each for family in families for each in fast_samples(family))
+    elif stage == "retrieval":
+        WEIGHTS[stage] = fit_examples([retrieval_examples(scored(task, "cold", fast=False)) for _, task in tasks])
+    else:
+        runs = product(tasks, ("cold", "labelled"))
+        fit_judged([((family, setting), scored(task, setting, fast=False)) for (family, task), setting in runs])
+    write(WEIGHTS)
 
 
 def write(weights: dict[str, dict[str, Any]]) -> None:
@@ -159,4 +168,4 @@ def write(weights: dict[str, dict[str, Any]]) -> None:
 
 
 if __name__ == "__main__":
-    write(WEIGHTS | {sys.argv[1]: fit_stage(sys.argv[1], list(map(Path, sys.argv[2:])))})
+    main(sys.argv[1], list(map(Path, sys.argv[2:])))

@@ -40,6 +40,12 @@ def kind_of(term: Term) -> Kind:
     return _DATATYPE_KINDS.get(datatype_of(term), "text") if is_literal(term) else "entity"
 
 
+def mention_kind(term: Term) -> str:
+    """Its kind, or "year" for digits that may be a date or a number: "in 1200", "has 1200 employees"."""
+    is_year = is_literal(term) and datatype_of(term) == XSD.gYear and value_of(term).isdigit()
+    return "year" if is_year else kind_of(term)
+
+
 def plain_number(text: str) -> str:
     """One spelling for each value, whatever its datatype."""
     try:
@@ -84,7 +90,9 @@ class Property:
         return self.kind == "text" or (self.kind == "any" and self.datatype is not None)
 
     def takes(self, kind: str) -> bool:
-        """Whether a mention of this kind can give its value. No name is an address or a truth value."""
+        """Whether this `mention_kind` can give its value. No name is an address or a truth value."""
+        if kind == "year":
+            return self.takes("date") or self.takes("number")
         is_worded = self.datatype in (None, RDFS.Literal, *TEXT_TYPES)
         return self.kind in (kind, "any") or (self.kind == "text" and kind == "entity" and is_worded)
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from rdfkbc.link.lives import year_of
 from rdfkbc.link.minting import namesake
+from rdfkbc.link.names import by_fullness
 from rdfkbc.link.records import Cluster, Record
 from rdfkbc.rdf.terms import Term, digest
 
@@ -142,7 +143,7 @@ def spellings(cluster: Cluster, quoted: Collection[Term] = ()) -> list[str]:
     stem = cluster.members[0].name.stem
 
     def rank(each: Record) -> tuple[object, ...]:
-        return each.name.stem != stem, each.name.has_title, each.key not in quoted, -len(each.text), each.text
+        return each.name.stem != stem, each.name.has_title, each.key not in quoted, by_fullness(each.text)
 
     return list(dict.fromkeys(each.text for each in sorted(cluster.members, key=rank)))
 

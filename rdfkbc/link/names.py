@@ -62,7 +62,12 @@ def core(words: list[str]) -> list[str]:
 
 def fullest_name(*names: str) -> str:
     """Of the spellings that lead to one new entity, the one that names it."""
-    return min(names, key=lambda name: (-len(name), name))
+    return min(names, key=by_fullness)
+
+
+def by_fullness(name: str) -> tuple[int, str]:
+    """A sort key. In bytes, accents add to the length: writers drop them far more often than they invent them."""
+    return -len(name.encode(errors="replace")), name
 
 
 class Name(NamedTuple):

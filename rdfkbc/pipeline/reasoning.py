@@ -16,11 +16,11 @@ from rdfkbc.logic.program import complete_program, vetoed_rules
 from rdfkbc.logic.rule_weights import with_learned_weights
 from rdfkbc.logic.rules import Rule
 from rdfkbc.pipeline.corpus import StoredCorpus
+from rdfkbc.pipeline.datatypes import settle_datatypes
 from rdfkbc.pipeline.identity import settle_identities
 from rdfkbc.pipeline.periods import period_atoms
 from rdfkbc.pipeline.publishing import publish
 from rdfkbc.pipeline.quantities import settle_quantities
-from rdfkbc.pipeline.strings import settle_strings
 from rdfkbc.pretrained.vector_cache import keeping_only_used
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term
@@ -73,8 +73,8 @@ def reason(
     claimed = ClaimCandidates(tables, corpus.claims, readings)
     settle_identities(tables, corpus, minter, readings, proposals, claimed, curation)
     if readings:
+        settle_datatypes(corpus.knowledge, readings, proposals)
         settle_quantities(tables, corpus.knowledge, readings, proposals)
-        settle_strings(corpus.knowledge, readings, proposals)
     cited = curation.passages(readings)
     del readings, curation.parted
     counts = text_counts(tables)

@@ -16,8 +16,8 @@ from rdfkbc.workers import WorkerPool
 MODEL = HubModel(
     "dslim/bert-base-NER", "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc", "entity recogniser", 430, "vocab.txt"
 )
-SORTS = ("other", "person", "organisation", "place")
-"""Its tags are O, and then B and I of each of these."""
+SORTS = ("none", "other", "person", "organisation", "place")
+"""Its tags are O, and then B and I of each of the other four."""
 
 
 class Recogniser:
@@ -39,5 +39,5 @@ class Recogniser:
             ]
             if words:
                 chances = softmax(tags[text].reshape(len(tokens), -1)[words], axis=1).mean(axis=0)
-                found[row] = chances[1::2] + chances[2::2]
+                found[row] = chances[0], *(chances[1::2] + chances[2::2])
         return found

@@ -11,7 +11,7 @@ from rdfkbc.extract.language.schema import Schema
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.knowledge.directory import Directory
 from rdfkbc.knowledge.narrowing import narrowed
-from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.knowledge.properties import kind_of, mention_kind
 from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, is_literal, short_name
@@ -121,7 +121,7 @@ class _Tracer:
     def _misfit(self, role: int, meaning: Term) -> str | None:
         """What the ontology has against the meaning on this side."""
         classes, kind, needed = self._knowledge.classes, kind_of(meaning), self._property.kind if role else "entity"
-        if needed != "any" and kind != needed and {kind, needed} != {"entity", "text"}:
+        if not (self._property.takes(mention_kind(meaning)) if role else kind == "entity"):
             return f"is {_KINDS[kind]}, and the {_ROLES[role]} must be {_KINDS[needed]}"
         for own, wanted in product(sorted(self._knowledge.types.get(meaning, ())), sorted(self._classes[role])):
             if wanted in classes.disjoint.get(own, ()):

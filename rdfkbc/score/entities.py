@@ -13,7 +13,7 @@ import numpy as np
 
 from rdfkbc.evidence.reading import Source
 from rdfkbc.knowledge import Knowledge, Property
-from rdfkbc.knowledge.properties import kind_of
+from rdfkbc.knowledge.properties import mention_kind
 from rdfkbc.rdf.terms import Term, is_literal
 from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.score.arrays import Bools, Floats, Ints, code, ints, ranges
@@ -90,7 +90,7 @@ class Entities:
 
         profiles: dict[tuple[str, frozenset[Term]], int] = {}
         self._profile = ints(
-            profiles.setdefault((kind_of(term), knowledge.types.get(term, _NO_TYPES)), len(profiles))
+            profiles.setdefault((mention_kind(term), knowledge.types.get(term, _NO_TYPES)), len(profiles))
             for referent in referents
             for term, _, _ in referent.meanings
         )

@@ -15,6 +15,7 @@ from rdfkbc.score.calibration import Bin, decision_threshold, reliability
 from rdfkbc.score.combiner import Combiner, Inputs, default_log_odds, scaled
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import Entities
+from rdfkbc.score.judging.imputation import Imputation
 from rdfkbc.score.judging.inquiry import Inquiry, Judging
 from rdfkbc.score.judging.judge import Judge
 from rdfkbc.score.judging.retrieval import Retrieval
@@ -131,18 +132,22 @@ class Scorer:
             odds += _PROPOSED * statements.among(self.claims.proposed)
             return np.asarray(odds + self.claims.opinions(statements, odds, self.supervision.supervised).total)
 
-        def verdicts() -> Statements:
-            judged, _ = judge.verdicts()
+        def learn(wanted: Statements) -> None:
+            judged = judge.verdicts().statements
             sharpened = judged.with_probability(sigmoid(_SHARPENING * logit(judged.probability) + 1))
-            return Statements.union(sharpened, claimed[~claimed.among(judge.seen)])
+            self._learn(
+                Statements.union(sharpened, claimed[~claimed.among(judge.seen)]), Statements.union(wanted, judged)
+            )
+            self._imputation = Imputation(self.retrieval, self._classified, sharpened, len(self._knowledge.properties))
 
         claimed, proposed = self.claims.in_prose, self.claims.proposed
+        teacher.explore()
         wanted = Statements.union(self._described, teacher.retrieved, proposed)
         self._learn(Statements.union(), wanted)
         teacher.judge_sample(Statements.union(self._classified, claimed, proposed), belief)
-        self._learn(verdicts(), wanted)
+        learn(wanted := Statements.union(wanted, teacher.retrieved))
         teacher.judge_doubtful(Statements.union(self._classified, self._described, claimed, proposed), belief)
-        self._learn(verdicts(), Statements.union(wanted, judge.seen))
+        learn(Statements.union(wanted, judge.seen))
 
     def scores(self) -> Scores:
         signals, bins = self.signals(held_out=False), list[Bin]()
@@ -192,7 +197,7 @@ class Scorer:
         patterns = pattern_precision(
             self._knowledge, self._corpus, self._entities, self._types, supervision, held_out=held_out
         )
-        judged, verdict = self.judge.verdicts() if self.judge else (Statements.union(), {})
+        judged, _, verdict = self.judge.verdicts() if self.judge else (Statements.union(), {}, {})
         found = Statements.union(self._described, self._classified, patterns, claims.all, judged)
         found = Statements.union(self._entities.admitted(found, blind=held_out), claims.imported)
         unsupervised, share = 1 - supervision.supervised[found.property], supervision.classifier_share[found.property]
@@ -202,7 +207,8 @@ class Scorer:
         pooled = description + share * (classifier - description) - unsupervised * penalty
         # Users vouch for their example phrases, so only complete labels can lower their weight.
         by_phrase = (self._has_phrases * supervision.weak_weight)[found.property] * sigmoid(description - penalty)
-        score = np.maximum(pooled, logit(np.maximum(by_phrase, unsupervised * patterns.probability_of(found))))
+        least = logit(np.maximum(by_phrase, unsupervised * patterns.probability_of(found)))
+        score = np.maximum(pooled, least)
         is_vague = self._types.is_vague[found.property]
         columns: dict[str, Column] = {
             "description": share * (description - classifier),
@@ -217,10 +223,12 @@ class Scorer:
         }
         if not self.judge:
             return found.with_probability(sigmoid(score.round(3))), columns
-        # A verdict takes the place of the description, but of only a part of what examples have taught.
+        # A verdict, or else an imputed one, replaces the description, but only a part of what examples have taught.
         is_judged, rows = found.among(judged), np.searchsorted(judged.keys(), found.keys())
         score = np.where(is_judged, score.clip(_PRUNED), score)
-        gap, say = logit(judged.probability_of(found)) - score, is_judged * (1 - _TAUGHT * (1 - unsupervised))
+        imputed = np.maximum(self._imputation.log_odds(found), least)
+        gap = np.where(is_judged, logit(judged.probability_of(found)), imputed) - score
+        say = 1 - np.where(is_judged, _TAUGHT, 1) * (1 - unsupervised)
         score = (score + say * gap).round(3)
         columns = {name: each * (1 - say) for name, each in columns.items()} | {
             "rare": columns["rare"],

@@ -1,7 +1,18 @@
-"""The default weights, which the scripts `fit_*.py` in `benchmarks/quality/` fit on public tasks."""
+"""The default weights, which `benchmarks/quality/fit_weights.py` fits."""
 
 import json
+from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
-WEIGHTS: dict[str, dict[str, Any]] = json.loads(files(__package__).joinpath("weights.json").read_text("utf-8"))
+import numpy as np
+
+from rdfkbc.score.arrays import Column, Floats
+
+WEIGHTS: dict[str, dict[str, Any]] = json.loads(files("rdfkbc.score").joinpath("weights.json").read_bytes())
+
+
+def weighed(model: str, columns: Mapping[str, Column]) -> Floats:
+    """The log-odds by one of the linear models."""
+    weights = WEIGHTS[model]
+    return np.asarray(weights["bias"] + sum(weights[name] * column for name, column in columns.items()))

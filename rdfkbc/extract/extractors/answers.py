@@ -15,7 +15,7 @@ from rdfkbc.documents.findings import PROPOSER
 from rdfkbc.evidence.reading import Mention, Reading, Sentence, Source, head_of, tokens_of
 from rdfkbc.extract.language.passages import WHOLE, Passage, passage_of, sentence_passage
 from rdfkbc.extract.language.schema import Schema
-from rdfkbc.extract.language.templates import Templates, filled, names_of, words_of
+from rdfkbc.extract.language.templates import CONTENT_POS, Templates, filled, names_of, words_of
 from rdfkbc.extract.language.tree import SUBJECTS
 from rdfkbc.extract.sampling import PART_CHARACTERS, Sample
 from rdfkbc.knowledge import Knowledge
@@ -140,9 +140,7 @@ def _pairs(reading: Reading) -> set[tuple[Span, Span]]:
 
 
 def _content_words(sentence: Sentence) -> list[str]:
-    return [
-        word.lower() for word, pos in zip(sentence.words, sentence.pos, strict=True) if pos in ("NOUN", "VERB", "ADJ")
-    ]
+    return [word.lower() for word, pos in zip(sentence.words, sentence.pos, strict=True) if pos in CONTENT_POS]
 
 
 def _mention(sentence: Sentence, number: int, span: Span) -> Mention:

@@ -19,7 +19,7 @@ from rdfkbc.rdf.terms import Term
 EXACT, NORMALISED, INFLECTED, REWORDED, MISSPELLED, PARTIAL = 1.0, 0.8, 0.5, 0.4, 0.15, 0.03
 """How well a spelling matches a name."""
 
-_QUALIFIER = re.compile(r"\s+\([a-z\d][^()]*\)$")
+_QUALIFIER = re.compile(r"\s+\((?:[a-z\d]|[A-Z]+[a-z]{2}|[A-Z]+ [a-z])[^()]*\)$")
 _OFTEN = 0.025
 _MOST_BEARERS = 5
 _SHORTEST_MISSPELLING = 6
@@ -224,7 +224,7 @@ class Lexicon:
 
 
 def unqualified(name: str) -> str:
-    """Without what tells it from its namesakes: "Mercury (planet)"."""
+    """Without what tells it from its namesakes: "Mercury (planet)", "Labour Party (Ireland)", not "Factor (VII)"."""
     return _QUALIFIER.sub("", name)
 
 

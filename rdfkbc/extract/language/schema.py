@@ -108,7 +108,7 @@ class Schema:
 
         slots: dict[tuple[_Slot, _Slot], None] = {}
         for term, property_ in knowledge.properties.items():
-            values = {"date": ["date"], "number": ["number"], "any": ["date", "number"]}.get(property_.kind, [])
+            values = {"date": ["date"], "number": ["date", "number"], "any": ["date", "number"]}.get(property_.kind, [])
             if property_.kind not in ("date", "number"):
                 values += entity_kinds((term, 1), property_.ranges)
             subjects = _Slot(frozenset(entity_kinds((term, 0), property_.domains)), property_.domains)

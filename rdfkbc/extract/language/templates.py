@@ -15,6 +15,8 @@ from rdfkbc.rdf.terms import Term, split_camel_case, value_of
 Parse = Callable[[Sequence[Document]], Sequence[Sequence[Sentence]]]
 
 PLACEHOLDER = re.compile(r"\b([XY])\b")
+CONTENT_POS = ("NOUN", "VERB", "ADJ")
+"""The words of a text that are compared with those of the templates."""
 _PREPOSITIONS = ("IN", "TO", "RP")
 _CLAUSE = re.compile(
     r"(?:(?P<noun>\w+)(?<!ly) )??"

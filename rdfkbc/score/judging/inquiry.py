@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rdfkbc.extract.language.countries import DEMONYMS
+from rdfkbc.extract.language.countries import COUNTRIES, DEMONYMS
 from rdfkbc.extract.language.passages import WHOLE, Passage, passage_of
 from rdfkbc.extract.language.templates import Templates, filled, in_number
-from rdfkbc.link.names import name_key
+from rdfkbc.link.names import core_key, name_key
 from rdfkbc.pretrained.answering import COST, Answerer
 from rdfkbc.pretrained.entailment import Entailment
 from rdfkbc.pretrained.recognition import SORTS, Recogniser
@@ -24,7 +24,7 @@ DEAREST = COST + 3
 """A statement takes a question, two claims and the recogniser."""
 _WINDOW = (10, 6)
 """Tokens before and after a pair. It saves a fifth of the time, and loses next to nothing."""
-_LEAST_FIT = 0.03
+_LEAST_FIT, _UNLISTED_COUNTRY = 0.03, 0.1
 
 
 class Judging(NamedTuple):
@@ -85,10 +85,20 @@ class Inquiry:
                     is_demonym = "place" in sorts and self._corpus.mentions.items[mention].label == "NORP"
                     rows.append(row)
                     spans.append((passage.text, passage.spans[side]))
-                    wanted.append([is_demonym if sort == "other" else sort in sorts for sort in SORTS])
+                    wanted.append([sort in sorts or (is_demonym and sort == "other") for sort in SORTS])
         chances = self._recogniser.probabilities(spans, self._paying(list({text for text, _ in spans}), 1))
         fit = np.log((chances * np.reshape(wanted, chances.shape)).sum(axis=1).clip(_LEAST_FIT))
-        return np.bincount(np.array(rows, int), fit, len(statements)).astype(float).round(2)
+        return (np.bincount(np.array(rows, int), fit, len(statements)) + self._country_fit(statements)).round(2)
+
+    def _country_fit(self, statements: Statements) -> Floats:
+        """To the recogniser, Ohio and Peru are both just places."""
+        fit, referents = np.zeros(len(statements)), self._corpus.referents.items
+        for number, rows in statements.by_property():
+            if self._types.wants_country(number):
+                objects = self._corpus.occurrences.object[statements.occurrence[rows]]
+                keys = (core_key(referents[each].name) for each in objects)
+                fit[rows] = np.log([1 if key in COUNTRIES or key in DEMONYMS else _UNLISTED_COUNTRY for key in keys])
+        return fit
 
     def _paying(self, inputs: Sequence[object], cost: float) -> Callable[[int], None]:
         before, due = self.spent, cost * len(set(inputs) - self._asked)

@@ -9,13 +9,13 @@ import numpy as np
 
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.progress import Progress
-from rdfkbc.score.arrays import Floats, Groups, logit, sigmoid
+from rdfkbc.score.arrays import logit, sigmoid
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.judging.inquiry import DEAREST, Inquiry
 from rdfkbc.score.judging.retrieval import Retrieval
+from rdfkbc.score.judging.verdicts import Jury, Verdicts
 from rdfkbc.score.statements import Statements
-from rdfkbc.score.suppression import clusters, suppress
-from rdfkbc.score.weights import WEIGHTS
+from rdfkbc.score.suppression import suppress
 
 _SCORES = "retrieval", "answer", "entailment", "type fit"
 _LONGEST_STEP = 3000
@@ -36,8 +36,7 @@ class Judge:
         self.waiting = 0
         """How many statements of the last queue the budget did not reach."""
         self._judged, self._scores = Statements.union(), np.zeros((0, len(_SCORES)))
-        above = {other for iri, each in knowledge.properties.items() for other in each.superproperties - {iri}}
-        self._is_general = np.array([iri in above for iri in knowledge.properties])
+        self._jury = Jury(knowledge, corpus, retrieval)
 
     def judge(self, queue: Statements, until: float, step: str) -> None:
         """From the head of the queue, until so much is spent in all. Its probabilities decide between bounds."""
@@ -51,21 +50,13 @@ class Judge:
             done += size
         self.waiting = len(queue) - done
 
-    def verdicts(self) -> tuple[Statements, dict[str, Floats]]:
-        """Each judged statement, in order, with its probability, and the columns that this comes from."""
+    def verdicts(self) -> Verdicts:
         order = np.argsort(self._judged.keys())
-        judged, columns = self._judged[order], dict(zip(_SCORES, self._scores[order].T, strict=True))
-        is_open = self._retrieval.is_open[judged.property]
-        weights = {name: np.take(pair, is_open) for name, pair in WEIGHTS["verdict"].items()}
-        odds = weights["bias"] + sum(weights[name] * column for name, column in columns.items())
-        # The models assent to much that is nearly right, but more to what is right. "Relative" is no rival of "parent".
-        objects = Groups(clusters(self._corpus)[self._corpus.occurrences.right[judged.occurrence]])
-        columns["lag"] = (odds - objects.max(np.where(self._is_general[judged.property], -np.inf, odds))).clip(max=0)
-        return judged.with_probability(sigmoid(odds + weights["lag"] * columns["lag"])), columns
+        return self._jury.verdicts(self._judged[order], dict(zip(_SCORES, self._scores[order].T, strict=True)))
 
     def _judge(self, statements: Statements) -> None:
-        self.seen, inquiry = Statements.union(self.seen, statements), self.inquiry
-        answer, is_open = np.zeros(len(statements)), self._retrieval.is_open[statements.property]
+        self.seen, inquiry, retrieval = Statements.union(self.seen, statements), self.inquiry, self._retrieval
+        answer, is_open = np.zeros(len(statements)), retrieval.is_open[statements.property]
         answer[is_open] = inquiry.answer(statements[is_open])
         merit = sigmoid(logit(statements.probability) + _ANSWER * answer)
         rivals = Statements.union(self._judged.with_probability(2), statements.with_probability(merit))
@@ -73,10 +64,10 @@ class Judge:
         best = statements[is_best]
         entailment = inquiry.entailment(best, np.zeros(len(best), np.int64))
         # A text may follow an example phrase or the comment, and still not say what the label does.
-        wording = self._retrieval.nearest_wording(best)
+        wording = retrieval.nearest_wording(best)
         again = (entailment > _REFUTED) & (entailment < _SURE) & (wording > 0)
         entailment[again] = np.maximum(entailment[again], inquiry.entailment(best[again], wording[again]))
         fit = np.zeros(len(best))
         fit[entailment > 0] = inquiry.type_fit(best[entailment > 0])
-        scores = np.column_stack([self._retrieval.log_odds(best), answer[is_best], entailment, fit])
+        scores = np.column_stack([retrieval.log_odds(best), answer[is_best], entailment, fit])
         self._judged, self._scores = Statements.joined(self._judged, best), np.vstack([self._scores, scores])

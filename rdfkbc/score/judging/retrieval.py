@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from rdfkbc.evidence.reading import Source
-from rdfkbc.extract.language.templates import Templates, names_of, words_of
+from rdfkbc.extract.language.templates import CONTENT_POS, Templates, names_of, words_of
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.pretrained.encoder import Encode, indexed
 from rdfkbc.rdf.terms import is_literal, split_camel_case
-from rdfkbc.score.arrays import Column, Floats, Groups, Ints, ints, logit, sigmoid
+from rdfkbc.score.arrays import Bools, Column, Floats, Ints, ints, logit, sigmoid
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
-from rdfkbc.score.weights import WEIGHTS
+from rdfkbc.score.weights import weighed
 from rdfkbc.score.zero_shot.entity_types import WORST_PENALTY, EntityTypes
 from rdfkbc.score.zero_shot.similarity import UNMATCHED
 
@@ -21,7 +21,6 @@ _NEAR = 8
 """Tokens by their distance from the object's edges, of which so many come first and are near."""
 _PATH_WORDS = 6
 _MOST_TEXTS = 40_000
-_PER_OCCURRENCE = 6
 
 
 class Retrieval:
@@ -46,7 +45,7 @@ class Retrieval:
 
         tokens, mentions, sentences = corpus.tokens, corpus.mentions, corpus.sentences
         words = (word.lower() for sentence in sentences.items for word in sentence.words)
-        content = [word * keep for word, keep in zip(words, tokens.is_pos("NOUN", "VERB", "ADJ").tolist(), strict=True)]
+        content = [word * keep for word, keep in zip(words, tokens.is_pos(*CONTENT_POS).tolist(), strict=True)]
         paths = [[*_path_words(pattern), *[""] * _PATH_WORDS][:_PATH_WORDS] for pattern in corpus.occurrences.patterns]
         numbers, self._word_vectors = indexed(
             [*content, *(word for path in paths for word in path)], encode, _MOST_TEXTS
@@ -57,23 +56,24 @@ class Retrieval:
         self._around = (numbers.take(places, mode="clip") * is_inside).astype(np.int32)
         names = ((each.label if is_literal(each.meanings[0].term) else each.name) for each in corpus.referents.items)
         self._name, self._name_vectors = indexed(map(str.lower, names), encode, _MOST_TEXTS)
-        self.pair_columns = _pair_columns(corpus)
+        self._pair_columns = _pair_columns(corpus)
         """By occurrence: what makes any relation likely."""
-        self._pair_odds = _weighed(self.pair_columns)
 
-    def likeliest(self, rows: Ints, least: float) -> Statements:
-        """A few properties for each of these occurrences, of those whose log-odds exceed `least`."""
-        found = []
+    def above(self, rows: Ints, least: Floats | float) -> Statements:
+        """The statements of these occurrences whose log-odds exceed `least`, which may be one for each."""
+        found, bounds = [], np.broadcast_to(least, len(rows))
         for number in range(len(self._wordings)):
-            possible = self.possible(number, rows)
-            odds = self._log_odds(number, possible)
-            found.append(Statements(possible, np.full(len(odds), number), sigmoid(odds))[odds > least])
-        best = Statements.union(*found)
-        return best[Groups(best.occurrence).rank(best.probability) < _PER_OCCURRENCE]
+            is_possible = self.is_possible(number, rows)
+            odds = self._log_odds(number, possible := rows[is_possible])
+            found.append(Statements(possible, np.full(len(odds), number), sigmoid(odds))[odds > bounds[is_possible]])
+        return Statements.union(*found)
 
-    def possible(self, number: int, rows: Ints) -> Ints:
-        """Those whose sides may be of the property's types."""
-        return rows[self._types.penalty(number, rows, blind=True) < 2 * WORST_PENALTY]
+    def is_possible(self, number: int, rows: Ints) -> Bools:
+        """Whether the sides may be of the property's types."""
+        return self._types.penalty(number, rows, blind=True) < 2 * WORST_PENALTY
+
+    def admitted(self, statements: Statements) -> Statements:
+        return statements[self._types.penalties(statements, blind=True) < 2 * WORST_PENALTY]
 
     def log_odds(self, statements: Statements) -> Floats:
         found = np.zeros(len(statements))
@@ -81,8 +81,10 @@ class Retrieval:
             found[rows] = self._log_odds(number, statements.occurrence[rows])
         return found
 
+    def name_vectors(self, referents: Ints) -> Floats:
+        return np.asarray(self._name_vectors[self._name[referents]], float)
+
     def columns(self, number: int, rows: Ints) -> dict[str, Column]:
-        """What speaks for this property."""
         table, wordings = self._corpus.occurrences, self._wordings[number]
         similarity = (self._word_vectors @ self._encode(wordings).T).max(axis=1)
         objects, place = np.unique(table.right[rows], return_inverse=True)
@@ -96,6 +98,7 @@ class Retrieval:
             "words around": around.max(axis=1)[place],
             "words on path": similarity[self._path[table.pattern[rows]]].max(axis=1),
             "object's name": names.max(axis=1)[self._name[table.object[rows]]],
+            **{name: each[rows] for name, each in self._pair_columns.items()},
         }
 
     def nearest_wording(self, statements: Statements) -> Ints:
@@ -111,11 +114,7 @@ class Retrieval:
         return found
 
     def _log_odds(self, number: int, rows: Ints) -> Floats:
-        return (self._pair_odds[rows] + _weighed(self.columns(number, rows))).round(3)
-
-
-def _weighed(columns: dict[str, Column]) -> Floats:
-    return np.asarray(sum(WEIGHTS["retrieval"][name] * column for name, column in columns.items()))
+        return weighed("retrieval", self.columns(number, rows)).round(3)
 
 
 def _path_words(pattern: str) -> list[str]:
@@ -124,10 +123,9 @@ def _path_words(pattern: str) -> list[str]:
 
 def _pair_columns(corpus: Corpus) -> dict[str, Column]:
     table, mentions = corpus.occurrences, corpus.mentions
-    rows, crosses = np.arange(len(table)), corpus.crosses_sentences(np.arange(len(table)))
+    crosses = corpus.crosses_sentences(np.arange(len(table)))
     is_phrase = mentions.source == Source.PHRASE.value
     return {
-        "bias": np.ones(len(rows)),
         "path length": ~crosses * np.log1p(ints(len(each.split()) // 2 for each in table.patterns))[table.pattern],
         "across sentences": crosses,
         "sentences apart": np.log1p(abs(mentions.sentence[table.left] - mentions.sentence[table.right])),

@@ -1,5 +1,8 @@
 """The type penalty: how ill a mention suits a side of a property, by the ontology and the entity recogniser."""
 
+import re
+from functools import cache
+
 import numpy as np
 
 from rdfkbc.evidence.reading import Source
@@ -7,7 +10,7 @@ from rdfkbc.extract.language.schema import Schema
 from rdfkbc.extract.language.templates import names_of
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.pretrained.encoder import Encode, indexed
-from rdfkbc.rdf.terms import Term
+from rdfkbc.rdf.terms import Term, split_camel_case
 from rdfkbc.score.arrays import Bools, Floats, Ints, ranges
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
@@ -31,11 +34,15 @@ _LOSSES = {
 }
 _VALUES, _THINGS = frozenset({"date", "number"}), frozenset({"thing"})
 _AGENTS = {"person", "organisation"}
+_SORTS = _AGENTS | {"place"}
 _ASIDE = 1.0
 """What a subject of unknown sort loses if its sentence is about something else."""
 _STRANGER = 2.0
 """What a thing loses if it neither opens its document nor is said to be of the domain. Example phrases halve it."""
 _PARTIAL = 1.5
+_COUNTRY = re.compile(r"(an? |the )?country( of | to | that | in | where |$)", re.IGNORECASE)
+_YEAR = 1.0
+"""What four digits lose as a number, since most are years."""
 
 WORST_PENALTY = 3.0
 """No wording makes up for this much."""
@@ -53,7 +60,7 @@ class EntityTypes:
         ]
         defined = defining_nouns(corpus, vocabulary)
         sorts = coarse_types(corpus, defined, vocabulary, encode)
-        self._encode = encode
+        self._encode, self._below = encode, cache(self._find_below)
         self._noun, self._noun_vectors = indexed(defined, encode)
         mentions, self._referent = corpus.mentions, corpus.mentions.referent
         self._is_topic = corpus.is_subject | (mentions.first == corpus.sentences.first[mentions.sentence])
@@ -119,9 +126,8 @@ class EntityTypes:
 
     def _dissimilarity(self, classes: frozenset[Term]) -> Floats:
         """By defining noun, what "is a river" loses for the class "book". What "is a novel" gains a little."""
-        labels = [
-            label for each in self._knowledge.classes.named(classes) for label in self._knowledge.labels.get(each, ())
-        ]
+        named = [*self._knowledge.classes.named(classes), *self._below(classes)]
+        labels = sorted({split_camel_case(label) for each in named for label in self._knowledge.labels.get(each, ())})
         dissimilarity = np.zeros(len(self._noun_vectors))
         if labels:
             similarity = (self._noun_vectors[1:] @ self._encode(labels).T).max(axis=1).round(4)
@@ -133,7 +139,16 @@ class EntityTypes:
         property_, wanted = self._properties[number], self.wanted[number][side]
         _, types = self._profiles[self._blind_profile[self._referent[mention]]]
         classes = property_.ranges if side == OBJECT else property_.domains
-        return set() if wanted & (_VALUES | _THINGS) or (classes and classes <= types) else wanted
+        if wanted & _VALUES or (classes and classes <= types):
+            return set()
+        return {"none", "other", "organisation", "place"} if wanted & _THINGS else wanted  # it takes brands for those
+
+    def wants_country(self, number: int) -> bool:
+        """By its label, its range, or a comment such as "The country that ..."."""
+        property_ = self._properties[number]
+        terms = property_.iri, *self._knowledge.classes.named(property_.ranges)
+        texts = [property_.comment or "", *(name for term in terms for name in names_of(term, self._knowledge))]
+        return self.wanted[number][OBJECT] == {"place"} and any(map(_COUNTRY.match, texts))
 
     def is_about_things(self, number: int) -> bool:
         """Whether a side takes what the entity recogniser cannot tell apart."""
@@ -152,6 +167,8 @@ class EntityTypes:
             objects = {sort_named(names_of(property_.iri, self._knowledge), self._encode)} - {"", "thing"}
         else:
             objects = {str(property_.kind)} if property_.kind in _VALUES else self._sorts_in(property_.ranges)
+        if property_.kind == "number":  # "founding year" may be declared an integer
+            objects |= {sort_named(names_of(property_.iri, self._knowledge), self._encode)} & _VALUES
         return self._sorts_in(property_.domains), objects
 
     def _sorts_in(self, classes: frozenset[Term]) -> set[str]:
@@ -166,7 +183,15 @@ class EntityTypes:
         if below := {sort for sort, above in self._sorted_classes if classes and classes <= above}:
             # An agent may be a person, though only organisations are declared to be agents.
             return _AGENTS if below < _AGENTS and not any(named) else below
-        return named - {"", "thing", *_VALUES} or named & _THINGS
+        if named & _SORTS:  # a "music artist" may have the subclass "music group"
+            named |= {sort_named(names_of(each, self._knowledge), self._encode) for each in self._below(classes)}
+        return named & _SORTS or named & _THINGS
+
+    def _find_below(self, classes: frozenset[Term]) -> list[Term]:
+        superclasses = self._knowledge.classes.superclasses
+        return self._knowledge.classes.named(
+            frozenset(each for each in superclasses if classes and classes < superclasses[each])
+        )
 
 
 def _loss(sort: str, wanted: set[str]) -> float:
@@ -174,6 +199,8 @@ def _loss(sort: str, wanted: set[str]) -> float:
         sort = "phrase"
     if sort in wanted or sort == "text" or (sort in _VALUES and not wanted):
         return 0
+    if sort == "date" and "number" in wanted:
+        return _YEAR
     if sort in _VALUES or wanted & _VALUES:  # a value where a name belongs, or the other way round
         return np.inf
     return _LOSSES[sort][2 if not wanted else 1 if wanted >= _THINGS else 0]

@@ -7,6 +7,7 @@ from itertools import takewhile
 from rdfkbc.extract.language.english import FUNCTION_WORDS, ROLES, WORK_NOUNS
 from rdfkbc.link.sorts import NOUN_SORTS
 from rdfkbc.pretrained.encoder import Encode
+from rdfkbc.rdf.terms import split_camel_case
 
 _NOUNS = {
     "person": "person worker employee artist politician athlete player scientist writer author musician actor officer "
@@ -34,7 +35,7 @@ def sort_named(labels: Iterable[str], encode: Encode) -> str:
     The encoder tells the sort of an unlisted noun too badly to say more than that it is no kind of person.
     """
     for label in labels:
-        words = re.findall(r"[^\W\d_]+", label.lower())
+        words = re.findall(r"[^\W\d_]+", split_camel_case(label).lower())
         words = words[len(words) > 1 and words[0] in ("has", "is") :]
         words = list(takewhile(lambda word: word not in FUNCTION_WORDS, words))
         if not words or len(words[-1]) < 3:  # a code, such as Q5
