@@ -241,8 +241,11 @@ def pattern_term(pattern: str) -> Term:
 
 def pattern_of(term: Term) -> str:
     """The way back. What is no path between `X` and `Y`, such as another tool's pattern, gives the empty string."""
-    pattern = unquote(term[len(PATTERN.opening) : -1]) if term in PATTERN else ""
-    return pattern if {"X", "Y"}.issubset(pattern.split(" ")) else ""
+    steps = list(map(_unquoted, term[len(PATTERN.opening) : -1].split("%20"))) if term in PATTERN else []
+    return " ".join(steps) if "X" in steps and "Y" in steps else ""
+
+
+_unquoted = lru_cache(maxsize=1 << 16)(unquote)
 
 
 @lru_cache(maxsize=1 << 16)

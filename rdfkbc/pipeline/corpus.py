@@ -28,9 +28,10 @@ from rdfkbc.pipeline.readings import stored_readings
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, digest, iri
 from rdfkbc.rdf.vocabulary import KBC
+from rdfkbc.score.zero_shot.descriptions import example_documents
 from rdfkbc.sources.loaded import create_loaded
 from rdfkbc.store.answers import Answers
-from rdfkbc.store.documents import EVIDENCE, document_triples, stored_documents
+from rdfkbc.store.documents import document_triples, stored_documents
 from rdfkbc.store.layout import Part, document_graph
 from rdfkbc.store.manifest import ModelKind
 from rdfkbc.store.transaction import Transaction
@@ -126,24 +127,35 @@ class StoredCorpus:
         if due := [document for document in own if relink or document.id in self._unwritten]:
             # A document that cannot be read is reported by the second reading.
             drafts = partial(self._pipeline().read, pool=self.pool, progress=self._progress, skip=lambda _: None)
-            rows = _quads(pipeline.read(due, self.pool, self._progress, skip, self.models.proposals(due, drafts)))
+            proposed, examples, rewritten = self.models.proposals(due, drafts), self._unparsed_examples(), set[Term]()
+            readings = pipeline.read([*due, *examples.values()], self.pool, self._progress, skip, proposed)
+            rows = _quads((each for each in readings if examples.get(each.document.id) is not each.document), rewritten)
             with uncollected(), tables.spooled(f"{QUAD_COLUMNS}, part VARCHAR", rows) as extracted:
-                tables.create("rewritten", f"SELECT g {extracted} WHERE p = {quote(KBC.id)}")
+                tables.create_from_rows("rewritten", "g VARCHAR", ((graph,) for graph in rewritten))
                 for part in (Part.DOCUMENTS, Part.CONTEXT):
                     fresh = f"SELECT g, s, p, o {extracted} WHERE part = {quote(part)}"
                     transaction.replace(part, f"FROM {part} ANTI JOIN rewritten USING (g) UNION ALL {fresh}")
-            rewritten = {graph for (graph,) in tables.stream("FROM rewritten")}
             is_whole = all(each.id in self._unwritten or document_graph(each.id) in rewritten for each in due)
             transaction.manifest.extractor = fingerprint if is_whole else ""
             transaction.manifest.out_of_date = True
             self._unwritten = set()
 
+    def _unparsed_examples(self) -> dict[str, Document]:
+        """They are read along with the documents, which spares `reason` the time and memory of loading the parser."""
+        examples = example_documents(self.knowledge)
+        return {
+            each.id: each for each, parses in zip(examples, self._cache().parses(examples), strict=True) if not parses
+        }
+
     def readings(self, *more: str) -> list[Reading]:
         """What the evidence graph says of each document, with the quads of `more` queries. No extractor runs."""
-        documents, quads = self.documents, " UNION ALL ".join([EVIDENCE, *more])
+        documents, sources = self.documents, list(map(self._transaction.numbered, (Part.DOCUMENTS, Part.CONTEXT)))
+        sources += (f"SELECT *, 0 AS place FROM ({each})" for each in more)
         parsed = dict(zip((each.id for each in documents), self._parse(documents), strict=True))
         tables, version = self._transaction.tables, self._pipeline().fingerprint
-        return stored_readings(tables, quads, parsed, documents, self.knowledge, self._cache(), version, self._progress)
+        return stored_readings(
+            tables, sources, parsed, documents, self.knowledge, self._cache(), version, self._progress
+        )
 
     def named_patterns(self, in_rules: Iterable[Term]) -> dict[Term, list[Term]]:
         """By occurrence, those of other tools' patterns that a loaded triple or a rule says something about."""
@@ -202,10 +214,11 @@ def _load(kind: ModelKind, file: Path) -> Predict:
     return predict
 
 
-def _quads(readings: Iterable[Reading]) -> Iterator[tuple[str, ...]]:
-    """Each with the part that it belongs in."""
+def _quads(readings: Iterable[Reading], graphs: set[Term]) -> Iterator[tuple[str, ...]]:
+    """Each with the part that it belongs in. Their graphs are added to `graphs`."""
     for reading in readings:
         graph, (stated, context) = document_graph(reading.document.id), evidence_triples(reading)
+        graphs.add(graph)
         stated += document_triples(reading.document)
         stated += [(graph, KBC.lacksSideOf, claim) for claim in reading.unlocated]
         for part, triples in ((Part.DOCUMENTS.value, stated), (Part.CONTEXT.value, context)):

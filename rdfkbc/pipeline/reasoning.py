@@ -28,6 +28,7 @@ from rdfkbc.rdf.vocabulary import KBC
 from rdfkbc.results.records import Records
 from rdfkbc.review.curation import Curation
 from rdfkbc.score.proposals import Proposals
+from rdfkbc.score.zero_shot.descriptions import example_documents
 from rdfkbc.solve import write_wcnf
 from rdfkbc.sources.loading import rules_of
 from rdfkbc.sources.predictions import predicted_atoms
@@ -124,7 +125,6 @@ def _propose(
     from rdfkbc.score.named_patterns import add_named_patterns
     from rdfkbc.score.propose import propose  # scikit-learn is slow to import
     from rdfkbc.score.typings import add_typings
-    from rdfkbc.score.zero_shot.descriptions import example_documents
 
     in_rules = {term for rule in own_rules for term in rule.terms}
     knowledge = corpus.knowledge

@@ -38,7 +38,9 @@ def mix(first: Column | int, *others: Column | int) -> Ints:
     """One 64-bit hash of each row's values."""
     value = np.atleast_1d(first).astype(np.int64) * _ODD
     for other in others:
-        value = ((value ^ (value >> 29)) + other) * _ODD
+        value ^= value >> 29
+        value = value + other
+        value *= _ODD
     return value
 
 
@@ -63,10 +65,13 @@ class Groups:
     """The rows that agree in some columns. Each method gives every row its group's answer."""
 
     def __init__(self, *columns: Column) -> None:
-        # Asking `unique` for the first rows would make it use a stable sort, which is several times slower.
-        keys, self.index = np.unique(mix(*columns), return_inverse=True)
-        self.firsts = np.full(len(keys), len(self.index))
-        np.minimum.at(self.firsts, self.index, np.arange(len(self.index)))
+        # `unique` would take twice the memory, and for the first rows a stable sort, which is several times slower.
+        order = np.argsort(keys := mix(*columns))
+        keys.sort()
+        is_new = np.append(True, keys[1:] != keys[:-1])[: len(keys)]
+        self.firsts: Ints = np.minimum.reduceat(order, np.flatnonzero(is_new))
+        self.index: Ints = keys  # their memory serves again
+        self.index[order] = np.cumsum(is_new) - 1
 
     def size(self) -> Ints:
         return np.bincount(self.index)[self.index]

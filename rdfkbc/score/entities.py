@@ -153,8 +153,8 @@ class Entities:
         subject, object_ = self._corpus.occurrences.subject[occurrences], self._corpus.occurrences.object[occurrences]
         meaning = self._corpus.referents.meaning
         return np.asarray(
-            (self.fit(property_, SUBJECT, blind=blind) >= _LEAST_FIT)[subject]
-            & (self.fit(property_, OBJECT, blind=blind) >= _LEAST_FIT)[object_]
+            (self.fit(property_, SUBJECT, blind=blind)[subject] >= _LEAST_FIT)
+            & (self.fit(property_, OBJECT, blind=blind)[object_] >= _LEAST_FIT)
             & (meaning[subject] != meaning[object_])
         )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rdfkbc.score.arrays import Bools, Column, Floats, Groups, Ints
+from rdfkbc.score.arrays import Bools, Column, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,12 @@ class Statements:
     def union(cls, *parts: "Statements") -> "Statements":
         """Each statement once, with its greatest probability, sorted."""
         joined = cls.joined(*parts)
-        joined = joined[Groups(joined.occurrence, joined.property).is_best(joined.probability)]
-        return joined[np.lexsort((joined.property, joined.occurrence))]
+        order = np.argsort(keys := joined.keys(), kind="stable")  # which merges parts that are sorted
+        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        rows = order[firsts]
+        return cls(
+            joined.occurrence[rows], joined.property[rows], np.maximum.reduceat(joined.probability[order], firsts)
+        )
 
     def __len__(self) -> int:
         return len(self.occurrence)
@@ -44,7 +48,7 @@ class Statements:
 
     def by_property(self) -> Iterator[tuple[int, Ints]]:
         """Each property that occurs, with its rows."""
-        for number in np.unique(self.property).tolist():
+        for number in np.flatnonzero(np.bincount(self.property)).tolist():
             yield number, np.flatnonzero(self.property == number)
 
     def keys(self) -> Ints:
@@ -52,7 +56,8 @@ class Statements:
         return self.occurrence << 20 | self.property
 
     def among(self, others: "Statements") -> Bools:
-        return np.isin(self.keys(), others.keys())
+        keys, wanted = np.sort(others.keys()), self.keys()
+        return np.asarray(np.append(keys, -1)[np.searchsorted(keys, wanted)] == wanted)
 
     def probability_of(self, others: "Statements") -> Floats:
         """What these statements, a `union`, say of each of the others, or 0."""

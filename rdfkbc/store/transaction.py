@@ -57,6 +57,10 @@ class Transaction:
     def origins(self) -> Origins:
         return Origins.read(self._previous or self._draft)
 
+    def numbered(self, part: Part) -> str:
+        """A query for the part's quads, each with its `place`. A range of places is read without the rest."""
+        return f"SELECT *, file_row_number AS place {read_part(self._draft, part)}"
+
     def replace(self, part: Part, quads: str) -> None:
         """Make a part hold the quads of a query, which repeats none and may read the part."""
         staged = self.tables.scratch / "part.parquet"
