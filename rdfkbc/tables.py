@@ -52,6 +52,7 @@ class Tables:
         # Beyond this it spills to disk, which leaves room for the arrays and for the user's other programs.
         memory = self._usable_memory()
         self.run(f"SET memory_limit = '{max(memory // 4, min(memory // 2, _LEAST_MEMORY))}B'")
+        self.run("SET allocator_flush_threshold = '8MB'; SET allocator_bulk_deallocation_flush_threshold = '8MB'")
         # A part's file is replaced under its name, too quickly for the cache to notice.
         self.run("SET enable_external_file_cache = false")
         # It gives wrong rows, without an error, for some queries that repeat a join (seen in DuckDB 2.0.1).

@@ -146,9 +146,10 @@ class Sentences(Rows[Sentence]):
     def tokens(self) -> Array:
         return self.others[0]
 
-    def word(self, sentence: int, token: int) -> str:
+    def word(self, sentence: int, token: int) -> Word:
         """Much sooner than through its sentence."""
-        return str(self.pools["word"].listed[self.tokens.item(self.array.item(sentence)[0] + token)[0]][1])
+        word: Word = self.pools["word"].listed[self.tokens.item(self.array.item(sentence)[0] + token)[0]]
+        return word
 
     def words(self) -> Iterator[Word]:
         """Each once."""

@@ -59,7 +59,7 @@ def gender_of(sentences: Sentences, mentions: Iterable[Mention]) -> str:
     """By the first mention that is a pronoun or follows a title."""
     for mention in mentions:
         place = mention.first - (mention.source != Source.ANAPHOR)
-        word = sentences.word(mention.sentence, max(place, 0)).lower().rstrip(".")
+        word = sentences.word(mention.sentence, max(place, 0))[1].lower().rstrip(".")
         if word in _GENDERS and (place == mention.first or word in HONORIFICS):
             return _GENDERS[word]
     return ""

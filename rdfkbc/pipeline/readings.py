@@ -17,7 +17,7 @@ from rdfkbc.rdf.terms import Term
 from rdfkbc.store.layout import document_graph
 from rdfkbc.tables import Tables
 
-_SHARD_CHARACTERS = 1_000_000
+_SHARD_CHARACTERS = 500_000
 
 
 def stored_readings(

@@ -1,7 +1,7 @@
 """Grouping and hashing on NumPy columns, so that no Python loop runs over occurrences."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -103,6 +103,17 @@ class Groups:
         """The greatest value among the group's other rows."""
         is_best = self.is_best(values)
         return np.maximum(np.where(is_best, self.max(np.where(is_best, floor, values)), self.max(values)), floor)
+
+
+def compact(columns: Mapping[str, Column]) -> dict[str, Column]:
+    """In at most 32 bits a row. Counts often fit in 8."""
+
+    def narrowest(column: Column) -> Any:
+        if column.dtype.kind == "f":
+            return np.float32
+        return np.int8 if np.array_equal(column.astype(np.int8), column) else np.int32
+
+    return {name: column.astype(narrowest(column)) for name, column in columns.items()}
 
 
 def logit(probability: Column) -> Floats:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import Any, TypeVar
@@ -62,6 +63,11 @@ def _joined(arrays: Sequence[Column], name: str, offsets: Column | int = 0) -> C
     """One field of all the arrays. Numbers have 32 bits, because there are so many."""
     column = np.concatenate([each[name] for each in arrays]) if arrays else np.zeros(0, np.int32)
     return column + np.asarray(offsets, column.dtype)
+
+
+def _in_columns(reading: Reading, pools: Pools) -> Reading:
+    sentences = columns.Sentences.of(reading.sentences, pools)
+    return reading if sentences is reading.sentences else replace(reading, sentences=sentences)
 
 
 class _Items(Sequence[Item]):
@@ -197,9 +203,10 @@ class Corpus:
     """Documents are taken in a fixed order, labelled ones first, so that among copies the labelled one counts."""
 
     def __init__(self, readings: Iterable[Reading]) -> None:
-        self.readings = sorted(readings, key=lambda each: (not each.document.is_labelled, each.document.id))
-        packed = (each.mentions for each in self.readings if isinstance(each.mentions, columns.Mentions))
+        ordered = sorted(readings, key=lambda each: (not each.document.is_labelled, each.document.id))
+        packed = (each.sentences for each in ordered if isinstance(each.sentences, columns.Sentences))
         pools = next((each.pools for each in packed), defaultdict(Pool))
+        self.readings = [_in_columns(each, pools) for each in ordered]
         self.sentences = Sentences(self.readings, pools)
         self.tokens = Tokens(self.sentences, pools)
         self.referents = Referents(self.readings)

@@ -12,7 +12,7 @@ from rdfkbc.pretrained.encoder import Encoder
 from rdfkbc.progress import Progress, silent
 from rdfkbc.score.arrays import Bools, Column, Floats, ints, logit, lottery, sigmoid
 from rdfkbc.score.calibration import Bin, decision_threshold, reliability
-from rdfkbc.score.combiner import Combiner, Inputs, default_log_odds, scaled
+from rdfkbc.score.combiner import Combiner, Inputs, default_log_odds
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import Entities
 from rdfkbc.score.judging.imputation import Imputation
@@ -250,7 +250,7 @@ class Scorer:
         odds = default_log_odds(signals.columns, supervised[best.property], WEIGHTS["judged" if self.judge else "fast"])
         odds += self.decisions.shift(best, odds)
         opinions = signals.claims.opinions(best, odds, supervised, signals.columns.get("judged", False))
-        return Inputs(odds, scaled(signals.columns), best.property, *opinions)
+        return Inputs(odds, signals.columns, best.property, *opinions)
 
     def _fit(self, held_out: Signals) -> tuple[Combiner, list[Bin]]:
         supervision, best, inputs = self.supervision, held_out.best, self._inputs(held_out)

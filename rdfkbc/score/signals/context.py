@@ -7,7 +7,7 @@ its two sides are, and how they fare in other documents.
 import numpy as np
 
 from rdfkbc.evidence.reading import Source
-from rdfkbc.score.arrays import Bools, Column, Floats, Groups, Ints, logit
+from rdfkbc.score.arrays import Bools, Column, Floats, Groups, Ints, compact, logit
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
 from rdfkbc.score.statements import Statements
@@ -53,6 +53,7 @@ def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best
         "share of document": total / in_document.sum(total),
         "order": mentions.first[left] < mentions.first[right],
     }
+    columns = compact(columns)
     for name, side, mention in (("subject", SUBJECT, left), ("object", OBJECT, right)):
         referent, partner = mentions.referent[mention], corpus.meanings(rows)[1 - side]
         same_role = Groups(in_document.index, corpus.referents.meaning[referent])
@@ -84,7 +85,7 @@ def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best
             # What texts often name and the seed seldom holds is background, such as "patient" or "placebo".
             "seed to text": count.clip(2) / (documents + 1),
         }
-        columns |= {f"{name} {signal}": column for signal, column in described.items()}
+        columns |= {f"{name} {signal}": column for signal, column in compact(described).items()}
     return columns
 
 

@@ -60,6 +60,8 @@ def _readings_of(knowledge: Knowledge, taught: set[Term]) -> dict[Term, list[tup
 
 def align_seed(knowledge: Knowledge, corpus: Corpus) -> Statements:
     """The occurrences that join a seed fact's subject to its object, whether or not they state it."""
+    if not knowledge.facts:
+        return Statements.union()
     teaches = _readings_of(knowledge, {predicate for _, predicate, _ in knowledge.facts})
     index: dict[tuple[Term, str], list[tuple[int, Term]]] = defaultdict(list)
     for subject, predicate, object_ in knowledge.facts:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from rdfkbc.evidence.columns import Word
+from rdfkbc.evidence.columns import Sentences, Word
 from rdfkbc.evidence.reading import Mention, Occurrence, Reading, Sentence, Source
 from rdfkbc.extract.language.countries import COUNTRIES
 from rdfkbc.extract.language.english import ROLES
@@ -124,9 +124,10 @@ class Cues:
         """What the object is: a noun in its name or just before it ("the river Tarn"), or its kind of value."""
         if Source.VALUE in mention.source:
             return mention.label.lower()
-        sentence = reading.sentences[mention.sentence]
-        if mention.first and sentence.pos[mention.first - 1] == "NOUN" and sentence.pos[mention.first] == "PROPN":
-            return sentence.lemmas[mention.first - 1]
+        sentences = Sentences.of(reading.sentences)
+        lemma, _, pos, _ = sentences.word(mention.sentence, max(mention.first - 1, 0))
+        if pos == "NOUN" and sentences.word(mention.sentence, mention.first)[2] == "PROPN":
+            return lemma
         return self.vocabulary.noun_in(reading.referents[mention.referent].name)
 
 
