@@ -5,7 +5,7 @@ usage: python -m benchmarks.reasoning.scale 30000 300000 [--rivals] [--no-query]
 
 import argparse
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -56,7 +56,11 @@ def main() -> None:
                 for triple in (rivals if arguments.rivals else noisy_graph)(size, rng):
                     iris = ",".join(f"http://example.org/{name}" for name in triple)
                     rows.write(f"{iris},{rng.uniform(0.3, 0.99):.2f}\n")
-            steps = {"load": [ontology, table], "reason": [], "explain": iris.split(",")}
+            steps: dict[str, Sequence[str | Path]] = {
+                "load": [ontology, table],
+                "reason": [],
+                "explain": iris.split(","),
+            }
             for step, operands in [*steps.items(), *[("query", [QUERY])] * (0 if arguments.no_query else 2)]:
                 usage = measure(arguments.command, step, *operands, "--store", store)
                 disk = sum({each.stat().st_ino: each.stat().st_size for each in store.rglob("*")}.values())

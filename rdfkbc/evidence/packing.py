@@ -6,7 +6,7 @@ They are written with `marshal`, which is quick and, unlike `pickle`, runs no co
 import marshal
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from sys import intern
 from typing import Any, TypeVar
@@ -18,6 +18,8 @@ from rdfkbc.evidence.columns import POOLED, Mentions, Occurrences, Pool, Pools, 
 from rdfkbc.evidence.reading import Claim, Meaning, Reading, Referent, Sentence, Tag
 
 Kind = TypeVar("Kind", bound=Rows[Any])
+Fields = tuple[list[bytes], dict[str, list[Any]]]
+"""The bytes of some columns, and the values that they number."""
 
 
 def pack_parses(sentences: Iterable[Sentence]) -> bytes:
@@ -25,7 +27,7 @@ def pack_parses(sentences: Iterable[Sentence]) -> bytes:
 
 
 def unpack_parses(content: bytes, pools: Pools | None = None) -> Sentences:
-    return _rows(Sentences, *_loads(content), pools)
+    return _rows(Sentences, _loads(content), pools)
 
 
 def pack_reading(reading: Reading) -> bytes:
@@ -51,9 +53,9 @@ def unpack_reading(document: Document, sentences: Sentences, content: bytes) -> 
     return Reading(
         document,
         sentences,
-        _rows(Mentions, *mentions, sentences.pools),
+        _rows(Mentions, mentions, sentences.pools),
         tuple([Referent(term, name, label, _meanings(meanings)) for term, name, label, meanings in referents]),
-        _rows(Occurrences, *occurrences, sentences.pools),
+        _rows(Occurrences, occurrences, sentences.pools),
         tuple(map(Claim._make, claims)),
         tuple(map(Tag._make, tags)),
         unlocated,
@@ -66,12 +68,13 @@ def _meanings(fields: tuple[Any, ...]) -> tuple[Meaning, ...]:
     return tuple(map(Meaning._make, fields))
 
 
-def _fields(rows: Rows[Any]) -> tuple[list[bytes], dict[str, list[Any]]]:
+def _fields(rows: Rows[Any]) -> Fields:
     """Of rows that have their pools to themselves."""
     return [each.tobytes() for each in (rows.array, *rows.others)], {n: pool.listed for n, pool in rows.pools.items()}
 
 
-def _rows(kind: type[Kind], contents: Sequence[bytes], values: dict[str, list[Any]], pools: Pools | None) -> Kind:
+def _rows(kind: type[Kind], fields: Fields, pools: Pools | None) -> Kind:
+    contents, values = fields
     pools = defaultdict(Pool) if pools is None else pools
     arrays = [np.frombuffer(bytearray(each), dtype) for each, dtype in zip(contents, kind.DTYPES, strict=True)]
     for array in filter(len, arrays):

@@ -85,7 +85,8 @@ class Entities:
         self.traits = Traits(table[:, 1], np.searchsorted(table[:, 0], np.arange(len(referents) + 1)))
 
         by_name = (Source.NAME | Source.VARIANT).value
-        self.source: Ints = corpus.mentions.source & np.where(self.is_known[corpus.mentions.referent], -1, ~by_name)
+        is_known, source = self.is_known[corpus.mentions.referent], corpus.mentions.source
+        self.source: Ints = np.where(is_known, source, source & ~by_name)
         """Each mention's sources, less those that only its document's own facts explain."""
 
         profiles: dict[tuple[str, frozenset[Term]], int] = {}

@@ -27,7 +27,7 @@ class Imputation:
             error = sigmoid(odds) - verdicts.probability
             gradient = np.concatenate([error @ matrix, np.bincount(verdicts.property, error, properties)])
             log_loss = np.logaddexp(0, odds).sum() - verdicts.probability @ odds
-            return float(log_loss + _L2 * x @ x / 2), gradient + _L2 * x
+            return float(log_loss + _L2 * x @ x / 2), np.asarray(gradient + _L2 * x)
 
         fitted = minimize(loss, np.zeros(size + properties), jac=True, method="L-BFGS-B").x.round(2)
         self._weights, self._biases = _PRIOR + fitted[:size], fitted[size:]
