@@ -55,6 +55,10 @@ def occurrence_at(document: str, left: Span, right: Span) -> Term:
     return f"<urn:rdfkbc:occurrence:{document_key(document)}:{left[0]}-{left[1]}:{right[0]}-{right[1]}>"
 
 
+def mention_at(document: str, span: Span) -> Term:
+    return f"<urn:rdfkbc:mention:{document_key(document)}:{span[0]}-{span[1]}>"
+
+
 def tokens_of(sentence: Sentence, span: Span) -> tuple[int, int]:
     """The first token that the span touches, and the one after the last."""
     return bisect_right(sentence.ends, span[0]), bisect_right(sentence.starts, span[1] - 1)

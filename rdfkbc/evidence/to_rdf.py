@@ -6,7 +6,7 @@ What follows from the parse is left out, such as a mention's tokens, and so is e
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from rdfkbc.evidence.reading import Mention, Modality, Reading, Referent, Source, document_key, name_of, pattern_term
+from rdfkbc.evidence.reading import Mention, Modality, Reading, Referent, Source, mention_at, name_of, pattern_term
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
 from rdfkbc.rdf.vocabulary import KBC, PROV, RDF, XSD
 
@@ -16,7 +16,7 @@ def evidence_triples(reading: Reading) -> tuple[list[Triple], list[Triple]]:
 
     The context is how each mention was found, and the mentions that are in no occurrence. It is as large as the rest.
     """
-    key, text = document_key(reading.document.id), reading.document.text
+    document, text = reading.document.id, reading.document.text
     paired = {side for occurrence in reading.occurrences for side in occurrence[:2]}
     paired_referents = {reading.mentions[side].referent for side in paired}
     stated: list[Triple] = []
@@ -25,7 +25,7 @@ def evidence_triples(reading: Reading) -> tuple[list[Triple], list[Triple]]:
     for index, mention in enumerate(reading.mentions):
         (start, end), referent = mention.span, reading.referents[mention.referent]
         if mention.referent in met:
-            term, triples = f"<urn:rdfkbc:mention:{key}:{start}-{end}>", stated if index in paired else context
+            term, triples = mention_at(document, mention.span), stated if index in paired else context
             triples.append((term, KBC.corefersWith, referent.term))
         else:
             met.add(mention.referent)

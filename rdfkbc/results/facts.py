@@ -20,6 +20,7 @@ from rdfkbc.rdf.terms import (
     value_of,
 )
 from rdfkbc.rdf.vocabulary import DCTERMS, KBC, OA, PROV, RDF
+from rdfkbc.store.manifest import MODEL
 
 Description = Mapping[Term, Sequence[Term]]
 Describe = Callable[[Term], Description]
@@ -189,7 +190,7 @@ class Fact:
 
 def model_name(model: str) -> str:
     """Those that were trained here end in their kind and their digest."""
-    return f"the {' '.join(model.split(':')[-2:])}" if model.startswith("urn:rdfkbc:model:") else model
+    return f"the {' '.join(model.split(':')[-2:])}" if model.startswith(MODEL.address) else model
 
 
 def label_of(term: Term, describe: Describe) -> str:

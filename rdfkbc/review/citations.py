@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rdfkbc.documents.document import Document, Span
-from rdfkbc.evidence.reading import Reading, document_key, occurrence_at
+from rdfkbc.evidence.reading import Reading, mention_at, occurrence_at
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal, value_of
 from rdfkbc.rdf.vocabulary import KBC, XSD
 from rdfkbc.score.proposals import Passage
@@ -80,7 +80,7 @@ def example_quads(fact: Triple, citation: Citation, mentions: dict[Span, Mention
     yield graph, iri("urn:rdfkbc:review:pattern"), KBC.occurs, occurrence
     for link, span, term in ((KBC.left, citation.subject, fact[0]), (KBC.right, citation.object, fact[2])):
         if span not in mentions:
-            mention = iri(f"urn:rdfkbc:mention:{document_key(citation.document)}:{span[0]}-{span[1]}")
+            mention = mention_at(citation.document, span)
             mentions[span] = Mentioned(mention, [term])
             yield graph, mention, KBC.means, term
             yield graph, mention, KBC.start, literal(str(span[0]), XSD.integer)

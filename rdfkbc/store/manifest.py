@@ -24,6 +24,7 @@ JUDGEMENTS = 28_000
 """About four minutes of two cores."""
 STARTER = "starter"
 """The name by which the bundled ontology of people, organisations and places is loaded."""
+MODEL = Namespace("urn:rdfkbc:model:")
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class ModelKind(StrEnum):
     @property
     def namespace(self) -> Namespace:
         """Where the trained models of this kind are named."""
-        return Namespace(f"urn:rdfkbc:model:{self}:")
+        return Namespace(f"{MODEL.address}{self}:")
 
 
 @dataclass(frozen=True)

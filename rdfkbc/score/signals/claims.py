@@ -11,8 +11,9 @@ from rdfkbc.score.arrays import Column, Floats, Ints, join, logit, mix
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
 from rdfkbc.score.suppression import clusters
+from rdfkbc.store.manifest import ModelKind
 
-_READER = "<urn:rdfkbc:model:reader:"
+_READER = ModelKind.READER.namespace.opening
 _UNSCORED = 0.70001
 """The probability of a claim that comes with none. No given confidence has so many digits."""
 
