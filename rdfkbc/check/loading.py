@@ -6,13 +6,13 @@ from functools import partial
 from rdfkbc.check.enforcement import AMONG_SEED, Enforcement
 from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.prefixes import abbreviate
-from rdfkbc.rdf.vocabulary import OWL, RDF, RDFS, SH, XSD
+from rdfkbc.rdf.vocabulary import OWL, RDF, RDFS, SH, TRIPLE_ROLES, XSD
 from rdfkbc.rdf.wording import Wording
 from rdfkbc.tables import Tables, one_of, quote, within
 
 _SPACES = (RDF, RDFS, OWL, XSD, SH)
 # These come by the million, and leave nothing undone.
-_PLAIN = (RDFS.label, RDFS.comment, RDFS.seeAlso, OWL.sameAs, RDF.subject, RDF.predicate, RDF.object)
+_PLAIN = (RDFS.label, RDFS.comment, RDFS.seeAlso, OWL.sameAs, *TRIPLE_ROLES)
 _PLAIN_CLASSES = (OWL.NamedIndividual, OWL.Thing, RDF.Statement)
 
 

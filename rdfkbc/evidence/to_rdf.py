@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from rdfkbc.evidence.reading import Mention, Modality, Reading, Referent, Source, mention_at, name_of, pattern_term
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
-from rdfkbc.rdf.vocabulary import KBC, PROV, RDF, XSD
+from rdfkbc.rdf.vocabulary import KBC, PROV, TRIPLE_ROLES, XSD
 
 
 def evidence_triples(reading: Reading) -> tuple[list[Triple], list[Triple]]:
@@ -69,7 +69,7 @@ def _priors(referent: Referent) -> Iterator[Triple]:
     for meaning in referent.meanings:
         triple = referent.term, KBC.means, meaning.term
         node = iri(f"urn:rdfkbc:meaning:{digest(*triple)}")
-        for role, term in zip((RDF.subject, RDF.predicate, RDF.object), triple, strict=True):
+        for role, term in zip(TRIPLE_ROLES, triple, strict=True):
             yield node, role, term
         yield node, KBC.confidence, _decimal(meaning.prior)
 

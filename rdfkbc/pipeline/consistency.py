@@ -15,7 +15,7 @@ from rdfkbc.logic.program import complete_program
 from rdfkbc.logic.selection import Contradiction, select
 from rdfkbc.progress import silent
 from rdfkbc.rdf.terms import Term, Triple
-from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, RDF
+from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, TRIPLE_ROLES
 from rdfkbc.review.curation import Curation
 from rdfkbc.review.decision import decision_of
 from rdfkbc.sources.loaded import create_loaded
@@ -49,7 +49,7 @@ def conflict_among_decisions(root: Path) -> Conflict | None:
 
 def _decided_facts(tables: Tables) -> dict[Term, list[Triple]]:
     """By decision, what the results took it to be about. It may have followed a new IRI, or gone to a namesake."""
-    parts = ", ".join(f"min(o) FILTER (p = {quote(role)})" for role in (RDF.subject, RDF.predicate, RDF.object))
+    parts = ", ".join(f"min(o) FILTER (p = {quote(role)})" for role in TRIPLE_ROLES)
     decided = f"SELECT s, o AS node FROM results WHERE p = {quote(KBC.decidedBy)}"
     facts: dict[Term, list[Triple]] = {}
     for node, s, p, o in tables.rows(f"SELECT node, {parts} FROM results JOIN ({decided}) USING (s) GROUP BY s, node"):

@@ -8,7 +8,7 @@ from rdfkbc.errors import KbcError
 from rdfkbc.evidence.reading import document_key
 from rdfkbc.pipeline.filing import Locator
 from rdfkbc.rdf.terms import literal
-from rdfkbc.rdf.vocabulary import KBC, PROV, RDF
+from rdfkbc.rdf.vocabulary import KBC, PROV, TRIPLE_ROLES
 from rdfkbc.review.journal import Journal
 from rdfkbc.sources.loaded import sort_by_origin
 from rdfkbc.sources.loading import places_of
@@ -96,7 +96,7 @@ def lasting_decisions(transaction: Transaction, ids: Iterable[str]) -> list[str]
         return []
     tables = transaction.tables
     tables.create_from_rows("leaving", "o VARCHAR", ((document_graph(each),) for each in ids))
-    roles = (f"any_value(o) FILTER (p = {quote(role)})" for role in (RDF.subject, RDF.predicate, RDF.object))
+    roles = (f"any_value(o) FILTER (p = {quote(role)})" for role in TRIPLE_ROLES)
     stated = f"SELECT s FROM results SEMI JOIN leaving USING (o) WHERE p = {quote(PROV.wasDerivedFrom)}"
     facts = set(tables.stream(f"SELECT {', '.join(roles)} FROM results WHERE s IN ({stated}) GROUP BY s"))
     keys, names = set(map(document_key, ids)), set(map(literal, ids))

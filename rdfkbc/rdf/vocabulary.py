@@ -42,6 +42,9 @@ SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
 OBO = Namespace("http://purl.obolibrary.org/obo/")
 OBO_IN_OWL = Namespace("http://www.geneontology.org/formats/oboInOwl#")
 
+TRIPLE_ROLES = (RDF.subject, RDF.predicate, RDF.object)
+"""The links from a reified statement to its terms."""
+
 _OBO_SYNONYMS = (OBO_IN_OWL.hasExactSynonym, OBO.IAO_0000118)
 _OBO_DEFINITION = OBO.IAO_0000115
 # In order of preference.

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.inference import Inference
 from rdfkbc.logic.verdicts import Status
-from rdfkbc.rdf.vocabulary import KBC, RDF
+from rdfkbc.rdf.vocabulary import KBC, TRIPLE_ROLES
 from rdfkbc.results.evidence import evidence_column
 from rdfkbc.score.proposals import Proposals
 from rdfkbc.sources.loaded import NUMBER
@@ -22,9 +22,7 @@ def create_denials(tables: Tables, proposals: Proposals) -> NDArray[np.int32]:
     """Make `denials(s, p, o, occurrence)`, of what texts deny. Returns the atoms among that."""
     denying = {node for node, link, value in proposals.records if (link, value) == (KBC.modality, KBC.Negated)}
     parts = {(node, link): value for node, link, value in proposals.records if node in denying}
-    rows = (
-        [parts[node, link] for link in (RDF.subject, RDF.predicate, RDF.object, KBC.occurrence)] for node in denying
-    )
+    rows = ([parts[node, link] for link in (*TRIPLE_ROLES, KBC.occurrence)] for node in denying)
     tables.create_from_rows("denials", f"{TRIPLE_COLUMNS}, occurrence VARCHAR", rows)
     [atoms] = tables.columns(
         """SELECT atoms.id FROM denials JOIN terms s ON denials.s = s.text JOIN terms p ON denials.p = p.text

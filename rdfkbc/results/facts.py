@@ -19,15 +19,14 @@ from rdfkbc.rdf.terms import (
     split_camel_case,
     value_of,
 )
-from rdfkbc.rdf.vocabulary import DCTERMS, KBC, OA, PROV, RDF
+from rdfkbc.rdf.vocabulary import DCTERMS, KBC, OA, PROV, TRIPLE_ROLES
 from rdfkbc.store.manifest import MODEL
 
 Description = Mapping[Term, Sequence[Term]]
 Describe = Callable[[Term], Description]
 """The values of a node in the provenance graph, by predicate."""
 
-_ROLES = (RDF.subject, RDF.predicate, RDF.object)
-_OUTLINE = (*_ROLES, KBC.status, KBC.origin, KBC.confidence, *PERIOD_LINKS)
+_OUTLINE = (*TRIPLE_ROLES, KBC.status, KBC.origin, KBC.confidence, *PERIOD_LINKS)
 
 
 @dataclass(frozen=True)
@@ -200,7 +199,7 @@ def label_of(term: Term, describe: Describe) -> str:
 def read_fact(statement: Term, describe: Describe, record: Description | None = None, evidence_count: int = 0) -> Fact:
     """A `record` takes the place of the statement's description, and may leave out some of its evidence."""
     record = describe(statement) if record is None else record
-    subject, predicate, value = (record[role][0] for role in _ROLES)
+    subject, predicate, value = (record[role][0] for role in TRIPLE_ROLES)
 
     def word(link: Term) -> str | None:
         return short_name(record[link][0]).lower() if link in record else None
@@ -269,7 +268,9 @@ def defeated(record: Description, describe: Describe) -> Description | None:
 def _read_reason(record: Description, describe: Describe) -> str:
     def named(loser: Description, link: Term) -> str:
         others = map(describe, loser.get(link, ()))
-        return "; ".join(sorted(" / ".join(label_of(each[role][0], describe) for role in _ROLES) for each in others))
+        return "; ".join(
+            sorted(" / ".join(label_of(each[role][0], describe) for role in TRIPLE_ROLES) for each in others)
+        )
 
     if KBC.Rejected in record.get(KBC.decision, ()):
         return "a curator rejected it"

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 
 from rdfkbc.rdf.terms import Term, Triple, literal
-from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, XSD
+from rdfkbc.rdf.vocabulary import KBC, OWL, RDF, TRIPLE_ROLES, XSD
 from rdfkbc.store.layout import ResultGraph, ResultNames
 
-_ROLES = (RDF.subject, RDF.predicate, RDF.object)
 _COMMON = {RDF.type: RDF.Statement, KBC.status: KBC.Entailed}
 _SURE = literal("1", XSD.decimal)
 
@@ -26,7 +25,7 @@ def with_implied(results: str, names: ResultNames) -> str:
         return f"""FROM (SELECT {names.statement_in_sql} AS name, s, p, o FROM ({results})
                          WHERE g = {quote(names.graph(ResultGraph.ENTAILED))}) ANTI JOIN ({having}) USING (name)"""
 
-    links, values = ", ".join(map(quote, (*_ROLES, *_COMMON))), ", ".join(map(quote, _COMMON.values()))
+    links, values = ", ".join(map(quote, (*TRIPLE_ROLES, *_COMMON))), ", ".join(map(quote, _COMMON.values()))
     return f"""FROM ({results})
         UNION ALL SELECT {provenance}, name, unnest([{links}]), unnest([s, p, o, {values}]) {without(RDF.subject)}
         UNION ALL SELECT {provenance}, name, {quote(KBC.confidence)}, {quote(_SURE)} {without(KBC.confidence)}"""
@@ -36,7 +35,7 @@ def implied_record(
     triple: Triple, names: ResultNames, facts_of: Callable[[Term], Iterable[Triple]] | None
 ) -> dict[Term, list[Term]]:
     """With its reasons, if `facts_of` gives the described facts that hold of a subject."""
-    record = {link: [value] for link, value in (*zip(_ROLES, triple, strict=True), *_COMMON.items())}
+    record = {link: [value] for link, value in (*zip(TRIPLE_ROLES, triple, strict=True), *_COMMON.items())}
     record[KBC.confidence] = [_SURE]
     if facts_of and (path := _shortest_path(triple, facts_of)):
         is_chain = sum(predicate != OWL.sameAs for _, predicate, _ in path) > 1

@@ -11,14 +11,13 @@ from rdfkbc.rdf.literals import read_literal
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, Triple, folded, iri, is_literal, literal, node_of, short_name, value_of
-from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, XSD
+from rdfkbc.rdf.vocabulary import KBC, NAME_PROPERTIES, OWL, RDF, RDFS, TRIPLE_ROLES, XSD
 from rdfkbc.results.facts import Fact, label_of, read_fact
 from rdfkbc.results.implied import implied_record
 from rdfkbc.store.index import Index, Summary
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph
 from rdfkbc.store.snapshot import Snapshot
 
-_ROLES = (RDF.subject, RDF.predicate, RDF.object)
 _NAMES = (KBC.displayName, *NAME_PROPERTIES)
 
 
@@ -57,7 +56,7 @@ class Lookup:
             return read_fact(
                 statement, self._with_names, implied_record(triple, names, facts_of) | self.describe(statement)
             )
-        record = {role: [term] for role, term in zip(_ROLES, triple, strict=True)}
+        record = {role: [term] for role, term in zip(TRIPLE_ROLES, triple, strict=True)}
         return read_fact(statement, self._with_names, record | {KBC.origin: [KBC.Seed]})
 
     def statement(self, address: str) -> Fact | None:
@@ -67,7 +66,9 @@ class Lookup:
 
     def statements_about(self, thing: Term) -> list[Fact]:
         """The described ones, of which it is the subject or the object."""
-        links = (link for role in _ROLES[::2] for link in self._snapshot.match(None, role, thing, self._provenance))
+        links = (
+            link for role in TRIPLE_ROLES[::2] for link in self._snapshot.match(None, role, thing, self._provenance)
+        )
         return [self.read(statement) for statement in sorted({link[0] for link in links})]
 
     def mined_rules(self, link: Term, occurrence: Term, property_: Term) -> Iterator[tuple[Term, str]]:

@@ -9,7 +9,7 @@ from rdfkbc.check.conformance import create_held_back, stored_world
 from rdfkbc.errors import KbcError
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_BOUNDS, INTEGER_TYPES
 from rdfkbc.rdf.terms import Term
-from rdfkbc.rdf.vocabulary import KBC, OA, OWL, RDF, RDFS, SH, XSD
+from rdfkbc.rdf.vocabulary import KBC, OA, OWL, RDF, RDFS, SH, TRIPLE_ROLES, XSD
 from rdfkbc.results.facts import Fact, read_fact
 from rdfkbc.results.formats import FactStatus, Listed
 from rdfkbc.results.implied import with_implied
@@ -22,16 +22,16 @@ from rdfkbc.tables import Tables, one_of, quote
 _BATCH = 50_000
 # From a statement to its names and evidence, and from there to documents and selectors.
 DETAIL_LINKS = (
-    (RDF.subject, RDF.predicate, RDF.object, KBC.evidence, KBC.denial, KBC.spell),
+    (*TRIPLE_ROLES, KBC.evidence, KBC.denial, KBC.spell),
     (OA.hasSource, OA.hasSelector, KBC.subjectSpan, KBC.objectSpan),
 )
 # For the reason of a rejection, also to premises, broken rules and rivals, and on to their names.
 _REASON_LINKS = (
     (*DETAIL_LINKS[0], KBC.violates, KBC.rival, KBC.blockedBy, KBC.premise, KBC.contradicts),
-    (*DETAIL_LINKS[1], KBC.violates, KBC.rival, RDF.subject, RDF.predicate, RDF.object),
-    (RDF.subject, RDF.predicate, RDF.object),
+    (*DETAIL_LINKS[1], KBC.violates, KBC.rival, *TRIPLE_ROLES),
+    TRIPLE_ROLES,
 )
-_MARKS = (RDF.type, RDF.subject, RDF.predicate, RDF.object, KBC.confidence, KBC.predictedBy, KBC.restsOn)
+_MARKS = (RDF.type, *TRIPLE_ROLES, KBC.confidence, KBC.predictedBy, KBC.restsOn)
 KINDS: dict[str, Term] = {Listed.UNASSERTED: KBC.modality, Listed.CONTRADICTING: KBC.contradicts}
 """Of rejected facts, with the link that marks each."""
 

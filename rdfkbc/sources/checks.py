@@ -9,7 +9,7 @@ from rdfkbc.logic.rules import MAX_WEIGHT, RULE_PARTS, bundled_rules
 from rdfkbc.rdf.bundled import bundled_triples
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Term, short_name
-from rdfkbc.rdf.vocabulary import BLANK, KBC, RDF
+from rdfkbc.rdf.vocabulary import BLANK, KBC, TRIPLE_ROLES
 from rdfkbc.sources.loaded import NUMBER, statements
 from rdfkbc.sources.periods import MALFORMED
 from rdfkbc.tables import Tables, one_of, quote, within
@@ -54,13 +54,10 @@ def check_candidates(tables: Tables, table: str, path: str) -> None:
         "FROM amounts QUALIFY count(*) OVER (PARTITION BY s) > 1": "is not its only confidence or weight. Keep one",
         f"""FROM amounts ANTI JOIN (FROM ({statements(table)})
             WHERE parts = 3 AND subject[1] = '<' AND predicate[1] = '<' AND object IS NOT NULL) USING (s)""": (
-            f"belongs to no statement. Give the node one each of {', '.join(map(abbreviate, _PARTS))}"
+            f"belongs to no statement. Give the node one each of {', '.join(map(abbreviate, TRIPLE_ROLES))}"
         ),
     }
     for query, problem in problems.items():
         for _, subject, predicate, value in tables.rows(f"{query} ORDER BY ALL LIMIT 1"):
             node = "a blank node" if subject in BLANK else subject
             raise KbcError(f"{path}: the {abbreviate(predicate)} {short_name(value)} of {node} {problem}.")
-
-
-_PARTS = (RDF.subject, RDF.predicate, RDF.object)

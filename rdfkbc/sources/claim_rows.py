@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from rdfkbc.documents.findings import CONFIDENCE_FIELDS
 from rdfkbc.rdf.placeholders import is_placeholder
 from rdfkbc.rdf.terms import Term, Triple, digest, iri, literal
-from rdfkbc.rdf.vocabulary import KBC, PROV, RDF, XSD
+from rdfkbc.rdf.vocabulary import KBC, PROV, RDF, TRIPLE_ROLES, XSD
 
-ROLES = (RDF.subject, RDF.predicate, RDF.object)
 SOURCE_COLUMNS = {"document": KBC.inDocument, "quote": KBC.quote, "extractor": PROV.wasAttributedTo}
 CLAIM_COLUMNS = frozenset({*CONFIDENCE_FIELDS, *SOURCE_COLUMNS})
 
@@ -21,7 +20,7 @@ def reified_row(kind: Term, triple: Triple, row: Mapping[str, str], file: str = 
     node = iri(f"urn:rdfkbc:row:{digest(*triple, *map(' '.join, details.items()))}")
     if file and (KBC.inDocument in details or KBC.quote in details):
         details.setdefault(PROV.wasAttributedTo, literal(file))
-    return [(node, *part) for part in ((RDF.type, kind), *zip(ROLES, triple, strict=True), *details.items())]
+    return [(node, *part) for part in ((RDF.type, kind), *zip(TRIPLE_ROLES, triple, strict=True), *details.items())]
 
 
 def _probability(cell: str) -> Term:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from rdfkbc.documents.findings import extractor_name
 from rdfkbc.rdf.terms import Term, is_literal, value_of
-from rdfkbc.rdf.vocabulary import KBC, OA, PROV
+from rdfkbc.rdf.vocabulary import KBC, OA, PROV, TRIPLE_ROLES
 from rdfkbc.sources.cells import name_in
-from rdfkbc.sources.claim_rows import ROLES, SOURCE_COLUMNS
+from rdfkbc.sources.claim_rows import SOURCE_COLUMNS
 from rdfkbc.sources.table_files import CELL
 from rdfkbc.tables import Tables, one_of, quote
 
@@ -62,12 +62,12 @@ def _cell(term: Term) -> str:
 
 def loaded_claims(tables: Tables, *, about_texts: bool) -> Iterator[LoadedClaim]:
     """Those with a document or a quote, or else the others. What two files repeat comes once. It needs `reified`."""
-    links = (*ROLES, KBC.confidence, *SOURCE_COLUMNS.values())
+    links = (*TRIPLE_ROLES, KBC.confidence, *SOURCE_COLUMNS.values())
     placed = f"SELECT s FROM sources WHERE p IN {one_of([KBC.inDocument, KBC.quote])}"
     for node, subject, predicate, value, confidence, *details in tables.stream(
         f"""SELECT s, {", ".join(f"min(o) FILTER (p = {quote(link)})" for link in links)} FROM sources
             WHERE s IN ({_ROWS} {"INTERSECT" if about_texts else "EXCEPT"} {placed}) GROUP BY s
-            HAVING count(DISTINCT p) FILTER (p IN {one_of(ROLES)}) = 3 ORDER BY s"""
+            HAVING count(DISTINCT p) FILTER (p IN {one_of(TRIPLE_ROLES)}) = 3 ORDER BY s"""
     ):
         chance = confidence and float(value_of(confidence))
         yield LoadedClaim(node, subject, predicate, value, chance, *(each and value_of(each) for each in details))

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 
 from rdfkbc.evidence.periods import DATE, PERIOD_LINKS, Period
 from rdfkbc.rdf.terms import Term, Triple, digest, iri
-from rdfkbc.rdf.vocabulary import KBC, RDF
+from rdfkbc.rdf.vocabulary import KBC, RDF, TRIPLE_ROLES
 from rdfkbc.tables import Tables, one_of, quote
-
-_ROLES = (RDF.subject, RDF.predicate, RDF.object)
 
 MALFORMED = f"""if(p = {quote(KBC.ended)}, NOT regexp_matches(o, '^"(true|false)"'),
                    p IN {one_of([KBC.since, KBC.until])} AND NOT regexp_matches(o, '^"{DATE}.*>$'))"""
@@ -19,7 +17,7 @@ def period_triples(fact: Triple, period: Period) -> Iterator[Triple]:
     """As a user would write them."""
     if qualifiers := period.qualifiers():
         node = iri(f"urn:rdfkbc:period:{digest(*fact, repr(period))}")
-        yield from ((node, link, value) for link, value in (*zip(_ROLES, fact, strict=True), *qualifiers))
+        yield from ((node, link, value) for link, value in (*zip(TRIPLE_ROLES, fact, strict=True), *qualifiers))
 
 
 def set_periods_aside(tables: Tables) -> None:
@@ -36,7 +34,7 @@ def loaded_periods(tables: Tables) -> Iterator[tuple[Triple, Period]]:
     for node, link, value in tables.stream("FROM loaded_periods ORDER BY ALL"):
         nodes[node][link] = value
     for node in nodes.values():
-        if all(role in node for role in _ROLES):
+        if all(role in node for role in TRIPLE_ROLES):
             period = Period.of(node)
             # A file gives both ends where it knows of two.
             ended = bool(period.until) if period.ended is None else period.ended

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.rdf.prefixes import abbreviate
 from rdfkbc.rdf.terms import Triple, digest, iri, literal, value_of
-from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
+from rdfkbc.rdf.vocabulary import KBC, RDF, TRIPLE_ROLES, XSD
 from rdfkbc.store.layout import Part, source_graph
 from rdfkbc.store.manifest import Source
 from rdfkbc.store.transaction import Transaction
@@ -51,7 +51,7 @@ def _triples(prediction: Prediction, model: str) -> Iterator[Triple]:
     triple = tuple(map(iri, prediction[:3]))
     node = iri(f"urn:rdfkbc:prediction:{digest(*triple)}")
     yield node, RDF.type, KBC.Prediction
-    yield from ((node, role, term) for role, term in zip((RDF.subject, RDF.predicate, RDF.object), triple, strict=True))
+    yield from ((node, role, term) for role, term in zip(TRIPLE_ROLES, triple, strict=True))
     yield node, KBC.confidence, literal(f"{prediction.score:.6f}".rstrip("0").rstrip("."), XSD.decimal)
     yield node, KBC.predictedBy, iri(model)
     if prediction.words:

@@ -12,7 +12,7 @@ import pyoxigraph as ox
 from rdfkbc.errors import KbcError
 from rdfkbc.files import open_bytes
 from rdfkbc.rdf.terms import Triple
-from rdfkbc.rdf.vocabulary import OWL, RDF
+from rdfkbc.rdf.vocabulary import OWL, RDF, TRIPLE_ROLES
 from rdfkbc.sources.log import ReadLog
 from rdfkbc.sources.nesting import check_json_depth, check_triple_terms, check_turtle_depth
 from rdfkbc.sources.syntaxes import ANY_SYNTAX, LINE_SYNTAXES, promised_syntax, syntax_of
@@ -152,6 +152,4 @@ def _triples(path: Path, quad: ox.Quad) -> list[Triple]:
         raise KbcError(
             f"{path}: the triple term ({value!s:.300}) is used other than by rdf:reifies. Write << s p o >>."
         )
-    return [
-        (subject, role, str(term)) for role, term in zip((RDF.subject, RDF.predicate, RDF.object), value, strict=True)
-    ]
+    return [(subject, role, str(term)) for role, term in zip(TRIPLE_ROLES, value, strict=True)]

@@ -4,7 +4,7 @@ from http import HTTPStatus
 from itertools import islice
 
 from rdfkbc.rdf.terms import Term, is_literal, language_of, node_of, value_of
-from rdfkbc.rdf.vocabulary import KBC, RDF
+from rdfkbc.rdf.vocabulary import KBC, RDF, TRIPLE_ROLES
 from rdfkbc.server.refusal import Refusal
 from rdfkbc.store.documents import DETAILS
 from rdfkbc.store.layout import DEFAULT_GRAPH, ResultGraph, document_graph
@@ -26,7 +26,7 @@ def has_page(snapshot: Snapshot, thing: Term) -> bool:
     patterns = (thing, None, None), (None, thing, None), (None, None, thing)
     return any(any(snapshot.match(s, p, o, DEFAULT_GRAPH)) for s, p, o in patterns) or any(
         any(snapshot.match(statement, RDF.type, RDF.Statement, provenance))
-        for role in (RDF.subject, RDF.predicate, RDF.object)
+        for role in TRIPLE_ROLES
         for statement, _, _ in snapshot.match(None, role, thing, provenance)
     )
 
