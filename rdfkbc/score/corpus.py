@@ -164,6 +164,15 @@ class Mentions:
         self.start, self.end, self.source, self.belief = map(field, ("start", "end", "source", "belief"))
         self.label = pools["label"].codes(code)[field("label")]
 
+    @cached_property
+    def cluster(self) -> Column:
+        """A number that chains of overlapping mentions share."""
+        order = np.argsort(self.first, kind="stable")
+        reach = np.maximum.accumulate(self.stop[order])
+        numbers = np.zeros(len(order), np.int32)
+        numbers[order[1:]] = np.cumsum(self.first[order[1:]] >= reach[:-1])
+        return numbers
+
     def overlap(self, some: Ints, others: Ints) -> Bools:
         return np.asarray((self.first[some] < self.stop[others]) & (self.first[others] < self.stop[some]))
 

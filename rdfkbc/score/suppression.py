@@ -9,13 +9,7 @@ from rdfkbc.score.statements import Statements
 
 
 def clusters(corpus: Corpus) -> Ints:
-    """By mention, a number that chains of overlapping mentions share."""
-    mentions = corpus.mentions
-    order = np.argsort(mentions.first, kind="stable")
-    reach = np.maximum.accumulate(mentions.stop[order])
-    numbers = np.zeros(len(order), np.int64)
-    numbers[order[1:]] = np.cumsum(mentions.first[order[1:]] >= reach[:-1])
-    return numbers
+    return corpus.mentions.cluster
 
 
 def suppress(knowledge: Knowledge, corpus: Corpus, statements: Statements) -> Statements:
@@ -24,7 +18,7 @@ def suppress(knowledge: Knowledge, corpus: Corpus, statements: Statements) -> St
     The words "her son Ben" state a child and a parent, but are one witness. So the two directions of a symmetric
     property compete too, as do inverses. The reasoner entails the other.
     """
-    mentions, cluster = corpus.mentions, clusters(corpus)
+    mentions, cluster = corpus.mentions, corpus.mentions.cluster
     numbers = {iri: number for number, iri in enumerate(knowledge.properties)}
     first = ints(numbers[min((each.inverses | {iri}) & numbers.keys())] for iri, each in knowledge.properties.items())
     is_symmetric = np.array([each.symmetric for each in knowledge.properties.values()], bool)

@@ -10,7 +10,6 @@ from rdfkbc.rdf.terms import Term
 from rdfkbc.score.arrays import Column, Floats, Ints, join, logit, mix
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
-from rdfkbc.score.suppression import clusters
 from rdfkbc.store.manifest import ModelKind
 
 _READER = ModelKind.READER.namespace.opening
@@ -105,7 +104,7 @@ class Claims:
 
     def _overlapping(self, statements: Statements, claimed: Statements) -> Floats:
         """For each statement, the best probability among the claims of its property whose mentions overlap its own."""
-        table, mentions, cluster = self._corpus.occurrences, self._corpus.mentions, clusters(self._corpus)
+        table, mentions, cluster = self._corpus.occurrences, self._corpus.mentions, self._corpus.mentions.cluster
 
         def keys(each: Statements) -> Ints:
             return mix(each.property, cluster[table.left[each.occurrence]], cluster[table.right[each.occurrence]])

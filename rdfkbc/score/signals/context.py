@@ -11,7 +11,6 @@ from rdfkbc.score.arrays import Bools, Column, Floats, Groups, Ints, compact, lo
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.entities import OBJECT, SUBJECT, Entities
 from rdfkbc.score.statements import Statements
-from rdfkbc.score.suppression import clusters
 
 _NO_RIVAL, _CLEAR_LEAD = -5.0, 3.0
 _USUAL_BEST = 0.25
@@ -27,7 +26,7 @@ def document_facts(corpus: Corpus, statements: Statements) -> Groups:
 
 def describe(corpus: Corpus, entities: Entities, statements: Statements, is_best: Bools) -> dict[str, Column]:
     """A row for each fact of a document."""
-    table, mentions, cluster = corpus.occurrences, corpus.mentions, clusters(corpus)
+    table, mentions, cluster = corpus.occurrences, corpus.mentions, corpus.mentions.cluster
     same_fact, best = document_facts(corpus, statements), statements[is_best]
     rows, property_, score = best.occurrence, best.property, logit(best.probability)
     left, right, total = table.left[rows], table.right[rows], same_fact.sum(statements.probability)[is_best]

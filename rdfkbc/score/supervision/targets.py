@@ -78,12 +78,19 @@ class Supervision:
 
         self._background = _PER_PSEUDO_LABEL * (self.size - self.support) + _PER_LABEL * exhaustive
         self._background += _PER_WEAK_FACT * self.count_facts(positive[~is_complete]) * self.weak_weight
+        self._candidate_counts: dict[int, int] = {}
 
     def candidates(self, property_: int) -> Ints:
         """The occurrences that can be examples."""
         # Pairs that only an extractor made would mislead: on text that it was trained on, they are all true.
         rows = np.flatnonzero(self.is_usable & ~self._corpus.occurrences.claimed_only)
-        return rows[self._entities.admits(property_, rows, blind=True)]
+        rows = rows[self._entities.admits(property_, rows, blind=True)]
+        self._candidate_counts[property_] = len(rows)
+        return rows
+
+    def _candidate_count(self, property_: int) -> int:
+        counts = self._candidate_counts
+        return counts[property_] if property_ in counts else len(self.candidates(property_))
 
     def targets(self, statements: Statements) -> Targets:
         table, truth = self._corpus.occurrences, self.positive.probability_of(statements)
@@ -98,7 +105,7 @@ class Supervision:
             weak = self.weak_weight[number] * np.maximum(
                 is_beside, _HAS_ANOTHER_FACT * np.maximum(has_value * self.supervised[number], is_taken)
             )
-            background = min(_BACKGROUND, self._background[number] / max(len(self.candidates(number)), 1))
+            background = min(_BACKGROUND, self._background[number] / max(self._candidate_count(number), 1))
             weight[rows] = np.maximum(weak, background * ~statements[rows].among(self._likely))
         weight[self.labels.is_complete(statements) | statements.among(self.labels.positive)] = 1
         weight *= self.is_usable[statements.occurrence]
