@@ -7,11 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from rdfkbc.knowledge import Knowledge, Property
 from rdfkbc.llm.passages import Passage
-from rdfkbc.pretrained.encoder import Encoder
+from rdfkbc.pretrained.encoder import Encoder, closest
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import Term, digest, short_name, split_camel_case
 from rdfkbc.rdf.vocabulary import BLANK
@@ -60,10 +58,8 @@ class Prompter:
         if len(self._properties) <= MOST_PROPERTIES:
             return list(range(len(self._properties)))
         words = sorted(set(re.findall(r"[^\W\d_]+", " ".join(passage.sentences).lower())))
-        closeness = sum(
-            (self._label_vectors @ self._encode(texts).T).max(axis=1) for texts in (passage.sentences, words or [""])
-        )
-        return sorted(np.argsort(-np.round(closeness, 3), kind="stable")[:MOST_PROPERTIES].tolist())
+        vectors = self._encode(passage.sentences), self._encode(words or [""])
+        return sorted(closest(self._label_vectors, MOST_PROPERTIES, *vectors))
 
     def request(self, passage: Passage, chosen: list[int]) -> Request:
         offered = {self._names[number]: self._properties[number] for number in chosen}

@@ -94,6 +94,12 @@ def indexed(texts: Iterable[str], encode: Encode, most: int = _MOST_TEXTS) -> tu
     return numbers, vectors
 
 
+def closest(labels: Floats, most: int, *groups: Floats) -> list[int]:
+    """The rows of the labels that best match one vector of each group, the best first."""
+    similarity = np.sum([(labels @ group.T).max(axis=1) for group in groups], axis=0).round(3)
+    return list(map(int, np.argsort(-similarity, kind="stable")[:most]))
+
+
 def spelling_vectors(texts: Sequence[str]) -> Floats:
     """What stands in for the encoder where it is missing: texts are close if they share runs of letters."""
     hashing = HashingVectorizer(analyzer="char_wb", ngram_range=(4, 4), n_features=512)

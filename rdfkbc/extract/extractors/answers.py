@@ -8,8 +8,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from rdfkbc.documents.document import Finding, FoundClaim, FoundMention, Span
 from rdfkbc.documents.findings import PROPOSER
 from rdfkbc.evidence.reading import Mention, Reading, Sentence, Source, head_of, tokens_of
@@ -21,7 +19,7 @@ from rdfkbc.extract.sampling import PART_CHARACTERS, Sample
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.pretrained.answering import Answerer
-from rdfkbc.pretrained.encoder import Encoder
+from rdfkbc.pretrained.encoder import Encoder, closest
 from rdfkbc.progress import Progress
 from rdfkbc.rdf.terms import split_camel_case
 from rdfkbc.workers import WorkerPool
@@ -88,11 +86,10 @@ class SpanProposer:
             if sentence.starts[0] // PART_CHARACTERS in parts and (words := _content_words(sentence))
         ]
         self._encode(sorted({word for _, _, words in chosen for word in words}))  # in full batches
-        places = []
-        for reading, number, words in chosen:
-            similarity = (self._encode(words) @ self._label_vectors.T).max(axis=0).round(3)
-            places.append(_Place(reading, number, np.argsort(-similarity, kind="stable")[:_PROPERTIES].tolist()))
-        return places
+        return [
+            _Place(reading, number, closest(self._label_vectors, _PROPERTIES, self._encode(words)))
+            for reading, number, words in chosen
+        ]
 
     def _subjects(self, places: Sequence[_Place]) -> Iterator[list[Mention]]:
         """What the model takes for a member of the likeliest domain, and the grammatical subjects."""
