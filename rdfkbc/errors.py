@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection
 from itertools import islice
 
+_SHOWN = 20
+
 
 class KbcError(Exception):
     """Something the user can put right. The message names the place, the cause and the remedy."""
@@ -23,6 +25,6 @@ def require_utf8(text: str, remedy: str) -> None:
         raise KbcError(f"{text!r:.200} is not in UTF-8. {remedy}.")
 
 
-def some_of(names: Collection[str], most: int = 20) -> str:
+def some_of(names: Collection[str]) -> str:
     """For a message that must not fill the screen."""
-    return ", ".join(islice(names, most)) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    return ", ".join(islice(names, _SHOWN)) + (f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else "")

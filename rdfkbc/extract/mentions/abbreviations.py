@@ -33,7 +33,7 @@ def resolve_abbreviations(text: str, sentences: Sequence[Sentence], spots: list[
                 names = (spot for spot in spots[number] if not spot.is_common and not spot.value)
                 start = min((spot.span[0] for spot in names if spot.span[1] == end), default=None)
             if start is not None and (short in meanings or len(meanings) < _MOST_DEFINITIONS):
-                meanings[short] = long = _long_form(text, (start, end), sentence, number, spots[number], lexicon, short)
+                meanings[short] = long = _long_form(text, (start, end), sentence, number, spots[number], lexicon)
                 if definition["term"] and (sort := NOUN_SORTS.get(short.lower())):
                     long.label = SORT_LABELS[sort]
                 uses = re.compile(
@@ -69,7 +69,7 @@ def _long_form_start(text: str, earliest: int, end: int, short: str) -> int | No
 
 
 def _long_form(
-    text: str, span: tuple[int, int], sentence: Sentence, number: int, spots: list[Spot], lexicon: Lexicon, short: str
+    text: str, span: tuple[int, int], sentence: Sentence, number: int, spots: list[Spot], lexicon: Lexicon
 ) -> Spot:
     """The spot that the short form stands for, added if there is none."""
     ending = [spot for spot in spots if spot.span[1] == span[1] and spot.value is None]
