@@ -163,7 +163,7 @@ def _confirm(made: Sequence["Decision"], undone: Sequence["Decision"] = ()) -> N
     for decision in made[:_SHOWN]:
         say(decision)
     if new := dict.fromkeys(name for decision in made for name in decision.new_entities):
-        say(f"These entities are new to the results: {'; '.join(new)}. `rdfkbc review undo ID` mends a slip.")
+        say(f"These entities are new to the results: {'; '.join(new)}. `rdfkbc review undo ID` takes that back.")
     for decision in undone[:_SHOWN]:
         say(f"Taken back: {decision}")
     hint = ". Run `rdfkbc reason` to bring the results in line." if made or undone else ""
