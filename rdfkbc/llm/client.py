@@ -18,7 +18,8 @@ KEY = "OPENAI_API_KEY"
 PAUSES = (1.0, 2.0, 4.0, 8.0, 16.0)
 """The seconds before each retry, unless the server says how long to wait."""
 
-_BUSY = (408, 429, 502, 503, 504)
+_BUSY = (408, 429, *range(502, 600))
+"""Gateways and providers have codes of their own, such as 524 and 529."""
 _LONGEST_PAUSE = 900
 _TIMEOUT = httpx.Timeout(900, connect=10)
 _EXCERPT = 300

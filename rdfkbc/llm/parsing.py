@@ -37,7 +37,8 @@ def read_answer(completion: Completion, properties: Mapping[str, Term], extracto
 
 def _records(completion: Completion) -> list[object] | None:
     """A model may first think aloud, and put a fence around its answer."""
-    text = completion.text[max((each.start() for each in _OPENING.finditer(completion.text)), default=0) :]
+    openings = [each.start() for each in _OPENING.finditer(completion.text)]
+    text = completion.text[max(openings, default=max(completion.text.find("{"), 0)) :]
     try:
         found = from_json(text, allow_partial=True) if completion.is_cut_off else json.JSONDecoder().raw_decode(text)[0]
     except (ValueError, TypeError, RecursionError):

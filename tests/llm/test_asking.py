@@ -9,6 +9,9 @@ from typer.testing import CliRunner
 
 from rdfkbc import KbcError, KnowledgeBase
 from rdfkbc.cli.main import app
+from rdfkbc.documents import Document
+from rdfkbc.documents.pipe_tables import table_text
+from rdfkbc.llm.passages import passages_of
 from rdfkbc.llm.prompts import MOST_PROPERTIES
 from rdfkbc.progress import Notice
 
@@ -275,3 +278,16 @@ def test_a_sample_teaches_the_wording_for_the_rest(kb, mock):
     kb.build(documents, llm_sample=30, **mock.options)
     assert len(mock.requests) == 30
     assert len(found() & true) > 45 and len(found() - true) < 5
+
+
+def test_an_overloaded_server_is_asked_again_and_its_answer_may_open_with_other_fields(kb, mock):
+    mock.script = lambda _: (529, {}, "overloaded") if len(mock.requests) == 1 else '\n{"note": "", ' + WHOLE[1:]
+    assert not kb.build(DOCUMENTS[1:2], **mock.options).skipped
+    assert claimed(kb) == {"Bram Oakes"}
+
+
+def test_a_passage_within_a_table_is_given_its_headers():
+    rows = [["Name", "Employer"], *([f"Person {number}", "A long name " * 5] for number in range(40))]
+    text = f"Our staff.\n\n{table_text(rows)}\n\n" + "It rained all through the summer. " * 60
+    contexts = [passage.context for passage in passages_of(Document("d", text))]
+    assert ["| Name | Employer |" in each for each in contexts] == [False, True, False]
