@@ -14,7 +14,7 @@ _RELATIVE = re.compile(
     rf"\b(?:(?:(?P<side>{_SHIFT}) )?(?P<date>(?:{_DAY} )?(?:{_MONTH})(?: {_DAY})?)(?: (?P<years>{_SHIFT}) year)?"
     rf"|(?P<shift>{_SHIFT}) (?P<unit>year|month))\b"
 )
-_ANCHOR = re.compile(r"(\d{4})(?:-(\d\d))?")
+_ANCHOR = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
 
 
 def find_relative_dates(text: str) -> Iterator[tuple[int, int]]:
@@ -22,7 +22,7 @@ def find_relative_dates(text: str) -> Iterator[tuple[int, int]]:
 
 
 def date_from(words: str, anchor: Term, is_past: bool) -> Term | None:
-    """A bare month is the nearest one before the anchor, or if not `is_past`, after it."""
+    """A month or a day without its year is the nearest one before the anchor, or if not `is_past`, after it."""
     match, known = _RELATIVE.fullmatch(words), _ANCHOR.match(value_of(anchor))
     if not match or not known:
         return None
@@ -35,6 +35,8 @@ def date_from(words: str, anchor: Term, is_past: bool) -> Term | None:
     if not (date := parse_date(f"{match['date']} {year}")):
         return None
     ahead = int(value_of(date)[5:7]) - month if month else 0
+    if not ahead and known[3] and (day := value_of(date)[8:]):
+        ahead = int(day) - int(known[3])
     if match["years"]:
         year += _SHIFTS[match["years"]]
     elif match["side"]:

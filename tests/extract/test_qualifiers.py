@@ -40,6 +40,8 @@ def spells(*texts):
         ("From 2004 until 2015, Ann Lee led Zenith Bank.", ("2004", "2015", True)),
         ("Ann Lee worked at Zenith Bank between May and July 2010.", ("2010-05", "2010-07", True)),
         ("Ann Lee worked at Zenith Bank from 2004-09.", ("2004", "2009", True)),
+        ("Ann Lee worked at Zenith Bank from 1998-04.", ("1998", "2004", True)),
+        ("Ann Lee has led Zenith Bank since 20 March.", ("2015-03-20", None, False)),
         ("Ann Lee led Zenith Bank from the summer of 2005 to early 2009.", ("2005", "2009", True)),
         ("Ann Lee led Zenith Bank from 2005 to the present.", ("2005", None, False)),
         ("Ann Lee has led Zenith Bank since May.", ("2015-05", None, False)),

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from rdfkbc.evidence.periods import Period, is_before, spells_of
+from rdfkbc.evidence.periods import Period, date_parts, is_before, spells_of
 from rdfkbc.evidence.reading import Sentence, tokens_of
 from rdfkbc.extract.language import english
 from rdfkbc.extract.patterns.scopes import children, scope_of, scope_of_pair, upwards
 from rdfkbc.rdf.relative_dates import date_from, find_relative_dates
 from rdfkbc.rdf.spellings import find_dates, parse_date
-from rdfkbc.rdf.terms import Term, value_of
+from rdfkbc.rdf.terms import Term
 
 _UNTIL = frozenset({"until", "till", "through"})
 _OPENING = frozenset({"from", "since", "between"})
@@ -175,7 +175,11 @@ class Periods:
             return self._closed(self._value(date, until, True), until, is_past)
         value = self._value(date, self._today, is_past or word == "since")
         if word == "from" and value and (short := _SHORT_YEAR.match(self._text, date.end)):
-            return self._closed(value, parse_date(value_of(value)[:2] + short[1]), is_past)
+            year = date_parts(value)[0]
+            years = (int(short[1]) - year) % 100  # "1998-04" runs into the next century, and "2004-03" is a month
+            if years < 50 or year % 100 + years < 100:
+                return self._closed(value, parse_date(str(year + years)), is_past)
+            return Period()
         if word == "from" and value and _TO_NOW.match(self._text, date.end):
             return Period(value, ended=False)
         is_negated = any(sentence.deps[each] == "neg" for each in children(sentence, scope))
