@@ -128,7 +128,10 @@ class Locator:
         numbers = range(len(self._sentences))
         if within:
             numbers = numbers[self._sentence_of(within) : bisect_left(self._starts, within[1]) or 1]
-        for span, label, value in chain.from_iterable(map(self._spelled_values, numbers if claimed else ())):
+        spelled = list(chain.from_iterable(map(self._spelled_values, numbers if claimed else ())))
+        if within and not any(span[0] < within[1] and within[0] < span[1] for span, _, _ in spelled):
+            spelled = [(within, *each) for each in claimed.items()][:1]  # a part of a token, as in "40[a]"
+        for span, label, value in spelled:
             is_inside = not within or (span[0] < within[1] and within[0] < span[1])
             if is_inside and label in claimed and _agrees(claimed[label], value, label):
                 number = self._sentence_of(span)

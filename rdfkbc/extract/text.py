@@ -23,10 +23,11 @@ _PLAIN = {
 }
 """Apostrophes, quotation marks, hyphens and full-width letters, as a typewriter has them."""
 _FANCY = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
-# Raised digits are a footnote mark after a word, a year or punctuation, and a power after a unit or a short number.
+# Raised digits are a footnote mark in brackets, or after a word, a year or punctuation. They are a power after a unit
+# or a short number.
 _FOOTNOTE = re.compile(
     rf"[{SUPERSCRIPT_DIGITS}](?:(?<=[^\W\d{SUPERSCRIPT_DIGITS}]{{3}}.)|(?<=\d{{3}}.)|(?<=[.,;:!?)\"'].))"
-    rf"(?:[,⁻]?[{SUPERSCRIPT_DIGITS}])*"
+    rf"(?:[,⁻]?[{SUPERSCRIPT_DIGITS}])*|\[[{SUPERSCRIPT_DIGITS}]+\]"
 )
 # Odd spaces, colour codes, control characters, halves of surrogate pairs, footnote marks such as [12], and stray tags.
 _BLANK = re.compile(
@@ -52,10 +53,11 @@ _DATELINE = re.compile(
 )
 _ESCAPED_APOSTROPHE = "&(?:#0?39|#8217|#x27|#x2019|apos|rsquo);|â€™"  # as scrapers leave it
 _SET = re.compile(
-    r"\b(?P<left>\w+)- *\n\s*(?=(?P<right>\w*))|(?P<soft>\xad(?: *\n\s*)?|\u2060)|(?P<ligature>[\ufb00-\ufb06])|\s+"
+    r"\b(?P<left>\w+)- *\n\s*(?=(?P<right>\w*))|(?P<soft>\xad(?: *\n\s*)?|\u2060|\\(?=\|))"
+    r"|(?P<ligature>[\ufb00-\ufb06])|\s+"
     rf"|(?P<apostrophe>{_ESCAPED_APOSTROPHE})"
 )
-_MAY_BE_SET = re.compile(r"[\n\xad\u2060\ufb00-\ufb06&€]|  ")
+_MAY_BE_SET = re.compile(r"[\n\xad\u2060\ufb00-\ufb06&€\\]|  ")
 
 
 def blank_out(text: str) -> str:

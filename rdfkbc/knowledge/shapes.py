@@ -25,10 +25,11 @@ def implied_schema(index: TripleIndex) -> list[Triple]:
     stated |= {(s, RDFS.comment) for p in DESCRIPTION_PROPERTIES for s, _ in index.pairs(p)}
     restrictions = datatype_restrictions(graph)
     bases = [(p, RDFS.range, restrictions[each].base) for p, each in index.pairs(RDFS.range) if each in restrictions]
-    return bases + [triple for triple in _from_shapes(graph) if triple[:2] not in stated]
+    return bases + [triple for triple in shape_schema(graph) if triple[:2] not in stated]
 
 
-def _from_shapes(graph: Graph) -> Iterator[Triple]:
+def shape_schema(graph: Graph) -> Iterator[Triple]:
+    """The declaration, domain, range, label and comment of each property that is the path of a shape."""
     sides: dict[tuple[Term, Term], set[Term]] = defaultdict(set)
     for (property_, is_inverse), classes in described_classes(graph).items():
         sides[property_, RDFS.range if is_inverse else RDFS.domain] |= classes

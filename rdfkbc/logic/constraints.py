@@ -33,6 +33,8 @@ _BOUNDS = {
     "maxExclusive": operator.lt,
 }
 _LENGTHS = {"minLength": operator.ge, "maxLength": operator.le, "length": operator.eq}
+_ANY_DAY = "1972-12-31"
+"""On which XML Schema compares times of day."""
 _NODE_KINDS = ("IRI", "BlankNode", "Literal", "BlankNodeOrIRI", "BlankNodeOrLiteral", "IRIOrLiteral")
 _LOGICAL: dict[Term, Callable[[list[bool]], bool]] = {
     SH["or"]: any,
@@ -68,7 +70,7 @@ def constraint_test(
         return lambda value: _has_datatype(value, argument)
     elif parameter == SH.nodeKind and argument in SH and short_name(argument) in _NODE_KINDS:
         return lambda value: ("Literal" if is_literal(value) else "Blank" if value in BLANK else "IRI") in argument
-    elif name in _BOUNDS and is_literal(argument):
+    elif name in _BOUNDS and _in_order(argument, operator.le, argument):  # a duration, say, has no order here
         return lambda value: _in_order(value, _BOUNDS[name], argument)
     elif parameter in (SH.minLength, SH.maxLength) and (length := _length_test(name, argument)):
         return lambda value: value not in BLANK and length(value)
@@ -157,6 +159,8 @@ def _extent(term: Term) -> tuple[int, int] | tuple[Decimal, Decimal] | None:
         return None
     if datatype_of(term) in TIME_TYPES:
         return interval_of(value_of(term))
+    if datatype_of(term) == XSD.time:
+        return interval_of(f"{_ANY_DAY}T{value_of(term)}")
     return None if (amount := amount_of(term)) is None else (amount, amount)
 
 

@@ -1,21 +1,18 @@
-"""The step of `reason` after scoring that makes a name a string, or a year a number, where the property wants that."""
+"""The step of `reason` after scoring that makes a name a string, where the property wants that."""
 
 from collections.abc import Sequence
 
 from rdfkbc.evidence.reading import Reading
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.knowledge.properties import mention_kind
 from rdfkbc.pipeline.twins import Twins
-from rdfkbc.rdf.terms import Term, is_literal, literal, value_of
+from rdfkbc.rdf.terms import Term, is_literal, literal
 from rdfkbc.rdf.vocabulary import KBC, RDF, XSD
 from rdfkbc.score.proposals import Proposals
 
 
 def settle_datatypes(knowledge: Knowledge, readings: Sequence[Reading], proposals: Proposals) -> None:
     """Rewrites the proposals."""
-    properties = {
-        term: each for term, each in knowledge.properties.items() if each.takes_strings or each.kind == "number"
-    }
+    properties = {term: each for term, each in knowledge.properties.items() if each.takes_strings}
     stated = (each for each in proposals.weighted if each[1] == KBC.states and each[2] in properties)
     statements = [each for each in stated if each[0] in proposals.passages]
     if not statements:
@@ -26,11 +23,7 @@ def settle_datatypes(knowledge: Knowledge, readings: Sequence[Reading], proposal
         passage, property_ = proposals.passages[statement[0]], properties[statement[2]]
         reading = by_id[passage.document]
         referent = next(reading.referents[each.referent] for each in reading.mentions if each.span == passage.object)
-        value = referent.meanings[0].term
-        if property_.kind == "number":
-            if mention_kind(value) == "year":
-                twins.restate(statement, literal(value_of(value).lstrip("0"), XSD.integer))
-        elif property_.kind == "text" or not is_literal(value):
+        if property_.kind == "text" or not is_literal(referent.meanings[0].term):
             twins.restate(statement, _string(referent.name, property_.datatype, knowledge.language))
 
 

@@ -1,28 +1,35 @@
 """Table cells as terms. This needs the prefixes, names and ranges of all files, so it waits until they are loaded."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import quote as percent_encode
 from urllib.parse import unquote
 
+from rdfkbc.knowledge.shapes import shape_schema
 from rdfkbc.link.minting import Minter, namesake
 from rdfkbc.link.tables import resolve_table_names
 from rdfkbc.logic.atoms import Origin, add_certain
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_TYPES, TEXT_TYPES, TIME_TYPES
+from rdfkbc.rdf.graph import Graph
 from rdfkbc.rdf.prefixes import expansions
 from rdfkbc.rdf.terms import Term, datatype_of, digest, folded, iri, literal, short_name, value_of
-from rdfkbc.rdf.vocabulary import DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SKOS, XSD
+from rdfkbc.rdf.vocabulary import BLANK, DESCRIPTION_PROPERTIES, KBC, NAME_PROPERTIES, OWL, RDF, RDFS, SH, SKOS, XSD
 from rdfkbc.sources.table_files import CELL, CELL_TYPE, convention_in
 from rdfkbc.sources.values import Convention, read_date, read_number, value_by_its_look
 from rdfkbc.store.manifest import Manifest
 from rdfkbc.tables import Tables, one_of, quote, within
+from rdfkbc.units.declarations import UnitDeclarations
+from rdfkbc.units.units import Unit, currencies_called
 
 IS_CELL = f"(ends_with(o, {quote(f'^^{KBC.cell}')}) OR o[-1] = '>' AND contains(o, {quote(f'^^{CELL_TYPE.opening}')}))"
 """SQL for whether the object `o` is a cell that may be a value."""
 HAS_CELL = " OR ".join([*(within(place, CELL) for place in "spo"), IS_CELL])
 
 _TRUTHS = {"true": "true", "yes": "true", "1": "true", "false": "false", "no": "false", "0": "false"}
+_DECLARATIONS = frozenset({OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property, OWL.Class, RDFS.Class})
+_SIGN = re.compile(r"[A-Z]{0,2}[$£€¥]|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])")
 _RENAMED = "old VARCHAR, new VARCHAR"
 _READ = "old VARCHAR, new VARCHAR, problem VARCHAR"
 
@@ -112,16 +119,21 @@ class CellReader:
         self._declared: dict[Term, set[Term]] = defaultdict(set)
         for term, kind in tables.rows(
             f"""SELECT s, o FROM loaded WHERE p = {quote(RDFS.range)}
-                OR o IN {one_of([OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property, OWL.Class, RDFS.Class])}"""
+                OR o IN {one_of(_DECLARATIONS)}"""
         ):
             self._declared[term].add(kind)
         self._named: dict[str, set[Term]] = defaultdict(set)
+        shape_names = self._declare_by_shapes()
         for term in self._declared:
             self._named[folded(short_name(term))].add(term)
         for term, name in tables.stream(f"SELECT s, o FROM loaded WHERE p IN {one_of(NAME_PROPERTIES)}"):
             self._named[folded(value_of(name))].add(term)
             self._labelled.add(term)
+        for term, name in shape_names:
+            if term not in self._labelled:
+                self._named[folded(value_of(name))].add(term)
         self._inherit_datatypes()
+        self._wanted_units = cache(self._find_units)
 
     def thing(self, cell: str, is_property: bool = False) -> Term:
         if known := RDF.type if is_property and cell == "a" else self.known(cell, is_property):
@@ -143,6 +155,7 @@ class CellReader:
         if declared & TIME_TYPES:
             return read_date(cell, convention, keeps_midnight=bool(declared & {XSD.dateTime, XSD.dateTimeStamp}))
         if declared & (INTEGER_TYPES | FRACTION_TYPES):
+            self._check_currency(cell, property_)
             return read_number(cell, convention, is_whole=not declared & FRACTION_TYPES)
         if XSD.boolean in declared:
             if cell.lower() not in _TRUTHS:
@@ -174,6 +187,35 @@ class CellReader:
         if len(fitting) > 1:
             raise ValueError(f"the name {cell!r} fits {' and '.join(sorted(fitting)[:5])}. Write the IRI that you mean")
         return min(fitting, default=None)
+
+    def _declare_by_shapes(self) -> list[tuple[Term, Term]]:
+        """Shapes give the ranges that the ontology does not. Returns the names that they give to properties."""
+        triples = self._tables.rows(f"SELECT s, p, o FROM loaded WHERE {within('p', SH)}")
+        if triples:
+            triples += self._tables.rows(f"SELECT s, p, o FROM loaded WHERE p IN {one_of([RDF.first, RDF.rest])}")
+        schema = list(shape_schema(Graph(triples)))
+        ranged = {term for term, kinds in self._declared.items() if kinds - _DECLARATIONS}
+        for term, link, kind in schema:
+            if link in (RDF.type, RDFS.range) and term not in ranged and term not in BLANK:
+                self._declared[term].add(kind)
+        return [(term, name) for term, link, name in schema if link == RDFS.label]
+
+    def _check_currency(self, cell: str, property_: Term) -> None:
+        """A sign is dropped only if it may stand for the unit that the property declares."""
+        units = currencies_called(sign[0]) if (sign := _SIGN.search(cell)) else ()
+        if units and (wanted := self._wanted_units(property_)) and wanted.isdisjoint(units):
+            raise ValueError(f"{cell!r:.60} is not in {min(wanted).name}, as its property demands. Convert it")
+
+    def _find_units(self, property_: Term) -> set[Unit]:
+        above = self._tables.rows(
+            f"""WITH RECURSIVE above(term) AS (
+                    SELECT {quote(property_)}
+                    UNION SELECT o FROM loaded JOIN above ON s = term WHERE p = {quote(RDFS.subPropertyOf)}
+                ) FROM above ORDER BY term <> {quote(property_)}, term"""
+        )
+        names = f"SELECT o FROM loaded WHERE s = {quote(property_)} AND p IN {one_of(NAME_PROPERTIES)} ORDER BY o"
+        labels = [value_of(name) for (name,) in self._tables.rows(names)]
+        return set(UnitDeclarations(self._tables).measure((term for (term,) in above), labels, "en").units)
 
     def _inherit_datatypes(self) -> None:
         """A property takes the datatypes of its superproperties, and those that its range restricts."""

@@ -37,6 +37,9 @@ def quantity_of(sentence: Sentence, number: Mention) -> Quantity:
     if scale := MONEY_SCALES.get("".join(sentence.words[number.stop : number.stop + 1])):
         money, end = _units_after(sentence, number.stop + 1)  # "5m euros"
         units, stop, scale = (money, end, scale) if money and money[0].is_currency else (units, stop, None)
+    if not units and sentence.words[stop : stop + 1] == ("in",):
+        money, end = _units_after(sentence, stop + 1)  # "5 million in Canadian dollars", but not "in real terms"
+        units = money if money and money[0].is_currency and sentence.pos[end - 1] in ("NOUN", "PROPN") else ()
     signed = _units_before(sentence, number.first)
     # "$5 million Canadian dollars"
     units = tuple(each for each in units if each in signed) or signed or units

@@ -30,14 +30,34 @@ def units_called(words: str) -> tuple[Unit, ...]:
     """Likeliest first: "$" is the dollar of the United States, or any other."""
     currencies = _currencies().get(words) or _currencies().get(words.lower(), [])
     words = re.sub(r"(?i)per ?cent$", "percent", words.replace("sq.", "sq").replace(" an ", " per "))
+    words = re.sub(r"^kilos?$", "kilogram", words)  # and no thousand seconds
     spelled = _physical(re.sub(r"(?<=[a-z])([23])$", r"**\1", words)) if _SPELLING.fullmatch(words) else None
     # "nautical miles", "degrees Celsius"
     joined = re.sub(r"^degrees_", "degree_", words.replace(" ", "_"))
     physical = spelled or (_physical(joined) if joined.isidentifier() else None)
+    physical = None if physical and _is_plain_word(words, physical) else physical
     units = (*(Unit(code, True) for code in currencies), *([physical] if physical else ()))
     # Nothing tells which pesos are meant, or which pounds. So they keep that name, unless a property asks for one.
     is_open = len(units) > 1 and words[-1].isalpha() and units[0].name != "USD"
     return (Unit(words, True), *units) if is_open else units
+
+
+def currencies_called(words: str) -> tuple[Unit, ...]:
+    """By a code, a sign or a name, in its own letter case."""
+    return tuple(Unit(code, True) for code in _currencies().get(words, ()))
+
+
+def _is_plain_word(words: str, unit: Unit) -> bool:
+    """Pint joins any prefix to any unit, and so takes "cats" for hundredths of a technical atmosphere.
+
+    A prefix's symbol counts only before a metric unit, or as in "kcal".
+    """
+    if not (words.isalpha() and words.islower()):
+        return False
+    for prefix, base, _ in _registry().parse_unit_name(unit.name)[:1]:
+        if prefix not in ("", "kilo") and not words.startswith(prefix):
+            return not f"{_registry().get_root_units(base)[0]:e}".startswith("1.000000")  # a power of ten
+    return False
 
 
 def declared_unit(term: Term) -> Unit | None:

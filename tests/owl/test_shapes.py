@@ -130,3 +130,20 @@ def test_a_new_entity_has_its_name_under_the_property_that_a_shape_requires(kb, 
     assert 'low_tide> <https://schema.org/name> "Low Tide"' in triples(kb, conforming=True)
     kb.export(tmp_path / "earlier.nt")
     assert kb.changes(since=tmp_path / "earlier.nt").removed == []
+
+
+def test_times_of_day_are_compared_and_a_bound_without_an_order_rejects_nothing(reasoned):
+    shapes = """:S sh:targetSubjectsOf :opens ;
+        sh:property [ sh:path :opens ; sh:maxInclusive "12:00:00"^^xsd:time ; sh:lessThan :closes ],
+                    [ sh:path :wait ; sh:maxInclusive "PT1H"^^xsd:duration ] ."""
+    times = (f':shop :{name} "{hour}:00:00"^^xsd:time' for name, hour in (("opens", 11), ("opens", 13), ("closes", 17)))
+    facts = reasoned(SH + shapes + candidates(*times, ':shop :wait "PT5M"^^xsd:duration'))
+    assert accepted(facts) == {"shop opens 11:00:00", "shop closes 17:00:00", "shop wait PT5M"}
+
+
+def test_shapes_alone_say_how_to_read_a_table(kb, write):
+    code = ":AlbumShape sh:property [ sh:path :code ; sh:datatype xsd:string ] ."
+    rows = "subject,predicate,object\nLow Tide,record label,Tern\nLow Tide,released,1999\nLow Tide,code,1984\n"
+    kb.load(write("o.ttl", ALBUMS + code), write("seed.csv", rows))
+    kb.reason()
+    assert kb.query('ASK { ?album :label [ rdfs:label "Tern" ] ; :released "1999"^^xsd:gYear ; :code "1984" }')

@@ -23,7 +23,7 @@ _TITLES = english.ROLES | {"lady", "lord"}
 _COMMON = english.ROLES.union(NOUN_SORTS)
 _ATTRIBUTIVE = ("compound", "nmod", "amod")
 _LONGEST_TITLE = 12
-_SCALED = re.compile(r"[\d.,]+(?:bn|m|k)")
+_NUMERAL = re.compile(r"[\d.,]+(?:bn|m|k)|(?:[-\N{MINUS SIGN}]|[A-Z]{1,2}\$)\d[\d.,]*(?:bn|m|k)?")
 
 
 class Shapes:
@@ -221,9 +221,9 @@ class Shapes:
 
     def numbers(self) -> Iterator[Range]:
         """Runs of number words, with the currency sign before them."""
-        # Taggers take "3bn" for a noun, and "US$" or "°" for a number.
+        # Taggers take "3bn" for a noun, "-5" for punctuation, and "US$" or "°" for a number.
         tagged = zip(self._words, self._pos, strict=True)
-        is_number = [(tag == "NUM" and word[-1] not in "$°") or bool(_SCALED.fullmatch(word)) for word, tag in tagged]
+        is_number = [(tag == "NUM" and word[-1] not in "$°") or bool(_NUMERAL.fullmatch(word)) for word, tag in tagged]
         for first, stop in _runs(is_number):
             if self._bare[first:stop] != ["one"]:
                 yield first - (first > 0 and self._words[first - 1][-1] in "$£€¥"), stop

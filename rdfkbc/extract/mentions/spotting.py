@@ -18,10 +18,12 @@ from rdfkbc.knowledge import Knowledge
 from rdfkbc.link.names import name_key
 from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.spellings import MONEY_SCALES, find_dates, number_style, parse_number
+from rdfkbc.units.units import currencies_called
 
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "X", "NUM"})
 _SHAPED = Source.ENTITY | Source.TITLE
 _BOUNDING = (_SHAPED | Source.NAME).value
+_CURRENCY = re.compile(r"\b(?:[A-Z]{1,2}\$|[A-Z]{3}(?= ?\d))")
 _DIGIT = re.compile(r"\d")
 
 
@@ -129,8 +131,20 @@ class _Search:
                 spot.label, spot.value = "DATE", value
         for first, stop in self._shapes.numbers() if "number" in self._schema.kinds else ():
             span = self._span((first, stop))
+            self._drop_names_in_amount(first, stop)
+            year = self.spots.get(self._span((first, first + 1))) if stop - first > 1 else None
+            if year and year.source == Source.VALUE and parse_number(self._spelling(span)):  # "2000 million"
+                del self.spots[year.span]
             if self._is_free(span) and not any(date[0] <= span[0] < date[1] for date in spelled_out):
                 self._add_number(first, stop)
+
+    def _drop_names_in_amount(self, first: int, stop: int) -> None:
+        """The capitals of "EUR 5 million" and "HK$5" look like an unknown name's."""
+        span = self._span((max(first - 1, 0), stop))
+        names = [key for key, spot in self.spots.items() if _is_within(key, span) and not (spot.matches or spot.value)]
+        if names and (sign := _CURRENCY.search(self._text, span[0], self._sentence.ends[first])):
+            for key in names if currencies_called(sign[0]) else ():
+                del self.spots[key]
 
     def _add_number(self, first: int, stop: int) -> None:
         """With the scale that follows it, which need not be tagged as a number: "3,5 Millionen", "3 x 10⁶"."""
