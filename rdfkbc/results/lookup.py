@@ -57,7 +57,8 @@ class Lookup:
                 statement, self._with_names, implied_record(triple, names, facts_of) | self.describe(statement)
             )
         record = {role: [term] for role, term in zip(TRIPLE_ROLES, triple, strict=True)}
-        return read_fact(statement, self._with_names, record | {KBC.origin: [KBC.Seed]})
+        is_minted = any(self._snapshot.match(*triple, names.graph(ResultGraph.ENTITIES)))
+        return read_fact(statement, self._with_names, record | {KBC.origin: [KBC.Certain if is_minted else KBC.Seed]})
 
     def statement(self, address: str) -> Fact | None:
         """The fact of this `iri`, under whatever base it was exported."""

@@ -107,6 +107,8 @@ class Selection:
         order = f"{'confidence DESC, ' * surest_first}s, p, o"
         self.tables.create("ranked", f"SELECT name, row_number() OVER (ORDER BY {order}) - 1 AS place FROM chosen")
         facts = read_facts(self.tables, "FROM provenance", "ranked", self.size)
+        if Listed.CONTRADICTING in self._statuses:  # seed that texts only deny has no status on record
+            facts = (fact if fact.status else replace(fact, status=FactStatus.KNOWN.value) for fact in facts)
         if Listed.UNASSERTED not in self._statuses:
             return facts
         return (replace(fact, status=Listed.UNASSERTED.value) if fact.modality else fact for fact in facts)

@@ -15,7 +15,7 @@ from rdfkbc.knowledge.properties import kind_of, mention_kind
 from rdfkbc.link.sorts import LABEL_SORTS
 from rdfkbc.rdf.spellings import parse_date, parse_number
 from rdfkbc.rdf.terms import Term, is_literal, short_name
-from rdfkbc.rdf.vocabulary import BLANK, KBC
+from rdfkbc.rdf.vocabulary import BLANK, KBC, RDF
 from rdfkbc.results.lookup import Lookup
 from rdfkbc.results.sightings import Page, Side, Sightings, StoredMention
 from rdfkbc.results.stages import Stage, Trace
@@ -88,6 +88,14 @@ class _Tracer:
         current = self._lookup.current  # a document's graph has the meanings from before identity was resolved
         triples = product(sorted(set(map(current, subjects))), [self._property.iri], sorted(set(map(current, values))))
         if facts := tuple(filter(None, map(self._lookup.either_way, triples))):
+            return Trace(Stage.LOW_SCORE, "", facts=facts)
+
+        # The words may have given another value: a number in the property's unit, or a name as a string.
+        places = {(page.id, each.span) for each in mentions[1]}
+        about = {triple for each in subjects for triple in self._lookup.triples(RDF.subject, current(each))}
+        others = filter(None, (self._lookup.fact(each) for each in sorted(about) if each[1] == self._property.iri))
+        restated = (fact for fact in others if any((each.document, each.object) in places for each in fact.evidence))
+        if facts := tuple(fact for fact in restated if fact.datatype):
             return Trace(Stage.LOW_SCORE, "", facts=facts)
 
         nearest = min(product(*map(page.spans_of, self._sides)), key=lambda pair: abs(pair[0][0] - pair[1][0]))

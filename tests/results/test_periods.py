@@ -153,8 +153,8 @@ def test_a_denial_stays_with_the_fact_that_it_denies(kb, write, tmp_path):
     assert not list(kb.facts(status="unasserted"))
     kb.export(tmp_path / "out.csv", status="contradicting")
     [row] = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
-    assert [row[name] for name in ("object_label", "quote", "speaker", "modality")] == [
-        *("Lena Hart", denial, "Omar Reed", "negated")
+    assert [row[name] for name in ("status", "object_label", "quote", "speaker", "modality")] == [
+        *("known", "Lena Hart", denial, "Omar Reed", "negated")
     ]
     assert f"denied, according to Omar Reed: “{denial}”" in str(
         kb.explain("Orbit Labs", "chief executive", "Lena Hart")

@@ -7,7 +7,7 @@ import pytest
 
 from rdfkbc.rdf.terms import iri, literal
 from rdfkbc.units.headings import measure_of
-from rdfkbc.units.units import convert, declared_unit
+from rdfkbc.units.units import convert, declared_unit, units_called
 
 ONTOLOGY = """
 @prefix qudt: <http://qudt.org/schema/qudt/> . @prefix unit: <http://qudt.org/vocab/unit/> .
@@ -28,6 +28,12 @@ EXPECTED = {
     "Lark Foods had a revenue of Rs 500 million.": None,
     "Rook Foods had a revenue of 9 million kr.": None,
     "Wren Foods had a revenue of 300 crore rupees.": None,
+    "Kiwi Foods had a revenue of 5 million in Canadian dollars.": None,
+    "Coot Foods had a revenue of 2000 million dollars.": ("2000000000", "USD"),
+    "Teal Foods had a revenue of USD 6 million.": ("6000000", "USD"),
+    "Swan Foods has a debt of HK$5 million.": ("5000000", "HKD"),
+    "The Fen Canal has a length of 1500 m.": ("1.5", "kilometer"),
+    "The Bog Canal has a length of 1500-1800 m.": None,
     "The Mill Road has a length of 3 city blocks.": None,
     "The Tarn Canal has a length of 10 miles.": ("16.09344", "kilometer"),
     "The Vale Tunnel has a length of 800 m.": ("0.8", "kilometer"),
@@ -48,6 +54,25 @@ def test_quantities_are_converted_kept_or_refused(kb, write):
     assert found == sorted((text, *value) for text, value in EXPECTED.items() if value)
     assert {len(fact.evidence) for fact in facts} == {2}
     assert "as yen cannot to dollars" in str(kb.explain("Sakura Motors", "revenue", "5000000000"))
+    assert [fact.object for fact in kb.explain("Tarn Canal", "length", "10").facts] == ["16.09344"]
+
+
+def test_a_loaded_amount_in_another_currency_is_refused(kb, write):
+    header, ontology = "subject,predicate,object", ONTOLOGY + ":sales rdfs:subPropertyOf :revenue ."
+    seed = write("seed.csv", f"{header}\nAlpha,:sales,¥5 billion\nBeta,revenue,$5m\nGamma,debt,€5m\n")
+    claims = write("claims.csv", f"{header},confidence\nDelta,revenue,EUR 40,0.9\nEcho,revenue,USD 40,0.9\n")
+    [problem] = kb.load(write("o.ttl", ontology), seed, claims).skipped
+    assert "'¥5 billion' is not in USD" in problem
+    kb.reason()
+    assert list(map(str, kb.facts())) == ["Echo / revenue / 40"]
+
+
+@pytest.mark.parametrize(
+    ("word", "names"),
+    [("cats", []), ("act", []), ("kilos", ["kilogram"]), ("kcal", ["kilocalorie"]), ("ml", ["milliliter"])],
+)
+def test_a_plain_word_is_no_unit_with_a_prefix(word, names):
+    assert [unit.name for unit in units_called(word)] == names
 
 
 @pytest.mark.parametrize(
@@ -82,6 +107,7 @@ Others
 |---|---|---|---|
 | Kite Digital | 12.5 | 7 | 1,500 |
 | Tern Works | $7 | 8 | 2,000 |
+| Coot \\| Teal | 1999 | 9 | 3000[a] |
 """
 INFOBOX = """# Vale Foods
 
@@ -112,6 +138,8 @@ def test_a_table_has_its_units_in_its_cells_or_its_headers(kb, write):
         "Kite Digital / staff (thousands) / 1.5 None",
         "Tern Works / revenue / 7000000 USD",
         "Tern Works / staff (thousands) / 2 None",
+        "Coot | Teal / revenue / 1999000000 USD",
+        "Coot | Teal / staff (thousands) / 3 None",
         "Vale Foods / revenue / 1500000000 USD",
         "Vale Foods / length / 0.25 kilometer",
         "Vale Foods / staff (thousands) / 9 None",

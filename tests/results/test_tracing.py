@@ -69,3 +69,7 @@ def test_a_property_that_the_run_leaves_out_is_named(built, tmp_path):
     kb = KnowledgeBase(shutil.copytree(built.store, tmp_path / "copy"))
     kb.reason(property="date of birth")
     assert "--all-properties" in kb.explain("Cleo Marsh", "works for", "Zenith").trace.cause
+
+
+def test_the_name_of_a_new_entity_is_not_called_seed(built):
+    assert "Cleo Marsh / label / Cleo Marsh: certain" in str(built.explain("Cleo Marsh", "works for", "Acme"))
