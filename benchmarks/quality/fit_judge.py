@@ -11,7 +11,6 @@ from sklearn.linear_model import LogisticRegression
 from rdfkbc.rdf.terms import value_of
 from rdfkbc.score.arrays import Column, Floats, Ints, join
 from rdfkbc.score.statements import Statements
-from rdfkbc.score.suppression import clusters
 
 NEGATIVES = 30_000
 """About so many false statements of a task are sampled."""
@@ -60,7 +59,7 @@ def fit_opinion(tasks: Sequence[Scored], truths: Sequence[Floats]) -> dict[str, 
     for task, truth in zip(tasks, truths, strict=True):
         judged, scores, _ = task.verdicts
         matrix = np.column_stack(list(scores.values()))
-        objects = clusters(task.corpus)[task.corpus.occurrences.right[judged.occurrence]]
+        objects = task.corpus.mentions.cluster[task.corpus.occurrences.right[judged.occurrence]]
         right, wrong = np.flatnonzero(truth == 1), np.flatnonzero((truth == 0) & (scores["entailment"] > -2))
         wrong = wrong[np.argsort(objects[wrong])]
         ours, theirs = join(objects[right], objects[wrong])

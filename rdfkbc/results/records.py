@@ -106,8 +106,8 @@ class Records:
         rows = self._tables.rows(
             f"SELECT {names}, o FROM statements WHERE {condition} ORDER BY s, p, o LIMIT {_NAMED_FACTS}"
         )
-        listing = [" / ".join(map(value_of, (s, p, name or o))) for s, p, name, o in rows]
-        return count, "; ".join(listing + ["and more"] * (count > _NAMED_FACTS))
+        listing = list(dict.fromkeys(" / ".join(map(value_of, (s, p, name or o))) for s, p, name, o in rows))
+        return count, "; ".join(listing + ["and more"] * (count > len(listing)))
 
     def quads(self, decisions: Iterable[Triple]) -> str:
         """A query for all the result graphs and the default graph."""

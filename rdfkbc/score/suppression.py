@@ -3,13 +3,9 @@
 import numpy as np
 
 from rdfkbc.knowledge import Knowledge
-from rdfkbc.score.arrays import Groups, Ints, ints
+from rdfkbc.score.arrays import Groups, ints
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
-
-
-def clusters(corpus: Corpus) -> Ints:
-    return corpus.mentions.cluster
 
 
 def suppress(knowledge: Knowledge, corpus: Corpus, statements: Statements) -> Statements:

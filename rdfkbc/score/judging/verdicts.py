@@ -15,7 +15,6 @@ from rdfkbc.score.arrays import Bools, Column, Floats, Groups, Ints, mix, sigmoi
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.judging.retrieval import Retrieval
 from rdfkbc.score.statements import Statements
-from rdfkbc.score.suppression import clusters
 from rdfkbc.score.weights import weighed
 
 _USUAL_WINS, _USUAL_ASSENT, _ASSENT_PRIOR = 0.6, 0.2, 5
@@ -35,7 +34,7 @@ class Verdicts(NamedTuple):
 
 class Jury:
     def __init__(self, knowledge: Knowledge, corpus: Corpus, retrieval: Retrieval) -> None:
-        self._corpus, self._retrieval, self._cluster = corpus, retrieval, clusters(corpus)
+        self._corpus, self._retrieval, self._cluster = corpus, retrieval, corpus.mentions.cluster
         numbers = {iri: number for number, iri in enumerate(knowledge.properties)}
         self._above = [
             [numbers[other] for other in each.superproperties if other != iri and other in numbers]

@@ -13,7 +13,6 @@ from rdfkbc.rdf.terms import Term
 from rdfkbc.score.arrays import Bools, Floats, Groups, Ints, code, ints, sigmoid
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.statements import Statements
-from rdfkbc.score.suppression import clusters
 from rdfkbc.score.zero_shot.cues import Cue, Cues
 from rdfkbc.score.zero_shot.descriptions import label_cues, label_penalty, matchable
 from rdfkbc.score.zero_shot.entity_types import EntityTypes
@@ -78,7 +77,7 @@ class CueSimilarity:
         if not found:
             return Statements.union()
         rows, numbers, score, merit = map(np.concatenate, zip(*found, strict=True))
-        table, cluster = self._corpus.occurrences, clusters(self._corpus)
+        table, cluster = self._corpus.occurrences, self._corpus.mentions.cluster
         left, right = cluster[table.left[rows]], cluster[table.right[rows]]
         lag = Groups(np.minimum(left, right), np.maximum(left, right)).max(merit) - merit
         score -= lag + _ECHO * (lag > 0) * self._types.is_vague[numbers]
