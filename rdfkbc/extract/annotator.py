@@ -123,7 +123,7 @@ class Annotator:
             self._finder.add(text, sentences, spots, by_others, Source.MODEL)
         resolve_abbreviations(text, sentences, spots, self._lexicon)
         if document.title:
-            name_defined_term(sentences, spots, self._lexicon)
+            name_defined_term(document.title, sentences, spots, self._lexicon)
             name_after_title(blank_out(document.title), sentences, spots, self._lexicon)
         return spots
 

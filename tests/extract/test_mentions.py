@@ -107,7 +107,9 @@ def test_exhaustive_labels_silence_the_names_that_they_pass_over(reader):
     assert known("<urn:kb:Illness>") == {"mg", "iron", "magnesium"}
 
 
-@pytest.mark.parametrize("term", ["Euura oblita", "Lipoic acid synthetase", "Ring finger protein 43"])
+@pytest.mark.parametrize(
+    "term", ["Euura oblita", "Lipoic acid synthetase", "Ring finger protein 43", "Monday is a Long Road", "Tinea vera"]
+)
 def test_the_term_that_an_article_defines_is_one_name(extractor, term):
     text = f"{term} is a species of sawfly. Ann Lee studied {term} in Leeds."
     reading = next(extractor().read([Document("d", text, title=term)]))

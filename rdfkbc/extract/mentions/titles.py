@@ -39,12 +39,13 @@ def name_after_title(title: str, sentences: Sequence[Sentence], spots: list[list
         spots[0] = [*(other for other in spots[0] if not other.overlaps(spot)), spot]
 
 
-def name_defined_term(sentences: Sequence[Sentence], spots: list[list[Spot]], lexicon: Lexicon) -> None:
+def name_defined_term(title: str, sentences: Sequence[Sentence], spots: list[list[Spot]], lexicon: Lexicon) -> None:
     """What an article opens by defining is a name, though it ends in lower case: "Euura oblita is a sawfly"."""
-    defining = next((each for each in sentences[:2] if _defined_term(each)), None)
-    if not defining:
+    for defining, found in zip(sentences[:2], spots, strict=False):
+        if term := _title_as_subject(title, defining, found) or _defined_term(defining):
+            break
+    else:
         return
-    term = _defined_term(defining)
     size, gaps = len(term), (start > end for start, end in zip(defining.starts[1:], defining.ends, strict=False))
     name = "".join(word + " " * gap for word, gap in zip(term, gaps, strict=False)).strip()
     for number, sentence in enumerate(sentences) if not lexicon.look_up(name) else ():
@@ -54,6 +55,15 @@ def name_defined_term(sentences: Sequence[Sentence], spots: list[list[Spot]], le
                 spot = Spot(span, number, first, stop, head_of(sentence, first, stop), name, Source.TITLE)
                 kept = (each for each in spots[number] if each.matches or not first <= each.first < each.stop <= stop)
                 spots[number] = [*(each for each in kept if each.span != span), spot]
+
+
+def _title_as_subject(title: str, sentence: Sentence, spots: list[Spot]) -> tuple[str, ...]:
+    """The words of the title, if they open a definition and are not yet one name. The parser often cuts them up."""
+    letters, words = "".join(unqualified(title).lower().split()), sentence.words
+    stops = range(2, min(len(words), _LONGEST_TERM + 1))
+    stop = next((each for each in stops if "".join(words[:each]).lower() == letters), 0)
+    is_named = any((each.first, each.stop) == (0, stop) and Source.PHRASE not in each.source for each in spots)
+    return words[:stop] if stop and words[stop] in ("is", "was", "(") and not is_named else ()
 
 
 def _defined_term(sentence: Sentence) -> tuple[str, ...]:
