@@ -58,7 +58,7 @@ Judgements = Annotated[
     typer.Option(
         min=1,
         metavar="N",
-        help=f"What the large models may spend. The default, {JUDGEMENTS:,}, takes about four minutes of two cores.",
+        help=f"What the large models may spend. The default, {JUDGEMENTS:,}, takes two cores 4 to 13 minutes.",
     ),
 ]
 Encoding = Annotated[
