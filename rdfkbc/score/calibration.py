@@ -9,8 +9,8 @@ from rdfkbc.score.arrays import Bools, Floats
 _LEAST_BY_LABELS, _LEAST_BY_PHRASES, _LEAST_IF_CALIBRATED = 0.24, 0.3, 0.2
 """Most real text states no fact, so its many faint statements would drag an uncalibrated threshold down. Users who list
 example phrases have asked for less guessing."""
-_LEAST_IF_JUDGED = 0.5
-"""Takes the place of the bound for example phrases, since the judge finds many facts below it, half of them wrong."""
+_LEAST_IF_JUDGED = 0.62
+"""Takes the place of the bound for example phrases, since the judge finds many doubtful facts."""
 _OUT_OF_REACH, _PRIOR_FACTS = 0.3, 200
 """Stated facts that never become candidates, for each that does, and how many labels that guess is worth."""
 
@@ -27,7 +27,7 @@ def decision_threshold(
     """With calibrated probabilities, F1 is greatest when the threshold is half that greatest F1.
 
     Of the facts in complete regions, so many were `reached` by a candidate, and so many `missed`.
-    `phrased` is the share of the properties that have example phrases.
+    `phrased` is the share of the properties that rest on example phrases rather than on known facts.
     """
     out_of_reach = (missed + _OUT_OF_REACH * _PRIOR_FACTS) / (reached + _PRIOR_FACTS)
     ranked = np.sort(probability)[::-1]

@@ -166,7 +166,7 @@ class Scorer:
         shift[signals.is_best] = logit(probability) - half[signals.is_best]
         scored = sigmoid(half + document_facts(self._corpus, statements).max(shift)).round(4)
         is_usable = self.supervision.is_usable[signals.best.occurrence]
-        phrased = float(self._has_phrases.mean())
+        phrased = float((self._has_phrases * (1 - self.supervision.supervised)).mean())
         threshold = decision_threshold(probability[is_usable], *labels.reach, phrased, is_judged=bool(self.judge))
         return Scores(statements.with_probability(scored), threshold, bins, unseen)
 
@@ -232,6 +232,7 @@ class Scorer:
         score = (score + say * gap).round(3)
         columns = {name: each * (1 - say) for name, each in columns.items()} | {
             "rare": columns["rare"],
+            "phrased": self._has_phrases[found.property],
             **{name: is_judged * np.append(each, 0)[rows] for name, each in verdict.items()},
             "judged": is_judged,
             "verdict": is_judged * gap,
