@@ -34,10 +34,10 @@ SMALL_CHARACTERS, MOST_SMALL = 5000, 25
 PRIOR = {"score": 1.0, "belief": 1.0, "bias": -0.3, "vague": 0.4}
 """Where the weights start from; the others start from 0. The last two put even odds of the first pass near the
 threshold, also for vague properties, whose scores run lower."""
-JUDGED_PRIOR = {"subject anaphor": -0.6, "object anaphor": -0.6, "type fit": 0.6, "phrased": 0.7}
+JUDGED_PRIOR = {"subject anaphor": -0.6, "object anaphor": -0.6, "type fit": 0.6, "phrased": 0.45, "bias": -0.05}
 """The judge believes a wrongly resolved pronoun, and a wrong type. The benchmarks seldom count those errors: they leave
-pronouns out, and score a passage only for some properties. Properties with example phrases are right more often
-than their verdicts say, which only one task can show."""
+pronouns out, and score a passage only for some properties. None has example phrases: that weight comes from
+model-labelled facts of the starter ontology on news."""
 RAISING = {"other occurrences", "pair documents", "lead in document", "lead on other roles", "boundary", "elsewhere"}
 RAISING |= {"classifier share", "unmatched", "description", "precedent", "seed"}
 LOWERING = {"occurrences", "distance", "narrowed", "frequency", "phrase", "anaphor"}
@@ -48,7 +48,7 @@ LOWEST = {"high score": -0.3, "vague score": -0.5}
 """Without examples a weight may move only the way that common sense says, and the others not at all. Most benchmark
 sentences were chosen because they state a fact, and free weights would learn that any sentence does, and
 that only the opening of a text matters."""
-WITH_MANY = {"score": (0, 0), "phrased": (-0.7, -0.7), "high score": (-0.8, None)}
+WITH_MANY = {"score": (0, 0), "phrased": (-0.45, -0.45), "high score": (-0.8, None)}
 """With many examples, for the same reason, only these moves are bounded."""
 NO_DEFAULT = {"facts in document", "pairs in sentence", "pair elsewhere", "lead for pair", "best in sentence", "order"}
 NO_DEFAULT |= {"share of document", "share", "total", "rival", "size", "documents"}

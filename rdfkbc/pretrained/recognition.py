@@ -1,5 +1,6 @@
 """Whether some words name a person, an organisation or a place, by a second opinion on spaCy's recogniser."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -18,6 +19,8 @@ MODEL = HubModel(
 )
 SORTS = ("none", "other", "person", "organisation", "place")
 """Its tags are O, and then B and I of each of the other four."""
+_CAPITALS = re.compile(r"\b[A-Z]{5,}\b")
+"""It takes a dateline's LOUISVILLE for no name."""
 
 
 class Recogniser:
@@ -26,6 +29,7 @@ class Recogniser:
 
     def probabilities(self, spans: Sequence[tuple[str, tuple[int, int]]], done: Callable[[int], None]) -> Array:
         """For each text with a span in it, a column for each of `SORTS`: the mean over the span's words."""
+        spans = [(_CAPITALS.sub(lambda word: word[0].title(), text), span) for text, span in spans]
         texts = list(dict.fromkeys(text for text, _ in spans))
         tags = dict(zip(texts, self._model.logits([(text,) for text in texts], done), strict=True))
         found = np.zeros((len(spans), len(SORTS)))

@@ -6,11 +6,9 @@ import numpy as np
 
 from rdfkbc.score.arrays import Bools, Floats
 
-_LEAST_BY_LABELS, _LEAST_BY_PHRASES, _LEAST_IF_CALIBRATED = 0.24, 0.3, 0.2
-"""Most real text states no fact, so its many faint statements would drag an uncalibrated threshold down. Users who list
-example phrases have asked for less guessing."""
-_LEAST_IF_JUDGED = 0.62
-"""Takes the place of the bound for example phrases, since the judge finds many doubtful facts."""
+_LEAST_IF_FAST, _LEAST_IF_JUDGED, _LEAST_IF_CALIBRATED = (0.24, 0.3), (0.28, 0.62), 0.2
+"""Most real text states no fact, so its many faint statements would drag an uncalibrated threshold down. The pairs are
+without and with example phrases: users who list those have asked for less guessing."""
 _OUT_OF_REACH, _PRIOR_FACTS = 0.3, 200
 """Stated facts that never become candidates, for each that does, and how many labels that guess is worth."""
 
@@ -32,7 +30,7 @@ def decision_threshold(
     out_of_reach = (missed + _OUT_OF_REACH * _PRIOR_FACTS) / (reached + _PRIOR_FACTS)
     ranked = np.sort(probability)[::-1]
     expected_f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + (1 + out_of_reach) * ranked.sum())
-    least = _LEAST_BY_LABELS + phrased * ((_LEAST_IF_JUDGED if is_judged else _LEAST_BY_PHRASES) - _LEAST_BY_LABELS)
+    least = float(np.interp(phrased, (0, 1), _LEAST_IF_JUDGED if is_judged else _LEAST_IF_FAST))
     least += (_LEAST_IF_CALIBRATED - least) * reached / (reached + _PRIOR_FACTS)
     return round(max(float(expected_f1.max(initial=0)) / 2, least), 2)
 

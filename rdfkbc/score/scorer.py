@@ -48,7 +48,7 @@ Complete labels raise that."""
 _SHARPENING = 2.0
 """The classifier learns best from verdicts that are made firmer, and a little more generous, than they are."""
 _STUDENT, _TAUGHT = 0.7, 0.65
-"""The classifier's greatest share beside the retrieval, and beside a verdict."""
+"""The greatest share of what examples have taught, beside an expected verdict and beside a real one."""
 
 _WEAK, _DECIDED = 0.3, 0.1
 """Sample weights in the combiner, beside a complete label. The seed is noisy, and curators choose what to decide."""
@@ -124,7 +124,7 @@ class Scorer:
     def _learn_from(self, judge: Judge, teacher: Teacher) -> None:
         def belief(statements: Statements, odds: Floats) -> Floats:
             classifier = logit(self._classified.probability_of(statements)).clip(NEVER)
-            share = _STUDENT * self.supervision.classifier_share[statements.property]
+            share = _STUDENT * self.supervision.supervised[statements.property]
             odds = np.maximum(
                 odds + share * (classifier - odds),
                 odds - _MOST_VETO / self.supervision.weak_weight[statements.property],
@@ -138,7 +138,8 @@ class Scorer:
             self._learn(
                 Statements.union(sharpened, claimed[~claimed.among(judge.seen)]), Statements.union(wanted, judged)
             )
-            self._imputation = Imputation(self.retrieval, self._classified, sharpened, len(self._knowledge.properties))
+            properties = len(self._knowledge.properties)
+            self._imputation = Imputation(self._corpus, self.retrieval, self._classified, sharpened, properties)
 
         claimed, proposed = self.claims.in_prose, self.claims.proposed
         teacher.explore()
@@ -146,7 +147,8 @@ class Scorer:
         self._learn(Statements.union(), wanted)
         teacher.judge_sample(Statements.union(self._classified, claimed, proposed), belief)
         learn(wanted := Statements.union(wanted, teacher.retrieved))
-        teacher.judge_doubtful(Statements.union(self._classified, self._described, claimed, proposed), belief)
+        doubtful = Statements.union(self._classified, self._described, claimed, proposed)
+        teacher.judge_doubtful(doubtful, self._imputation, belief)
         learn(Statements.union(wanted, judge.seen))
 
     def scores(self) -> Scores:

@@ -123,10 +123,18 @@ def _of_label(label: str, tags: Sequence[str]) -> Templates:
     elif first in ("is", "was") and rest:
         return Templates(f"What {first} X {rest}?", (f"X {label} Y.",))
     elif (tags and tags[0] == "VBZ") or (is_participle and not rest):
-        return Templates(f"X {label} what?", (f"X {label} Y.",))
+        return Templates(_asking_which("X", label, tags) or f"X {label} what?", (f"X {label} Y.",))
     elif is_open or (is_participle and len(tags) > 1 and tags[1] in _PREPOSITIONS):
-        return Templates(f"What is X {label}?", (f"X is {label} Y.",))
+        return Templates(_asking_which("X is", label, tags) or f"What is X {label}?", (f"X is {label} Y.",))
     return Templates(f"What is the {label} of X?", (f"The {label} of X is Y.",))
+
+
+def _asking_which(opening: str, label: str, tags: Sequence[str]) -> str:
+    """Of a verb and a preposition that go on to say what the object is: "located in the time zone"."""
+    words = label.split()
+    if len(words) < 3 or len(tags) < 3 or tags[1] not in _PREPOSITIONS or not tags[-1].startswith("NN"):
+        return ""
+    return " ".join([opening, *words[:2], "which", *words[2 + (tags[2] == "DT") :]]) + "?"
 
 
 def _of_comment(property_: Property, knowledge: Knowledge) -> Iterator[str]:

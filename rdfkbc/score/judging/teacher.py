@@ -6,6 +6,7 @@ import numpy as np
 
 from rdfkbc.score.arrays import Floats, Groups, logit, lottery, mix, sigmoid
 from rdfkbc.score.corpus import Corpus
+from rdfkbc.score.judging.imputation import Imputation
 from rdfkbc.score.judging.judge import Judge
 from rdfkbc.score.judging.retrieval import Retrieval
 from rdfkbc.score.judging.wordings import Wordings
@@ -25,7 +26,7 @@ _PART = 8
 """Sentences that are sampled together."""
 
 Belief = Callable[[Statements, Floats], Floats]
-"""The log-odds of statements by all that is known so far, given those of the retrieval."""
+"""The log-odds of statements by all that is known so far, given those of the expected verdicts."""
 
 
 class Teacher:
@@ -51,7 +52,7 @@ class Teacher:
 
     def judge_sample(self, proposed: Statements, belief: Belief) -> None:
         """The likeliest first, but the classifier learns more from a new wording or property than from a common one."""
-        queue = self._weighed(proposed, belief)
+        queue = self._weighed(proposed, self._expected, belief)
         queue = queue[self._is_sampled[queue.occurrence]]
         priority = logit(queue.probability)
         for alike in ((queue.property, self._corpus.occurrences.pattern[queue.occurrence]), (queue.property,)):
@@ -60,8 +61,8 @@ class Teacher:
         self._judge.judge(queue[order], _TAUGHT * self._budget, "Judging statements (2 of 3)")
         self._widen()
 
-    def judge_doubtful(self, proposed: Statements, belief: Belief) -> None:
-        queue = self._weighed(proposed, belief)
+    def judge_doubtful(self, proposed: Statements, imputation: Imputation, belief: Belief) -> None:
+        queue = self._weighed(proposed, imputation.log_odds, belief)
         order = np.argsort(abs(logit(queue.probability) - _MOST_DOUBTFUL), kind="stable")
         self._judge.judge(queue[order], self._budget, "Judging statements (3 of 3)")
 
@@ -71,9 +72,13 @@ class Teacher:
         alike = self._wordings.like(judged[judged.probability > _BELIEVED])
         self.retrieved = Statements.union(self.retrieved, self._retrieval.admitted(alike))
 
-    def _weighed(self, proposed: Statements, belief: Belief) -> Statements:
-        statements, judged = Statements.union(self.retrieved, proposed), self._judge.verdicts().statements
+    def _expected(self, statements: Statements) -> Floats:
+        """The retrieval's log-odds, corrected by the verdicts on the same wording."""
+        judged = self._judge.verdicts().statements
         expected = judged.with_probability(sigmoid(self._retrieval.log_odds(judged)))
-        odds = self._retrieval.log_odds(statements) + self._wordings.shift(statements, expected, judged)
-        odds = belief(statements, odds).round(2)
+        return self._retrieval.log_odds(statements) + self._wordings.shift(statements, expected, judged)
+
+    def _weighed(self, proposed: Statements, expected: Callable[[Statements], Floats], belief: Belief) -> Statements:
+        statements = Statements.union(self.retrieved, proposed)
+        odds = belief(statements, expected(statements)).round(2)
         return statements.with_probability(sigmoid(odds))[odds > _HOPELESS]
