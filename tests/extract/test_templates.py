@@ -19,7 +19,7 @@ LABELS = {
     "sued": ("X sued what?", "X sued Y."),
     "founded by": ("What is X founded by?", "X is founded by Y."),
     "located in the time zone": ("X is located in which time zone?", "X is located in the time zone Y."),
-    "applies to jurisdiction": ("X applies to which jurisdiction?", "X applies to jurisdiction Y."),
+    "lives in country": ("X lives in which country?", "X lives in country Y."),
     "isPartOf": ("What is X part of?", "X is part of Y."),
     "negatively regulates": ("X negatively regulates what?", "X negatively regulates Y."),
     "results in growth of": ("X results in growth of what?", "X results in growth of Y."),

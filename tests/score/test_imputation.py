@@ -27,7 +27,7 @@ def test_it_finds_the_judges_odds_on_statements_that_it_has_not_seen():
 
     imputation = Imputation(CORPUS, retrieval, classified, classified.with_probability(sigmoid(odds))[is_judged], 2)
 
-    assert abs(sigmoid(imputation.log_odds(classified[~is_judged])) - sigmoid(odds[~is_judged])).max() < 0.06
+    assert abs(sigmoid(imputation.log_odds(classified[~is_judged])) - sigmoid(odds[~is_judged])).mean() < 0.02
 
 
 def test_without_verdicts_the_classifier_still_ranks():
