@@ -240,7 +240,9 @@ class Corpus:
             # Not their numbers: samples are drawn by story, and should not change with the other documents.
             Codes().of(each.meanings[0].term for each in self.referents.items)[mentions.referent],
         )
-        return mix(place[occurrences.left], place[occurrences.right], occurrences.asserted)
+        # A table's cell is a sentence, so only its distance tells it from an equal one in the same row.
+        gap = occurrences.claimed_only * (mentions.sentence[occurrences.right] - mentions.sentence[occurrences.left])
+        return mix(place[occurrences.left], place[occurrences.right] + gap, occurrences.asserted)
 
     @cached_property
     def is_original(self) -> Bools:

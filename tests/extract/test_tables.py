@@ -231,3 +231,13 @@ def test_knowledge_loaded_later_and_exported_evidence_give_the_same_facts(kb, wr
     other = KnowledgeBase(tmp_path / "other")
     other.load(tmp_path / "first.ttl", ontology, tmp_path / "evidence.trig")
     assert facts(other) == found
+
+
+def test_equal_cells_of_a_row_each_give_their_fact(kb, write):
+    rows = table("Person|Place of birth|Place of death", "Ada Quill|Leeds|Leeds", "Tom Reed|Leeds|Paris")
+    kb.build([write("a.md", rows), write("copy.md", rows)], load="starter")
+    facts = [fact for fact in kb.facts() if fact.subject_label == "Ada Quill"]
+    assert {(fact.predicate_label, len(fact.evidence)) for fact in facts} == {
+        ("place of birth", 2),
+        ("place of death", 2),
+    }
