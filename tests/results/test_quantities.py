@@ -37,6 +37,7 @@ EXPECTED = {
     "The Mill Road has a length of 3 city blocks.": None,
     "The Tarn Canal has a length of 10 miles.": ("16.09344", "kilometer"),
     "The Vale Tunnel has a length of 800 m.": ("0.8", "kilometer"),
+    "The length of Peru is 2,000 km.": ("2000", "kilometer"),
     "The Moor Road has a length of 12km.": ("12", "kilometer"),
     "The Fell Path has a length of 5 to 10 km.": None,
     "The Dale Path has a length of 6-9 km.": None,

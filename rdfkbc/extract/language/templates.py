@@ -110,7 +110,7 @@ def _of_clause(label: str, tags: Sequence[str], subjects: Collection[str]) -> Te
         return Templates(f"X's {label} what?", (f"X's {label} Y.",))
     elif noun or not ((match["adverbs"] and tags[0] == "RB") or _VERBAL.match(match["rest"])):
         return None
-    return Templates(f"X {label} what?", (f"X {label} Y.",))
+    return Templates((not noun and _asking_which("X", label, tags)) or f"X {label} what?", (f"X {label} Y.",))
 
 
 def _of_label(label: str, tags: Sequence[str]) -> Templates:

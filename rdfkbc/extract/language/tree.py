@@ -87,6 +87,9 @@ class Tree:
         found = [index for index, dep in enumerate(self.deps) if dep in (*SUBJECTS, "poss", "ROOT")]
         verbs = (index for index, dep in enumerate(self.deps) if dep in ("relcl", "acl"))
         found += {self.heads[verb] for verb in verbs if self.is_verb(verb)}
+        for index, head in enumerate(self.heads):  # "the area of Leeds" is Leeds's area
+            if self.deps[index] == "pobj" and self.lemmas[head] == "of" and self.deps[self.heads[head]] in SUBJECTS:
+                found.append(index)
         for index in found:
             found += (child for child in self.children[index] if self.deps[child] in ("conj", "appos"))
         return set(found)

@@ -14,8 +14,8 @@ from rdfkbc.extract.patterns.modality import Moods
 
 _SILENT = frozenset({"punct", "det", "cc", "aux", "auxpass", "mark", "case", "neg", "preconj", "prt", "cop"})
 _CLAUSES = ("relcl", "advcl", "conj", "parataxis")
-_FREE = ("is", "within")
-"""These links stay with one thing or one place, so they do not lengthen a path."""
+_FREE = ("is", "within", "nummod")
+"""These links stay with one thing, place or quantity, so they do not lengthen a path."""
 
 _new = tuple.__new__  # a third of the time that a named tuple's constructor takes
 
