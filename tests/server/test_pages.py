@@ -123,7 +123,7 @@ def test_a_document_is_shown_whole_with_its_mentions_in_place(odd, page):
     page.goto(f"{odd.url}/search?q=zoe")
     page.get_by_role("link", name="Zoë Ångström").click()
     assert page.locator("a[href^=javascript]").count() == 0
-    page.get_by_role("link", name="1 quote").click()
+    page.get_by_role("row").filter(has_text="from").get_by_role("link", name="1 quote").click()
     assert page.locator("blockquote mark").all_inner_texts() == ["Zoë Ångström", "Tarn"]
     page.locator("figcaption a").click()
     assert page.locator("article").text_content() == TEXT

@@ -41,7 +41,7 @@ def located(text: str, quote: str, start: int) -> Span | None:
 
 
 def marked_document(snapshot: Snapshot, document: Term, text: str, facts: Iterable[Fact], quoted: Span) -> list[Piece]:
-    """Where mentions overlap, one that is evidence for a fact wins, and then the longer."""
+    """Where mentions overlap, one that is evidence for a fact wins, then the longer, and then an entity."""
     name = value_of(snapshot.describe(document, document)[KBC.id][0])
     cited = {
         (span, term)
@@ -54,7 +54,7 @@ def marked_document(snapshot: Snapshot, document: Term, text: str, facts: Iterab
     spans = {span for span, _ in cited}
     ranked = sorted(
         [*sorted(cited), *sorted(_mentions(snapshot, document, dict(sorted(cited))))],
-        key=lambda mark: (mark[0] not in spans, mark[0][0] - mark[0][1]),
+        key=lambda mark: (mark[0] not in spans, mark[0][0] - mark[0][1], is_literal(mark[1])),
     )
     return _pieces(text, ranked, quoted)
 
