@@ -127,7 +127,9 @@ def fit(samples: Iterable[Sample]) -> dict[str, list[float]]:
     strength[[names.index(name) for name in ("rare", "unmatched", "classifier share", "description")]] = L2_WITH_MANY
     strength[len(names) + bias] = 0
     signals = list(map(signal_of, names))
-    bounds = [(None if each in LOWERING else LOWEST.get(each, 0), None if each in RAISING else 0) for each in signals]
+    bounds: list[tuple[float | None, float | None]] = [
+        (None if each in LOWERING else LOWEST.get(each, 0), None if each in RAISING else 0) for each in signals
+    ]
 
     def loss(x: Floats) -> tuple[float, Floats]:
         log_odds = offset + design @ x

@@ -63,7 +63,8 @@ def test_the_recogniser_agrees_with_the_reference():
     spans = [(text, (text.index(name), text.index(name) + len(name))) for name in names]
     found = recognition.Recogniser(None, ALONE, silent).probabilities(spans, ignore)
     assert [recognition.SORTS[each] for each in found.argmax(axis=1)] == list(names.values())
-    assert found[0] == pytest.approx(expected.logits[0, 1].softmax(0)[1:].reshape(4, 2).sum(1).numpy(), abs=0.05)
+    outside, *tags = expected.logits[0, 1].softmax(0).tolist()
+    assert found[0] == pytest.approx([outside, *np.reshape(tags, (4, 2)).sum(1)], abs=0.05)
 
 
 def test_a_result_depends_on_neither_the_batch_nor_the_threads():

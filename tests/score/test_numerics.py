@@ -49,10 +49,8 @@ def combined(chance, log_odds, default, coverage):
     """What the combiner makes of default log-odds, if that share of the true statements is marked."""
     size = len(log_odds)
     is_marked = chance.random(size) < coverage * sigmoid(log_odds)
-    signals, unclaimed = (
-        np.column_stack([default, chance.normal(size=size)]),
-        (np.zeros(size), np.ones(size), np.zeros((size, 0))),
-    )
+    signals = {"score": default, "noise": chance.normal(size=size)}
+    unclaimed = np.zeros(size), np.ones(size), np.zeros((size, 0))
     inputs = Inputs(default, signals, np.zeros(size, int), *unclaimed)
     targets = Targets(is_marked * 1.0, ~is_marked * 1.0)
     return Combiner(inputs, targets, np.full(size, coverage == 1), 1, chance.random(size)).probability(inputs)
