@@ -21,7 +21,7 @@ Format 2 lacks some fields of the manifest, which have defaults. Up to format 3,
 occurrences.
 """
 JUDGEMENTS = 28_000
-"""About four minutes of two cores that multiply 8-bit integers natively (VNNI)."""
+"""About five minutes of two cores that multiply 8-bit integers natively (VNNI)."""
 STARTER = "starter"
 """The name by which the bundled ontology of people, organisations and places is loaded."""
 MODEL = Namespace("urn:rdfkbc:model:")
