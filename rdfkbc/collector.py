@@ -1,6 +1,8 @@
-"""Pausing Python's cycle collector."""
+"""Pausing Python's cycle collector, and giving memory back."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,3 +17,10 @@ def uncollected() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
+
+
+def release_memory() -> None:
+    """After a stage whose objects are done with. glibc keeps freed memory, but DuckDB allocates its own."""
+    gc.collect(0)  # all that was made during the pause, and not what the caller had before
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

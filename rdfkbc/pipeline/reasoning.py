@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from rdfkbc.claims.candidates import ClaimCandidates
-from rdfkbc.collector import uncollected
+from rdfkbc.collector import release_memory, uncollected
 from rdfkbc.evidence.reading import Reading
 from rdfkbc.link.minting import Minter
 from rdfkbc.logic.atoms import atoms_query
@@ -78,6 +78,7 @@ def reason(
         settle_quantities(tables, corpus.knowledge, readings, proposals)
     cited = curation.passages(readings)
     del readings, curation.parted
+    release_memory()
     counts = text_counts(tables)
     loaded = curation.loaded_atoms()
     axiom_rules = create_given(
