@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rdfkbc.score.arrays import Bools, Column, Floats, Ints
+from rdfkbc.score.arrays import Bools, Column, Floats, Ints, packed
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Statements:
 
     def keys(self) -> Ints:
         """One number per statement."""
-        return self.occurrence << 20 | self.property
+        return packed(self.occurrence, self.property, 20)
 
     def among(self, others: "Statements") -> Bools:
         keys, wanted = np.sort(others.keys()), self.keys()

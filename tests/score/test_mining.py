@@ -66,9 +66,9 @@ PAIRS = [(0, 1), (1, 2), (0, 2)]
 CHAIN = MinedRule(Form.CHAIN, (("x", IN, "z"), ("z", COUNTRY, "y")), ("x", COUNTRY, "y")).name
 
 
-def reading(name, holds):
+def reading(name, holds, about=None):
     """A village, a region and a country. `holds` says which of the three statements are labelled true, if any are."""
-    terms = [f"<x:{name}/{at}>" for at in range(3)]
+    terms = [f"<x:{about or name}/{at}>" for at in range(3)]
     words, tags = (name, "b", "c"), ("X",) * 3
     sentence = Sentence(words, (0, 2, 4), (1, 3, 5), words, tags, tags, (0, 0, 0), ("ROOT", "dep", "dep"), ())
     mentions = tuple(Mention((2 * at, 2 * at + 1), 0, at, at + 1, at, "", Source.NAME, at) for at in range(3))
@@ -82,12 +82,12 @@ def reading(name, holds):
     return Reading(Document(name, f"a b c {name}", **labels), (sentence,), mentions, referents, occurrences)
 
 
-def mine(follows, *, seed=(), left_out=()):
+def mine(follows, *, seed=(), left_out=(), about=None):
     """The scorer gives "village, country" even odds. Returns those of two new texts: with a premise, and without."""
     rng = random.Random(0)
     premises = [rng.random() < 0.5 for _ in range(200)]
     readings = [reading(f"d{n:03}", (each, True, follows(each, rng))) for n, each in enumerate(premises)]
-    corpus = Corpus([*readings, reading("new1", None), reading("new2", None)])
+    corpus = Corpus([*readings, reading("new1", None, about), reading("new2", None, about)])
     declared = [(each, RDF.type, OWL.ObjectProperty) for each in (IN, COUNTRY)]
     knowledge = Knowledge.build([*declared, *seed], [], "en")
     scores = Statements.of(
@@ -143,6 +143,11 @@ def test_explain_names_the_rule_that_moved_a_score(kb, write):
 def test_labels_that_follow_no_rule_leave_the_scores_alone():
     _, scores = mine(lambda _, rng: rng.random() < 0.5)
     assert scores == pytest.approx([0.5, 0.5], abs=0.06)
+
+
+def test_what_another_document_states_is_no_premise():
+    _, (with_premise, without) = mine(lambda premise, _: premise, about="same")
+    assert with_premise > 0.8 and without < 0.2
 
 
 def test_a_seed_fact_is_a_premise():

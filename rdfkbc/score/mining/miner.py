@@ -11,7 +11,7 @@ from scipy import sparse
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.rdf.vocabulary import KBC
-from rdfkbc.score.arrays import Floats, Groups, Ints, ints, logit, mix, sigmoid
+from rdfkbc.score.arrays import Floats, Groups, Ints, ints, logit, mix, packed, sigmoid
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.mining.counts import RuleCounts
 from rdfkbc.score.mining.graph import FactGraph, Facts, Form, Matches, matching, rule_parts
@@ -165,4 +165,4 @@ class MinedRules:
 
 def _within(document: Ints, thing: Ints) -> Ints:
     """A number for a thing in one document, so that no rule joins the statements of two."""
-    return document << 32 | thing
+    return packed(document, thing, 32)
