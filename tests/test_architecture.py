@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 
 # From the bottom up. A part imports only itself and the layers below its own.
 LAYERS = [
-    {"collector", "errors", "progress", "rdf"},
+    {"bits", "collector", "errors", "progress", "rdf"},
     {"files", "frames", "workers", "tables", "solve"},
     {"documents", "pretrained"},
     {"evidence"},

@@ -13,6 +13,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from rdfkbc.bits import packed
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.literals import amount_of, interval_of, is_valid
 from rdfkbc.rdf.datatypes import FRACTION_TYPES, INTEGER_BOUNDS, TIME_TYPES
@@ -213,6 +214,6 @@ class TermComparators:
         return self._tables.columns("SELECT text FROM terms ORDER BY id")[0]
 
     def compare(self, comparator: Term, one: NDArray[np.int32], other: NDArray[np.int32]) -> NDArray[np.bool_]:
-        pairs, places = np.unique(one.astype(np.int64) << 32 | other, return_inverse=True)
+        pairs, places = np.unique(packed(one, other, 32), return_inverse=True)
         answers = map(self.by_name[comparator], self._texts[pairs >> 32], self._texts[pairs & 0xFFFFFFFF])
         return np.fromiter(answers, bool, len(pairs))[places]

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rdfkbc.bits import packed
 from rdfkbc.logic.atoms import Origin
 from rdfkbc.logic.clauses import mask_of
 from rdfkbc.logic.problem import SCALE, Problem
@@ -29,7 +30,7 @@ def with_learned_weights(problem: Problem, tables: Tables, labelled: Mapping[Tri
 
     seeds = grounding.origins == Origin.SEED
     heads = mask_of(grounding.clauses.heads[features >= 0], grounding.size) & (grounding.origins != Origin.CERTAIN)
-    slots = np.pad(atoms.subjects.astype(np.int64) << 32 | atoms.predicates, (0, grounding.size - len(atoms)))
+    slots = np.pad(packed(atoms.subjects, atoms.predicates, 32), (0, grounding.size - len(atoms)))
     is_type = (slots & 0xFFFFFFFF) == grounding.constants[RDF.type]
     # A head's rivals in the seed must be predicted too: held fixed, they would decide it whatever the weight.
     # Other types are no rivals, and are often what the rule's body reads.

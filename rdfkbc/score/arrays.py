@@ -44,11 +44,6 @@ def mix(first: Column | int, *others: Column | int) -> Ints:
     return value
 
 
-def packed(high: Ints, low: Ints, bits: int) -> Ints:
-    """One number for each pair, in their order. A column of 32 bits would silently lose what is shifted out of it."""
-    return np.asarray(np.left_shift(high, bits, dtype=np.int64) | low)
-
-
 def lottery(keys: Ints, seed: int) -> Floats:
     """For each key a number between 0 and 1, which depends on nothing else but the seed."""
     return (mix(keys, seed, 0) >> 32 & 0xFFFFFF) / 0x1000000

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rdfkbc.score.arrays import Bools, Column, Floats, Ints, packed
+from rdfkbc.bits import packed
+from rdfkbc.score.arrays import Bools, Column, Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rdfkbc.bits import packed
 from rdfkbc.errors import KbcError
 from rdfkbc.store.database import quads_of, share
 from rdfkbc.store.layout import TRIPLE_INDEXES, Part, Tier
@@ -37,7 +38,7 @@ def write_triple_index(tables: Tables, triples: str, path: Path) -> None:
         file.writelines(each.data for each in (np.append(0, lengths).cumsum(dtype=np.int64), *columns))
         for column in columns[1:]:
             # With the row in the low bits, a plain sort is a stable one, and several times quicker.
-            keys = column.astype(np.int64) << 32 | np.arange(len(column), dtype=np.int32)
+            keys = packed(column, np.arange(len(column), dtype=np.int32), 32)
             keys.sort()
             file.write(keys.astype(np.int32).data)
         file.write(footer)

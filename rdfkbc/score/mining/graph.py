@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rdfkbc.bits import packed
 from rdfkbc.score.arrays import Bools, Column, Floats, Groups, Ints, join, mix
 
 _FAN_OUT = 64
@@ -28,7 +29,7 @@ class Form(IntEnum):
 
 def rule_key(form: Form, first: Ints, second: Ints | int = 0, head: Ints | int = 0) -> Ints:
     """One number for a rule. That of its body is the same, less the head."""
-    return np.asarray(((form << _BITS | first) << _BITS | second) << _BITS | head)
+    return packed(packed(packed(form, first, _BITS), second, _BITS), head, _BITS)
 
 
 def rule_parts(keys: Ints) -> tuple[Ints, Ints, Ints, Ints]:

@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 from scipy import sparse
 
+from rdfkbc.bits import packed
 from rdfkbc.knowledge import Knowledge
 from rdfkbc.rdf.terms import Term, Triple
 from rdfkbc.rdf.vocabulary import KBC
-from rdfkbc.score.arrays import Floats, Groups, Ints, ints, logit, mix, packed, sigmoid
+from rdfkbc.score.arrays import Floats, Groups, Ints, ints, logit, mix, sigmoid
 from rdfkbc.score.corpus import Corpus
 from rdfkbc.score.mining.counts import RuleCounts
 from rdfkbc.score.mining.graph import FactGraph, Facts, Form, Matches, matching, rule_parts
